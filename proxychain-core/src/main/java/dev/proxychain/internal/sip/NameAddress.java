@@ -1,0 +1,77 @@
+package dev.proxychain.internal.sip;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value of From, To, Contact, Route and the like (RFC 3261 section 20.10).
+ *
+ * @param uri as written, without brackets or display name
+ * @param parameters the header's own parameters, each as written: {@code name} or {@code
+ *     name=value}
+ */
+public record NameAddress(String uri, List<String> parameters) {
+
+  /** Parses a header that holds exactly one address. */
+  public static NameAddress parse(String value) throws MalformedException {
+    List<String> values = Syntax.split(value, ',');
+    if (values.size() != 1) {
+      throw new MalformedException("Several addresses where one belongs");
+    }
+    return parseOne(values.get(0));
+  }
+
+  /** Parses every address of a list header, over all of its lines. */
+  public static List<NameAddress> parseAll(List<String> lines) throws MalformedException {
+    List<NameAddress> addresses = new ArrayList<>(lines.size());
+    for (String line : lines) {
+      for (String value : Syntax.split(line, ',')) {
+        addresses.add(parseOne(value));
+      }
+    }
+    return addresses;
+  }
+
+  private static NameAddress parseOne(String value) throws MalformedException {
+    List<String> parts = Syntax.split(value, ';');
+    String address = parts.get(0);
+    int afterName = address.startsWith("\"") ? Syntax.endOfQuoted(address, 0) : 0;
+    int open = address.indexOf('<', afterName);
+    String uri = address;
+    if (open >= 0) {
+      // A stray quote or bracket would let two parsers find different URIs.
+      if (address.lastIndexOf('"', open) >= afterName
+          || address.indexOf('>', afterName) != address.length() - 1) {
+        throw new MalformedException("Malformed address");
+      }
+      uri = address.substring(open + 1, address.length() - 1).trim();
+    }
+    if (!uri.equals("*")) {
+      SipUri.requireAbsolute(uri);
+    }
+    return new NameAddress(uri, parts.subList(1, parts.size()));
+  }
+
+  /** Returns a parameter's value, empty if it has none, or null if the parameter is absent. */
+  public @Nullable String parameter(String name) throws MalformedException {
+    String found = null;
+    for (String parameter : parameters) {
+      int equals = parameter.indexOf('=');
+      String key = equals < 0 ? parameter : parameter.substring(0, equals).trim();
+      if (key.equalsIgnoreCase(name)) {
+        if (found != null) {
+          throw new MalformedException("Repeated " + name + " parameter");
+        }
+        found = equals < 0 ? "" : parameter.substring(equals + 1).trim();
+      }
+    }
+    return found;
+  }
+
+  /** Returns the tag, which is empty if there is none. */
+  public String tag() throws MalformedException {
+    String tag = parameter("tag");
+    return tag == null ? "" : tag;
+  }
+}

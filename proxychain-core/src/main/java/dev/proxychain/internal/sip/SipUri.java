@@ -1,0 +1,163 @@
+package dev.proxychain.internal.sip;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A URI taken apart for comparison (RFC 3261 section 19.1.4).
+ *
+ * @param scheme in lower case
+ * @param user unescaped; for {@code tel}, the number without separators; for a scheme that is not
+ *     SIP, everything after the colon
+ * @param host in lower case, an IPv6 address in its brackets; empty if the scheme is not SIP
+ * @param port 0 if absent
+ * @param parameters as written, each with its leading semicolon
+ */
+public record SipUri(String scheme, String user, String host, int port, String parameters) {
+
+  public static SipUri parse(String text) throws MalformedException {
+    int colon = requireAbsolute(text);
+    String scheme = Syntax.lowerCase(text.substring(0, colon));
+    String rest = text.substring(colon + 1);
+    return switch (scheme) {
+      case "sip", "sips" -> parseSip(scheme, rest);
+      case "tel" -> parseTel(rest);
+      default -> new SipUri(scheme, rest, "", 0, "");
+    };
+  }
+
+  /** Checks that the text is a scheme, a colon and more, and returns the colon's position. */
+  public static int requireAbsolute(String text) throws MalformedException {
+    int colon = text.indexOf(':');
+    if (colon < 1 || colon == text.length() - 1) {
+      throw new MalformedException("Malformed URI");
+    }
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      boolean illegal = c <= ' ' || c == 0x7f || c == '<' || c == '>' || c == '"';
+      if (illegal || (at < colon && !Syntax.isTokenChar(c))) {
+        throw new MalformedException("Malformed URI");
+      }
+    }
+    return colon;
+  }
+
+  private static SipUri parseSip(String scheme, String rest) throws MalformedException {
+    int at = rest.indexOf('@');
+    int headers = indexOrEnd(rest, '?', at + 1);
+    int parameters = Math.min(headers, indexOrEnd(rest, ';', at + 1));
+    int secondAt = rest.indexOf('@', at + 1);
+    if (at == 0 || (secondAt >= 0 && secondAt < headers)) {
+      throw new MalformedException("Malformed user in URI");
+    }
+    String user = at < 0 ? "" : rest.substring(0, Math.min(at, indexOrEnd(rest, ':', 0)));
+    String hostPort = rest.substring(at + 1, parameters);
+    int colon = indexOrEnd(hostPort, ':', hostPort.indexOf(']') + 1);
+    return new SipUri(
+        scheme,
+        unescape(user),
+        parseHost(hostPort.substring(0, colon)),
+        colon == hostPort.length() ? 0 : parsePort(hostPort.substring(colon + 1)),
+        rest.substring(parameters, headers));
+  }
+
+  private static SipUri parseTel(String rest) {
+    int parameters = indexOrEnd(rest, ';', 0);
+    String number = withoutSeparators(rest.substring(0, parameters));
+    return new SipUri("tel", Syntax.lowerCase(number), "", 0, rest.substring(parameters));
+  }
+
+  private static String parseHost(String text) throws MalformedException {
+    String host = Syntax.lowerCase(text);
+    boolean ipv6 = host.length() > 2 && host.startsWith("[") && host.endsWith("]");
+    int bracket = ipv6 ? 1 : 0;
+    boolean valid = !host.isEmpty();
+    for (int at = bracket; valid && at < host.length() - bracket; at++) {
+      char c = host.charAt(at);
+      valid = Syntax.isDigit(c) || (c >= 'a' && c <= 'z') || (ipv6 ? ":." : ".-_").indexOf(c) >= 0;
+    }
+    if (!valid) {
+      throw new MalformedException("Malformed host in URI");
+    }
+    return host;
+  }
+
+  private static int parsePort(String text) throws MalformedException {
+    String digits = Syntax.number(text, "Port");
+    int port = digits.length() > 5 ? 0 : Integer.parseInt(digits);
+    if (port < 1 || port > 65535) {
+      throw new MalformedException("Port out of range");
+    }
+    return port;
+  }
+
+  private static int indexOrEnd(String text, char c, int from) {
+    int index = text.indexOf(c, from);
+    return index < 0 ? text.length() : index;
+  }
+
+  private static String unescape(String text) throws MalformedException {
+    if (text.indexOf('%') < 0) {
+      return text;
+    }
+    byte[] escaped = text.getBytes(UTF_8);
+    var plain = new ByteArrayOutputStream(escaped.length);
+    int at = 0;
+    while (at < escaped.length) {
+      if (escaped[at] != '%') {
+        plain.write(escaped[at++]);
+      } else if (at + 2 < escaped.length
+          && HexFormat.isHexDigit(escaped[at + 1])
+          && HexFormat.isHexDigit(escaped[at + 2])) {
+        plain.write(
+            HexFormat.fromHexDigit(escaped[at + 1]) * 16 + HexFormat.fromHexDigit(escaped[at + 2]));
+        at += 3;
+      } else {
+        throw new MalformedException("Malformed escape in URI");
+      }
+    }
+    return plain.toString(UTF_8);
+  }
+
+  /** Writes any text as the user part of a SIP URI. */
+  public static String escapeUser(String user) {
+    var escaped = new StringBuilder(user.length());
+    for (byte b : user.getBytes(UTF_8)) {
+      if ((b > 0 && Character.isLetterOrDigit(b)) || "-_.!~*'()&=+$".indexOf(b) >= 0) {
+        escaped.append((char) b);
+      } else {
+        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));
+      }
+    }
+    return escaped.toString();
+  }
+
+  /** Removes the visual separators of a telephone number (RFC 3966 section 5.1.1). */
+  public static String withoutSeparators(String number) {
+    var digits = new StringBuilder(number.length());
+    number.chars().filter(c -> "-.()".indexOf(c) < 0).forEach(c -> digits.append((char) c));
+    return digits.toString();
+  }
+
+  public boolean isSip() {
+    return !host.isEmpty();
+  }
+
+  /** Returns the first such parameter's value, empty if it has none, or null if it is absent. */
+  public @Nullable String parameter(String name) {
+    int start = 1;
+    while (start < parameters.length()) {
+      int end = indexOrEnd(parameters, ';', start);
+      int equals = Math.min(end, indexOrEnd(parameters, '=', start));
+      if (equals - start == name.length()
+          && parameters.regionMatches(true, start, name, 0, name.length())) {
+        return parameters.substring(Math.min(end, equals + 1), end);
+      }
+      start = end + 1;
+    }
+    return null;
+  }
+}
