@@ -25,6 +25,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- The public RFC test files. Only the interop profile reads them. -->
@@ -200,7 +201,6 @@
         <version>3.16.0</version>
         <configuration>
           <showWarnings>true</showWarnings>
-          <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-path,-classfile,-try</arg>
             <arg>-XDcompilePolicy=simple</arg>

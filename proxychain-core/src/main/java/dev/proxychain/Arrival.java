@@ -1,0 +1,50 @@
+package dev.proxychain;
+
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** How a request reached this server. Immutable. */
+public final class Arrival {
+  final InetSocketAddress source;
+  final @Nullable Supplier<ByteBuffer> datagram;
+  final boolean inKnownDialog;
+
+  private Arrival(
+      InetSocketAddress source, @Nullable Supplier<ByteBuffer> datagram, boolean inKnownDialog) {
+    this.source = source;
+    this.datagram = datagram;
+    this.inKnownDialog = inKnownDialog;
+  }
+
+  /**
+   * Describes a request that cannot arrive twice: it came over a connection, or a transaction
+   * absorbs its retransmissions.
+   *
+   * @param source the address that the packets came from, never one read from a header
+   */
+  public static Arrival from(InetSocketAddress source) {
+    if (source.isUnresolved()) {
+      throw new IllegalArgumentException("A source is an IP address, not a host name");
+    }
+    return new Arrival(source, null, false);
+  }
+
+  /**
+   * Adds that the request came as a datagram, whose exact retransmissions are to be accepted too.
+   *
+   * @param message gives the whole message, if it is needed
+   */
+  public Arrival asDatagram(Supplier<ByteBuffer> message) {
+    return new Arrival(source, message, inKnownDialog);
+  }
+
+  /**
+   * Adds that the request belongs to a dialog which this server admitted. From may then be any
+   * address, since a callee's From is whatever the caller dialled. A To tag alone proves nothing.
+   */
+  public Arrival inKnownDialog() {
+    return new Arrival(source, datagram, true);
+  }
+}

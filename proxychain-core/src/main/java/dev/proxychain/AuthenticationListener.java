@@ -1,0 +1,19 @@
+package dev.proxychain;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears what an {@link Authenticator} decides, for logs and metrics. It is called on the request's
+ * path, so it must not block. If it throws, the request gets 503.
+ */
+public interface AuthenticationListener {
+  /**
+   * Called once for each request.
+   *
+   * @param scheme null if the request had no credentials that could be read
+   */
+  default void onVerdict(@Nullable Scheme scheme, Verdict verdict) {}
+
+  /** Called for each failed login whose source is certain. */
+  default void onFailedLogin(FailedLogin failure) {}
+}

@@ -1,0 +1,285 @@
+package dev.proxychain;
+
+import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.credential.CredentialCache.Mode;
+import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.sip.AuthHeader;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.table.Retransmissions;
+import dev.proxychain.internal.verify.Check;
+import dev.proxychain.internal.verify.Claim;
+import dev.proxychain.internal.verify.Inbound;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's way to its verdict: the steps that every scheme shares. One thread at a time works
+ * on it, first the caller's and then, after each fetch, the executor's.
+ */
+final class Decision {
+  private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
+  // A fetched chain can be spent or revoked before this request's turn, but not for ever.
+  private static final int MAX_FETCHES = 8;
+
+  // One answer for a wrong secret and for an unknown or disabled user, so that names stay secret.
+  private static final Verdict FORBIDDEN = new Verdict.Refused(403, "Forbidden");
+  private static final Verdict THROTTLED = new Verdict.Refused(403, "Too Many Failed Logins");
+  private static final Verdict NOT_ENTITLED = new Verdict.Refused(403, "Address Not Allowed");
+
+  private final Authenticator server;
+  private final Inbound inbound;
+  private final Arrival arrival;
+  private final Executor executor;
+  private final Claim claim;
+  private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
+
+  private @Nullable Bytes16 fingerprint;
+  private boolean retransmission;
+  private int fetches;
+
+  private Decision(
+      Authenticator server, Inbound inbound, Arrival arrival, Executor executor, Claim claim) {
+    this.server = server;
+    this.inbound = inbound;
+    this.arrival = arrival;
+    this.executor = executor;
+    this.claim = claim;
+  }
+
+  static CompletableFuture<Verdict> start(
+      Authenticator server, RequestView request, Arrival arrival, Executor executor) {
+    Verdict immediate;
+    try {
+      long now = server.clock.millis();
+      Leases leases = server.cache.leases();
+      Inbound inbound = Inbound.read(request, arrival.source);
+      Claim claim = server.claims.find(inbound, leases, now);
+      if (claim != null) {
+        var decision = new Decision(server, inbound, arrival, executor, claim);
+        decision.guarded(decision::begin);
+        return decision.verdict;
+      }
+      immediate = rejection(server, inbound, server.claims.whenNone(inbound, leases, now));
+    } catch (MalformedException e) {
+      immediate = new Verdict.Refused(400, e.problem());
+    } catch (RuntimeException e) {
+      immediate = unavailable(e);
+    }
+    return CompletableFuture.completedFuture(reported(server, null, immediate));
+  }
+
+  private void begin() {
+    Check early = claim.checkWithoutAccount();
+    if (early != null && !wasAcceptedBefore()) {
+      finish(rejection(server, inbound, early));
+      return;
+    }
+    CachedAccount cached =
+        server.cache.mode() == Mode.EVERY_REQUEST ? null : server.cache.find(claim.username());
+    if (cached == null) {
+      fetch(null, false);
+    } else {
+      evaluate(cached);
+    }
+  }
+
+  private void evaluate(CachedAccount account) {
+    if (account.isRevoked()) {
+      fetch(null, false);
+      return;
+    }
+    long now = server.clock.millis();
+    if (!claim.spendsChain() && isThrottled(now) && !wasAcceptedBefore()) {
+      finish(THROTTLED);
+      return;
+    }
+    Check check = checkOnce(account, now);
+    if (check instanceof Check.Proven) {
+      finish(admit(account));
+    } else if (claim.spendsChain() && isThrottled(now)) {
+      finish(THROTTLED);
+    } else if (check instanceof Check.Lacking) {
+      fetch(account, false);
+    } else if (check instanceof Check.Wrong && fetches == 0 && server.cache.mayRecheck(account)) {
+      // The secret may be right after all, if a revocation was missed.
+      fetch(account, true);
+    } else if (check instanceof Check.Wrong) {
+      finish(failedLogin(now));
+    } else {
+      if (claim.scheme() == Scheme.PROXYCHAIN) {
+        server.throttle.trustPort(claim, inbound.source());
+      }
+      finish(rejection(server, inbound, check));
+    }
+  }
+
+  /** Looks up, checks and records a datagram in one step, so that its twin waits its turn. */
+  private Check checkOnce(CachedAccount account, long now) {
+    Bytes16 print = fingerprint();
+    if (print == null) {
+      return claim.check(account, now);
+    }
+    Retransmissions.Stripe stripe = server.retransmissions.stripeOf(print);
+    synchronized (stripe) {
+      if (account.exists() && stripe.contains(print, now)) {
+        retransmission = true;
+        return Check.PROVEN;
+      }
+      Check check = claim.check(account, now);
+      if (check instanceof Check.Proven) {
+        stripe.add(print, now);
+      }
+      return check;
+    }
+  }
+
+  private boolean wasAcceptedBefore() {
+    Bytes16 print = fingerprint();
+    if (print == null) {
+      return false;
+    }
+    Retransmissions.Stripe stripe = server.retransmissions.stripeOf(print);
+    synchronized (stripe) {
+      return stripe.contains(print, server.clock.millis());
+    }
+  }
+
+  private @Nullable Bytes16 fingerprint() {
+    if (fingerprint == null && arrival.datagram != null) {
+      fingerprint = server.retransmissions.fingerprint(arrival.datagram.get(), inbound.source());
+    }
+    return fingerprint;
+  }
+
+  private Verdict admit(CachedAccount account) {
+    if (claim.spendsChain()) {
+      server.cache.prefetchIfLow(account);
+    } else {
+      server.throttle.trustPort(claim, inbound.source());
+    }
+    Realm realm = server.claims.realm();
+    boolean entitled = realm.owns(account.username(), account.aliases(), inbound.subject());
+    boolean needNotOwnFrom =
+        inbound.subject().host().equals("anonymous.invalid")
+            || (arrival.inKnownDialog && inbound.hasToTag());
+    if (!entitled && (inbound.isRegister() || !needNotOwnFrom)) {
+      return NOT_ENTITLED;
+    }
+    String address = entitled ? inbound.subjectUri() : null;
+    return new Verdict.Accepted(
+        new AuthenticatedUser(account.username(), realm.name(), claim.scheme(), address),
+        retransmission);
+  }
+
+  private boolean isThrottled(long now) {
+    return server.throttle.blocks(claim, inbound.source(), now);
+  }
+
+  private Verdict failedLogin(long now) {
+    server.throttle.countFailure(claim, inbound.source(), now);
+    if (fetches > 0) {
+      server.throttle.countWastedFetch(inbound.source(), now);
+    }
+    if (claim.provesSource()) {
+      server.listener.onFailedLogin(new FailedLogin(inbound.source(), claim.username()));
+    }
+    return FORBIDDEN;
+  }
+
+  /**
+   * Fetches the user's credentials and evaluates again.
+   *
+   * @param recheck whether the claim was wrong by what is cached, which stands if the fetch fails
+   */
+  private void fetch(@Nullable CachedAccount cached, boolean recheck) {
+    long now = server.clock.millis();
+    if (!claim.spendsChain() && isThrottled(now) && !wasAcceptedBefore()) {
+      finish(THROTTLED);
+    } else if (fetches == MAX_FETCHES
+        || server.throttle.blocksFetch(inbound.source(), now)
+        || !server.waitingRoom.tryAcquire()) {
+      finish(withoutFetch(cached, recheck, null));
+    } else {
+      fetches++;
+      boolean uncached =
+          server.cache.mode() == Mode.EVERY_REQUEST && claim.scheme() == Scheme.DIGEST;
+      await(
+          uncached
+              ? server.cache.fetchUncached(claim.username())
+              : server.cache.fetch(claim.username()),
+          cached,
+          recheck);
+    }
+  }
+
+  private void await(
+      CompletableFuture<CachedAccount> fetch, @Nullable CachedAccount cached, boolean recheck) {
+    Executor resume = fetch.isDone() ? Runnable::run : executor;
+    var unused =
+        fetch.whenComplete(
+            (account, failure) -> {
+              server.waitingRoom.release();
+              Runnable next =
+                  account != null
+                      ? () -> evaluate(account)
+                      : () -> finish(withoutFetch(cached, recheck, failure));
+              guarded(() -> resume.execute(() -> guarded(next)));
+            });
+  }
+
+  private Verdict withoutFetch(
+      @Nullable CachedAccount cached, boolean recheck, @Nullable Throwable failure) {
+    long now = server.clock.millis();
+    if (recheck) {
+      return failedLogin(now);
+    }
+    Check fallback = cached == null || cached.isRevoked() ? null : claim.fallback(cached, now);
+    return fallback == null ? unavailable(failure) : rejection(server, inbound, fallback);
+  }
+
+  private void guarded(Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      finish(unavailable(e));
+    }
+  }
+
+  private void finish(Verdict result) {
+    verdict.complete(reported(server, claim.scheme(), result));
+  }
+
+  private static Verdict reported(Authenticator server, @Nullable Scheme scheme, Verdict result) {
+    try {
+      server.listener.onVerdict(scheme, result);
+      return result;
+    } catch (RuntimeException e) {
+      return unavailable(e);
+    }
+  }
+
+  private static Verdict rejection(Authenticator server, Inbound inbound, Check check) {
+    if (check instanceof Check.Challenged challenged) {
+      boolean asProxy =
+          server.role == Authenticator.Role.PROXY
+              || (server.role == Authenticator.Role.PROXY_AND_REGISTRAR && !inbound.isRegister());
+      String name = asProxy ? AuthHeader.PROXY_AUTHENTICATE : AuthHeader.WWW_AUTHENTICATE;
+      return new Verdict.Challenge(
+          asProxy ? 407 : 401,
+          challenged.challenges().stream().map(value -> new Header(name, value)).toList());
+    }
+    return check instanceof Check.Refused refused
+        ? new Verdict.Refused(403, refused.reason())
+        : unavailable(null);
+  }
+
+  private static Verdict unavailable(@Nullable Throwable failure) {
+    return new Verdict.Unavailable(
+        RETRY_AFTER, failure instanceof CompletionException ? failure.getCause() : failure);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.proxychain;
+
+/** A way to authenticate a request. */
+public enum Scheme {
+  /** Proxychain version 2: hash chains and mutual authentication. Both ends need this library. */
+  PROXYCHAIN,
+
+  /** Digest (RFC 3261, 7616, 8760), which every phone speaks. */
+  DIGEST,
+
+  /** The protocol of the 2010 paper, with MD5. It has known flaws, and is only for comparison. */
+  PROXYCHAIN_V1_MD5,
+
+  /** The protocol of the 2010 paper, with SHA-1. It has the same flaws. */
+  PROXYCHAIN_V1_SHA_1
+}

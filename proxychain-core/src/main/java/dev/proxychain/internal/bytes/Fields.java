@@ -1,0 +1,85 @@
+package dev.proxychain.internal.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import javax.crypto.Mac;
+
+/** The protocol's {@code F(a, b, ...)}: each field as a 4-byte length, then its bytes. */
+public final class Fields {
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private byte[] buffer = new byte[96];
+  private int size;
+
+  private Fields() {}
+
+  /** Starts a list of fields, usually with the label that says what it is for. */
+  public static Fields of(String first) {
+    return new Fields().text(first);
+  }
+
+  public Fields text(String text) {
+    return bytes(text.getBytes(UTF_8));
+  }
+
+  public Fields number(long number) {
+    return text(Long.toString(number));
+  }
+
+  public Fields bytes(byte[] bytes) {
+    int offset = reserve(bytes.length);
+    System.arraycopy(bytes, 0, buffer, offset, bytes.length);
+    return this;
+  }
+
+  public Fields bytes(Bytes16 bytes) {
+    int offset = reserve(Bytes16.LENGTH);
+    bytes.writeTo(buffer, offset);
+    return this;
+  }
+
+  public Fields eightBytes(long bytes) {
+    int offset = reserve(Long.BYTES);
+    LONGS.set(buffer, offset, bytes);
+    return this;
+  }
+
+  private int reserve(int length) {
+    int offset = size + Integer.BYTES;
+    if (offset + length > buffer.length) {
+      buffer = Arrays.copyOf(buffer, Math.max(4 * buffer.length, offset + length));
+    }
+    INTS.set(buffer, size, length);
+    size = offset + length;
+    return offset;
+  }
+
+  public byte[] sha256() {
+    MessageDigest digest = Hashes.SHA_256.start();
+    digest.update(buffer, 0, size);
+    return digest.digest();
+  }
+
+  public byte[] hmacSha256(byte[] key) {
+    Mac mac = Hashes.SHA_256.startHmac(key);
+    mac.update(buffer, 0, size);
+    return mac.doFinal();
+  }
+
+  /** Returns the protocol's {@code MAC(key, ...)}: the first 16 bytes of HMAC-SHA-256. */
+  public Bytes16 mac(byte[] key) {
+    return Bytes16.of(hmacSha256(key));
+  }
+
+  public Bytes16 mac(Bytes16 key) {
+    return mac(key.toByteArray());
+  }
+}

@@ -1,0 +1,249 @@
+package dev.proxychain.internal.credential;
+
+import dev.proxychain.internal.digest.Lease;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The credentials that a proxy holds, and the rules for fetching and replacing them. Thread-safe,
+ * and never blocks on an issuer.
+ */
+public final class CredentialCache {
+  /** The most users being fetched at once. */
+  public static final int MAX_FETCHES = 10_000;
+
+  /** When credentials are fetched. */
+  public enum Mode {
+    /** When a request needs them, and also before they run out. */
+    PREFETCH,
+    /** Only when a request needs them. */
+    ON_DEMAND,
+    /** For every request, as ordinary Digest asks its database. Only chains are kept. */
+    EVERY_REQUEST
+  }
+
+  private static final class Flight {
+    final CompletableFuture<CachedAccount> result = new CompletableFuture<>();
+    // The reply may have been read before the change that a revocation announced.
+    boolean overtaken;
+  }
+
+  private final Fetcher fetcher;
+  private final AccountTable table;
+  private final Mode mode;
+  private final Clock clock;
+  private final SecureRandom random;
+
+  // Its monitor also orders writes to the table, so that no grant can undo a revocation.
+  private final Map<String, Flight> flights = new HashMap<>();
+
+  private volatile Demand demand = Demand.NONE;
+  private volatile Leases leases = Leases.NONE;
+
+  public CredentialCache(
+      Fetcher fetcher, AccountTable table, Mode mode, Clock clock, SecureRandom random) {
+    this.fetcher = fetcher;
+    this.table = table;
+    this.mode = mode;
+    this.clock = clock;
+    this.random = random;
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  public Demand demand() {
+    return demand;
+  }
+
+  /** Makes every later fetch ask for these kinds of credential too. */
+  public synchronized void require(Demand more) {
+    demand = demand.and(more);
+  }
+
+  public Leases leases() {
+    return leases;
+  }
+
+  public void useLeases(Leases leases) {
+    this.leases = leases;
+  }
+
+  public @Nullable CachedAccount find(String username) {
+    return table.get(username);
+  }
+
+  /**
+   * Fetches what the user lacks, or only confirms the revision if that is nothing. One fetch serves
+   * everyone who asks while it is under way.
+   */
+  public CompletableFuture<CachedAccount> fetch(String username) {
+    return fetch(username, Duration.ZERO);
+  }
+
+  /** Like {@link #fetch(String)}, and replaces a chain that expires within the horizon. */
+  public CompletableFuture<CachedAccount> fetch(String username, Duration horizon) {
+    var flight = new Flight();
+    synchronized (flights) {
+      Flight underWay = flights.get(username);
+      if (underWay != null) {
+        return underWay.result;
+      }
+      if (flights.size() >= MAX_FETCHES) {
+        return CompletableFuture.failedFuture(
+            new RejectedExecutionException("Too many credential fetches are under way"));
+      }
+      flights.put(username, flight);
+    }
+    CachedAccount cached = table.peek(username);
+    var unused =
+        ask(queryFor(username, cached, horizon))
+            .whenComplete((grant, failure) -> land(username, flight, cached, grant, failure));
+    return flight.result;
+  }
+
+  /** Fetches Digest states for one request alone, and keeps nothing. */
+  public CompletableFuture<CachedAccount> fetchUncached(String username) {
+    List<Lease> wanted = leases.wanted();
+    return ask(Query.fresh(username, new Demand(false, null, demand.digest()), wanted))
+        .thenApply(grant -> filled(new CachedAccount(grant), grant));
+  }
+
+  private CompletableFuture<Grant> ask(Query query) {
+    try {
+      return fetcher
+          .fetch(query)
+          .thenApply(
+              grant -> {
+                if (!grant.username().equals(query.username())) {
+                  throw new IllegalStateException("The issuer answered for another user");
+                }
+                return grant;
+              });
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private Query queryFor(String username, @Nullable CachedAccount cached, Duration horizon) {
+    List<Lease> wanted = mode == Mode.EVERY_REQUEST ? List.of() : leases.wanted();
+    if (cached == null) {
+      return Query.fresh(username, demand, wanted);
+    }
+    long now = clock.millis();
+    Query.Held held = cached.held(demand, wanted, now + horizon.toMillis(), mode == Mode.PREFETCH);
+    return new Query(username, demand, wanted, held, cached.use(now));
+  }
+
+  private void land(
+      String username,
+      Flight flight,
+      @Nullable CachedAccount askedAbout,
+      @Nullable Grant grant,
+      @Nullable Throwable failure) {
+    CachedAccount account = null;
+    synchronized (flights) {
+      flights.remove(username);
+      if (grant != null && flight.overtaken) {
+        // Its waiters see that it is revoked, and fetch again.
+        account = new CachedAccount(grant);
+        account.revoke();
+      } else if (grant != null) {
+        account = store(grant, askedAbout);
+      }
+    }
+    if (account != null) {
+      flight.result.complete(account);
+    } else {
+      flight.result.completeExceptionally(
+          failure != null ? failure : new IllegalStateException("The issuer gave no grant"));
+    }
+  }
+
+  /**
+   * Stores a grant that no request asked for, as in a preload. The caller must {@link #revoke} the
+   * user after this if the account has changed since the grant was made.
+   */
+  public CachedAccount load(Grant grant) {
+    synchronized (flights) {
+      return store(grant, null);
+    }
+  }
+
+  private CachedAccount store(Grant grant, @Nullable CachedAccount askedAbout) {
+    CachedAccount cached = table.peek(grant.username());
+    // The grant leaves out what was held, so an account evicted meanwhile must come back.
+    CachedAccount base = cached != null ? cached : askedAbout;
+    if (base != null && base.revision() != grant.revision()) {
+      base.revoke();
+    }
+    CachedAccount account =
+        filled(base == null || base.isRevoked() ? new CachedAccount(grant) : base, grant);
+    if (cached == null || cached.isRevoked()) {
+      table.put(account);
+    }
+    return account;
+  }
+
+  private CachedAccount filled(CachedAccount account, Grant grant) {
+    account.add(grant, leases.all(), random::nextLong, clock.millis());
+    return account;
+  }
+
+  /** Returns whether a failed login may ask if the account has changed: once a minute per user. */
+  public boolean mayRecheck(CachedAccount account) {
+    return account.takeRecheck(clock.millis());
+  }
+
+  /**
+   * Starts to fetch a replacement if the user's chain runs low. A failure waits for the next use.
+   */
+  public void prefetchIfLow(CachedAccount account) {
+    if (mode == Mode.PREFETCH && account.runsLow()) {
+      var unused = fetch(account.username());
+    }
+  }
+
+  /**
+   * Frees what the account no longer needs, and returns whether it lacks something: a chain that
+   * outlasts the horizon, or the states of a wanted lease.
+   */
+  public boolean inspect(CachedAccount account, Duration horizon) {
+    long now = clock.millis();
+    Leases held = leases;
+    account.tidy(held.all(), now);
+    Query.Held has = account.held(demand, held.wanted(), now + horizon.toMillis(), true);
+    return !has.chain() || !has.version1() || !has.states();
+  }
+
+  /** Forgets a user whose account was added, changed or removed. */
+  public void revoke(String username) {
+    synchronized (flights) {
+      Flight underWay = flights.get(username);
+      if (underWay != null) {
+        underWay.overtaken = true;
+      }
+      CachedAccount cached = table.peek(username);
+      if (cached != null) {
+        cached.revoke();
+        table.remove(username);
+      }
+    }
+  }
+
+  /** Forgets every user. */
+  public void revokeAll() {
+    synchronized (flights) {
+      flights.values().forEach(flight -> flight.overtaken = true);
+      table.clear();
+    }
+  }
+}

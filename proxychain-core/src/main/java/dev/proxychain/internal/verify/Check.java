@@ -1,0 +1,25 @@
+package dev.proxychain.internal.verify;
+
+import java.util.List;
+
+/** What a scheme makes of a request's credentials. */
+public sealed interface Check {
+  Check PROVEN = new Proven();
+  Check WRONG = new Wrong();
+  Check LACKING = new Lacking();
+
+  /** The sender knows the secret, and the token that showed it is now spent. */
+  record Proven() implements Check {}
+
+  /** A failed login. Nothing has moved. */
+  record Wrong() implements Check {}
+
+  /** The proxy lacks the credential that it needs to tell. */
+  record Lacking() implements Check {}
+
+  /** The sender should try again, with these header values. */
+  record Challenged(List<String> challenges) implements Check {}
+
+  /** Unacceptable whatever the secret, so not a failed login. */
+  record Refused(String reason) implements Check {}
+}

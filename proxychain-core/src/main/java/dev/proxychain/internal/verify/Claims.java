@@ -1,0 +1,137 @@
+package dev.proxychain.internal.verify;
+
+import dev.proxychain.RequestView;
+import dev.proxychain.internal.chain1.Version1Hash;
+import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.digest.DigestAnswer;
+import dev.proxychain.internal.digest.DigestHash;
+import dev.proxychain.internal.sip.AuthHeader;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds, among a request's credentials, the one claim that this server will check. Checking only
+ * one keeps a request from carrying several guesses.
+ *
+ * @param proxy this server's name
+ * @param chain whether version 2 is on
+ * @param version1 null if version 1 is off
+ * @param digest null if Digest is off
+ */
+public record Claims(
+    Realm realm,
+    String proxy,
+    boolean chain,
+    @Nullable Version1Hash version1,
+    @Nullable DigestChallenger digest) {
+
+  /** The most credentials headers in one request. */
+  public static final int MAX_HEADERS = 16;
+
+  /** Returns the claim of the strongest scheme that is on, or null if there is none. */
+  public @Nullable Claim find(Inbound inbound, Leases leases, long nowMillis)
+      throws MalformedException {
+    List<AuthHeader> ours = ourHeaders(inbound.request());
+    AuthHeader second = chain ? onlyPc(ours, true) : null;
+    if (second != null) {
+      return new ChainClaim(second, inbound, proxy);
+    }
+    if (version1 != null) {
+      AuthHeader first = onlyPc(ours, false);
+      if (first != null) {
+        return new Version1Claim(first, inbound, proxy, version1);
+      }
+    }
+    return digest == null ? null : newestDigest(ours, inbound, digest, leases, nowMillis);
+  }
+
+  /** Returns what a request with no claim gets. A phone never sees a PC challenge. */
+  public Check whenNone(Inbound inbound, Leases leases, long nowMillis) {
+    return digest == null
+        ? new Check.Refused("Proxychain Required")
+        : digest.challenge(leases.current(), inbound.source().getAddress(), false, nowMillis);
+  }
+
+  /** Returns whether a header value holds credentials for our realm, in any scheme of ours. */
+  public boolean isOurs(String value) {
+    try {
+      return isKnownScheme(value) && isOurs(AuthHeader.parse(value));
+    } catch (MalformedException e) {
+      return false;
+    }
+  }
+
+  private List<AuthHeader> ourHeaders(RequestView request) throws MalformedException {
+    List<String> values = new ArrayList<>(request.headers(AuthHeader.PROXY_AUTHORIZATION));
+    values.addAll(request.headers(AuthHeader.AUTHORIZATION));
+    if (values.size() > MAX_HEADERS) {
+      throw new MalformedException("Too many credentials headers");
+    }
+    List<AuthHeader> ours = new ArrayList<>(values.size());
+    for (String value : values) {
+      if (isKnownScheme(value)) {
+        AuthHeader header = AuthHeader.parse(value);
+        if (isOurs(header)) {
+          ours.add(header);
+        }
+      }
+    }
+    return ours;
+  }
+
+  private static boolean isKnownScheme(String value) {
+    return AuthHeader.hasScheme(value, AuthHeader.PC)
+        || AuthHeader.hasScheme(value, AuthHeader.DIGEST);
+  }
+
+  private boolean isOurs(AuthHeader header) throws MalformedException {
+    if (isPc(header) && !header.has("v")) {
+      // A version 1 hello names no realm, and is sent to the first hop only.
+      return !header.has("realm") || header.text("realm").equals(proxy);
+    }
+    return header.text("realm").equals(realm.name());
+  }
+
+  private static boolean isPc(AuthHeader header) {
+    return header.scheme().equalsIgnoreCase(AuthHeader.PC);
+  }
+
+  private static @Nullable AuthHeader onlyPc(List<AuthHeader> ours, boolean versioned)
+      throws MalformedException {
+    AuthHeader found = null;
+    for (AuthHeader header : ours) {
+      if (isPc(header) && header.has("v") == versioned) {
+        if (found != null) {
+          throw new MalformedException("Repeated PC credentials");
+        }
+        found = header;
+      }
+    }
+    return found;
+  }
+
+  private @Nullable Claim newestDigest(
+      List<AuthHeader> ours, Inbound inbound, DigestChallenger offer, Leases leases, long nowMillis)
+      throws MalformedException {
+    DigestClaim newest = null;
+    for (AuthHeader header : ours) {
+      DigestHash hash = DigestHash.named(header.optional("algorithm"));
+      // IMS phones open with an empty response, which is no answer yet (3GPP TS 24.229).
+      if (isPc(header)
+          || hash == null
+          || !offer.offers(hash)
+          || header.text("response").isEmpty()) {
+        continue;
+      }
+      DigestAnswer answer = DigestAnswer.parse(header, hash);
+      if (offer.accepts(answer.qop())) {
+        var claim = new DigestClaim(answer, inbound, realm, offer, leases, nowMillis);
+        newest = newest == null || claim.isNewerThan(newest) ? claim : newest;
+      }
+    }
+    return newest;
+  }
+}
