@@ -21,6 +21,7 @@
 
   <modules>
     <module>proxychain-core</module>
+    <module>examples</module>
   </modules>
 
   <properties>
