@@ -22,6 +22,7 @@
   <modules>
     <module>proxychain-core</module>
     <module>examples</module>
+    <module>credential-server</module>
   </modules>
 
   <properties>

@@ -1,0 +1,87 @@
+package dev.proxychain.server.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+
+/**
+ * Runs a picocli command by the project's conventions.
+ *
+ * <p>The exit status is 0 when done, 1 when the command throws, and 2 for wrong usage, which a
+ * command reports with {@link ParameterException}. Errors take one or two lines of standard error.
+ * Every command gets {@code --help} and {@code --config FILE}.
+ */
+public final class Cli {
+  public static final int FAILED = 1;
+  public static final int WRONG_USAGE = 2;
+
+  private static final Logger log = LoggerFactory.getLogger(Cli.class);
+
+  private Cli() {}
+
+  /** Runs with the process's standard streams, and returns the exit status. */
+  public static int run(Object command, String... args) {
+    return run(command, writerOn(System.out), writerOn(System.err), args);
+  }
+
+  /** Runs with the streams that commands get from {@code spec.commandLine()}. */
+  public static int run(Object command, PrintWriter out, PrintWriter err, String... args) {
+    var cli = new CommandLine(command);
+    addCommonOptions(cli);
+    cli.setOut(out)
+        .setErr(err)
+        // A name may start with "@".
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(InetSocketAddress.class, HostPort::parse)
+        .setParameterExceptionHandler((wrong, unused) -> wrongUsage(wrong, err))
+        .setExecutionExceptionHandler((thrown, unused, parsed) -> failed(thrown, err));
+    try {
+      return cli.execute(ConfigFile.expand(cli, args));
+    } catch (ParameterException wrong) {
+      return wrongUsage(wrong, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static PrintWriter writerOn(OutputStream stream) {
+    return new PrintWriter(new BufferedWriter(new OutputStreamWriter(stream, UTF_8)), true);
+  }
+
+  private static void addCommonOptions(CommandLine cli) {
+    CommandSpec spec = cli.getCommandSpec();
+    if (spec.findOption("--help") == null) {
+      spec.addOption(
+          OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this.").build());
+    }
+    spec.addOption(ConfigFile.option());
+    new LinkedHashSet<>(cli.getSubcommands().values()).forEach(Cli::addCommonOptions);
+  }
+
+  private static int wrongUsage(ParameterException wrong, PrintWriter err) {
+    err.println(
+        "error: "
+            + Failure.oneLine(String.valueOf(wrong.getMessage())).replaceFirst("^Error: ", ""));
+    err.println("See: " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+    return WRONG_USAGE;
+  }
+
+  private static int failed(Exception thrown, PrintWriter err) {
+    log.debug("The command failed", thrown);
+    err.println("error: " + Failure.describe(thrown));
+    return FAILED;
+  }
+}

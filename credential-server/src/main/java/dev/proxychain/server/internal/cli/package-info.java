@@ -1,0 +1,5 @@
+/** What every runnable jar's command line has in common. */
+@NullMarked
+package dev.proxychain.server.internal.cli;
+
+import org.jspecify.annotations.NullMarked;
