@@ -1,0 +1,22 @@
+package dev.proxychain.jainsip.header;
+
+/**
+ * A well-formed version 2 answer, which starts with a hello. {@link #getResponse} is the chain
+ * value that it spends.
+ */
+public interface PcAnswerHeader extends PcHelloHeader {
+  /** Returns the proxy's nonce for the chain, in hex. */
+  default String getNp() {
+    return getParameter("np");
+  }
+
+  /** Returns the index that this answer spends. */
+  default int getIndex() {
+    return Integer.parseInt(getParameter("i"));
+  }
+
+  /** Returns the MAC that ties the answer to its request, in hex. */
+  default String getHmac() {
+    return getParameter("hmac");
+  }
+}
