@@ -21,6 +21,7 @@
 
   <modules>
     <module>proxychain-core</module>
+    <module>credential-client</module>
     <module>proxychain-jainsip</module>
     <module>examples</module>
     <module>credential-server</module>

@@ -20,7 +20,18 @@ public record Grant(
     List<String> aliases,
     @Nullable ChainCredential chain,
     @Nullable Version1Credential version1,
-    LeaseStates states) {
+    LeaseStates states,
+    Origin origin) {
+
+  /** Where a grant came from, which decides how a proxy keeps it. */
+  public enum Origin {
+    /** An issuer, for a user who is at home at another proxy or at none. */
+    ROAMING,
+    /** An issuer, for one of this proxy's home users. */
+    HOME,
+    /** A backup file. */
+    BACKUP
+  }
 
   /** The revision of a user who is unknown, disabled, or not for this proxy. */
   public static final long NO_ACCOUNT = 0;
@@ -30,6 +41,29 @@ public record Grant(
   }
 
   public static Grant noAccount(String username) {
-    return new Grant(username, NO_ACCOUNT, false, false, List.of(), null, null, LeaseStates.EMPTY);
+    return new Grant(
+        username,
+        NO_ACCOUNT,
+        false,
+        false,
+        List.of(),
+        null,
+        null,
+        LeaseStates.EMPTY,
+        Origin.ROAMING);
+  }
+
+  /** Returns this grant, marked as being for one of the asking proxy's home users. */
+  public Grant atHome() {
+    return new Grant(
+        username,
+        revision,
+        allowsChain,
+        allowsDigest,
+        aliases,
+        chain,
+        version1,
+        states,
+        Origin.HOME);
   }
 }

@@ -62,6 +62,7 @@ public final class Issuer {
         account.aliases(),
         chain,
         version1,
-        states);
+        states,
+        Grant.Origin.ROAMING);
   }
 }

@@ -1,0 +1,61 @@
+package dev.proxychain.client.internal.backup;
+
+import dev.proxychain.client.internal.binary.Input;
+import dev.proxychain.client.internal.binary.Output;
+import dev.proxychain.client.internal.bundle.ProxySecret;
+import dev.proxychain.client.internal.file.UnusableFileException;
+import dev.proxychain.internal.bytes.Bytes16;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.CRC32;
+
+/**
+ * The only part of a backup file that is not encrypted. Its checksum tells a damaged file from a
+ * foreign one; the directory's tag is what authenticates it.
+ *
+ * @param keyId tells whose file it is
+ * @param salt makes the file's key its own
+ * @param length of the whole file
+ */
+record BackupHeader(long keyId, Bytes16 salt, long directoryOffset, long length) {
+  static final String KIND = "backup file";
+  static final int LENGTH = 53;
+
+  // "PCBACKUP" in ASCII.
+  private static final long MAGIC = 0x50434241434b5550L;
+  private static final int VERSION = 1;
+
+  static long keyIdOf(ProxySecret secret) {
+    return Bytes16.of(secret.deriveKey("backup key id")).high();
+  }
+
+  byte[] toByteArray() {
+    Output out = new Output().i64(MAGIC).u8(VERSION);
+    out.i64(keyId).bytes16(salt).i64(directoryOffset).i64(length);
+    var checksum = new CRC32();
+    checksum.update(out.toByteArray());
+    return out.i32((int) checksum.getValue()).toByteArray();
+  }
+
+  /** Reads the first {@link #LENGTH} bytes of a file, or all of a shorter one. */
+  static BackupHeader parse(byte[] bytes, Path file) throws UnusableFileException {
+    var in = new Input(bytes);
+    if (bytes.length >= Long.BYTES && in.i64() != MAGIC) {
+      throw new UnusableFileException(
+          KIND, file, "is not a backup file; make one with: backup ID --out FILE");
+    }
+    if (bytes.length < LENGTH) {
+      throw new UnusableFileException(KIND, file, "is truncated; copy it again");
+    }
+    UnusableFileException.requireVersion(KIND, file, in.u8(), VERSION);
+    var header = new BackupHeader(in.i64(), in.bytes16(), in.i64(), in.i64());
+    if (!Arrays.equals(bytes, header.toByteArray())) {
+      throw altered(file);
+    }
+    return header;
+  }
+
+  static UnusableFileException altered(Path file) {
+    return new UnusableFileException(KIND, file, "is altered or damaged; copy it again");
+  }
+}

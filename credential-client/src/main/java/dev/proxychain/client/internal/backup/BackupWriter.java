@@ -1,0 +1,106 @@
+package dev.proxychain.client.internal.backup;
+
+import dev.proxychain.client.internal.binary.CredentialFormat;
+import dev.proxychain.client.internal.binary.Output;
+import dev.proxychain.client.internal.bundle.ProxySecret;
+import dev.proxychain.client.internal.file.PrivateFile;
+import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.credential.Grant;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Arrays;
+
+/**
+ * Writes a backup file from grants in any order, keeping 8 bytes of heap for each. The target is
+ * untouched until {@link #commit}. Not thread-safe.
+ */
+public final class BackupWriter implements Closeable {
+  /** The most accounts in one file. */
+  public static final int MAX_ACCOUNTS = 100_000_000;
+
+  private static final int BLOCK_LENGTH = 8192;
+
+  private final PrivateFile file;
+  private final BackupTerms terms;
+  private final long keyId;
+  private final Bytes16 salt = Bytes16.random(new SecureRandom());
+  private final BlockCipher cipher;
+
+  private final Output blockLengths = new Output();
+  private int blocks;
+  private long offset = BackupHeader.LENGTH;
+  private Output block = new Output();
+  private long[] index = new long[IndexEntry.PER_BLOCK];
+  private int accounts;
+
+  public BackupWriter(Path target, ProxySecret secret, BackupTerms terms) throws IOException {
+    this.terms = terms;
+    this.keyId = BackupHeader.keyIdOf(secret);
+    this.cipher = new BlockCipher(secret, salt);
+    this.file = new PrivateFile(target);
+  }
+
+  /** Adds an enabled account, once. Its Digest states are for the file's lease alone. */
+  public void add(Grant grant) throws IOException {
+    if (accounts == MAX_ACCOUNTS || blocks == 1 << IndexEntry.BLOCK_BITS) {
+      throw new IOException("A backup file holds at most " + MAX_ACCOUNTS + " accounts");
+    }
+    CredentialFormat.writeBackupGrant(block, grant, terms.lease());
+    if (accounts == index.length) {
+      index = Arrays.copyOf(index, accounts + accounts / 2);
+    }
+    index[accounts++] = IndexEntry.of(grant.username(), blocks);
+    if (block.size() >= BLOCK_LENGTH) {
+      endBlock();
+    }
+  }
+
+  /** Finishes the file, puts it on disk in the target's place, and returns its length. */
+  public long commit() throws IOException {
+    if (block.size() > 0) {
+      endBlock();
+    }
+    Output firstEntries = writeIndex();
+    Output directory = new Output().number(terms.created().toEpochMilli()).number(terms.cursor());
+    CredentialFormat.writeLease(directory, terms.lease());
+    directory.number(accounts).number(blocks);
+    directory.raw(blockLengths.toByteArray()).raw(firstEntries.toByteArray());
+
+    long length = offset + directory.size() + BlockCipher.TAG_LENGTH;
+    byte[] header = new BackupHeader(keyId, salt, offset, length).toByteArray();
+    file.writeAt(offset, cipher.seal(offset, header, directory.toByteArray()));
+    file.writeAt(0, header);
+    file.commit();
+    return length;
+  }
+
+  /** Writes the index's blocks, and returns the first entry of each. */
+  private Output writeIndex() throws IOException {
+    Arrays.sort(index, 0, accounts);
+    var firstEntries = new Output();
+    for (int first = 0; first < accounts; first += IndexEntry.PER_BLOCK) {
+      firstEntries.i64(index[first]);
+      Arrays.stream(index, first, Math.min(accounts, first + IndexEntry.PER_BLOCK))
+          .forEach(block::i64);
+      endBlock();
+    }
+    return firstEntries;
+  }
+
+  private void endBlock() throws IOException {
+    byte[] sealed = cipher.seal(offset, BlockCipher.NO_CONTEXT, block.toByteArray());
+    file.writeAt(offset, sealed);
+    offset += sealed.length;
+    blockLengths.number(sealed.length);
+    blocks++;
+    block = new Output();
+  }
+
+  /** Deletes what was written, unless it was committed. */
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

@@ -1,0 +1,27 @@
+package dev.proxychain.client.internal.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.bytes.Hashes;
+
+/** An index entry is a long: 39 bits of a name's hash, above the 24-bit number of its block. */
+final class IndexEntry {
+  static final int BLOCK_BITS = 24;
+  static final int PER_BLOCK = 1024;
+
+  private IndexEntry() {}
+
+  static long of(String username, int block) {
+    long hash = Bytes16.of(Hashes.SHA_256.hash(username.getBytes(UTF_8))).high();
+    return (hash >>> (BLOCK_BITS + 1)) << BLOCK_BITS | block;
+  }
+
+  static long hash(long entry) {
+    return entry >>> BLOCK_BITS;
+  }
+
+  static int block(long entry) {
+    return (int) entry & ((1 << BLOCK_BITS) - 1);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.proxychain.client.internal.bundle;
+
+import dev.proxychain.client.internal.binary.Input;
+import dev.proxychain.internal.bytes.Fields;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+
+/** The 32 random bytes that stay with a proxy when its certificate is renewed. Never prints. */
+public final class ProxySecret {
+  public static final int LENGTH = 32;
+
+  private final byte[] bytes;
+
+  public ProxySecret(byte[] bytes) {
+    Input.require(bytes.length == LENGTH, "a proxy's secret is 32 bytes");
+    this.bytes = bytes.clone();
+  }
+
+  public static ProxySecret generate(SecureRandom random) {
+    byte[] bytes = new byte[LENGTH];
+    random.nextBytes(bytes);
+    return new ProxySecret(bytes);
+  }
+
+  /** Returns 32 bytes that tell nothing about the key of any other label. */
+  public byte[] deriveKey(String label) {
+    return Fields.of("pc bundle key").text(label).hmacSha256(bytes);
+  }
+
+  public byte[] toByteArray() {
+    return bytes.clone();
+  }
+
+  public boolean isSameAs(ProxySecret other) {
+    return MessageDigest.isEqual(bytes, other.bytes);
+  }
+
+  @Override
+  public String toString() {
+    return "ProxySecret[<redacted>]";
+  }
+}
