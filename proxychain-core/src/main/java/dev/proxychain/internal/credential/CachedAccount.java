@@ -1,5 +1,6 @@
 package dev.proxychain.internal.credential;
 
+import dev.proxychain.internal.chain.ChainCredential;
 import dev.proxychain.internal.chain.ChainUse;
 import dev.proxychain.internal.chain.LiveChain;
 import dev.proxychain.internal.chain1.Version1Chain;
@@ -28,6 +29,7 @@ public final class CachedAccount {
   private final List<String> aliases;
 
   private volatile boolean revoked;
+  private volatile boolean home;
   private volatile @Nullable Version1Chain version1;
   private volatile byte[] states = LeaseStates.EMPTY.packed();
 
@@ -35,6 +37,7 @@ public final class CachedAccount {
   private @Nullable LiveChain chain;
   private @Nullable LiveChain spare;
   private int lastRecheckSecond;
+  private boolean borrowed;
 
   CachedAccount(Grant grant) {
     this.username = grant.username();
@@ -71,6 +74,22 @@ public final class CachedAccount {
   /** Returns whether the account has changed, for a request that still holds this object. */
   public boolean isRevoked() {
     return revoked;
+  }
+
+  /** Returns whether an issuer has said that this is one of the proxy's home users. */
+  public boolean isHome() {
+    return home;
+  }
+
+  /** Returns whether it holds a backup file's chain, which the next live grant replaces. */
+  public synchronized boolean isBorrowed() {
+    return borrowed;
+  }
+
+  /** Returns how many more requests its version 2 chains can authenticate. */
+  public synchronized int remaining(long nowMillis) {
+    LiveChain live = chain(nowMillis);
+    return (live == null ? 0 : live.remaining()) + (spare == null ? 0 : spare.remaining());
   }
 
   void revoke() {
@@ -131,18 +150,20 @@ public final class CachedAccount {
    */
   synchronized Query.Held held(
       Demand demand, List<Lease> leases, long horizonMillis, boolean early) {
-    LiveChain newest = spare != null ? spare : chain;
-    boolean hasChain =
-        newest != null
-            && newest.remaining() > 0
-            && !newest.terms().expiredAt(horizonMillis / 1000)
-            && !(early && runsLow());
+    boolean hasChain = !borrowed && hasChainUntil(horizonMillis) && !(early && runsLow());
     Version1Chain old = version1;
     return new Query.Held(
         revision,
         hasChain || !allowsChain || !demand.chain(),
         (old != null && !old.isSpent()) || !allowsChain || demand.version1() == null,
         !allowsDigest || coversAll(leases, demand));
+  }
+
+  private boolean hasChainUntil(long horizonMillis) {
+    LiveChain newest = spare != null ? spare : chain;
+    return newest != null
+        && newest.remaining() > 0
+        && !newest.terms().expiredAt(horizonMillis / 1000);
   }
 
   private boolean coversAll(List<Lease> leases, Demand demand) {
@@ -160,18 +181,52 @@ public final class CachedAccount {
     return chain == null ? ChainUse.NONE : chain.use(nowMillis);
   }
 
-  /** Adds what a grant of this same revision brings. Nothing in use is replaced. */
-  synchronized void add(Grant grant, List<Lease> leases, LongSupplier np, long nowMillis) {
-    if (grant.chain() != null) {
+  /** Returns whether a backup file's grant of this same revision has anything that is needed. */
+  public synchronized boolean gainsFrom(Grant grant, Lease lease, long nowMillis) {
+    LeaseStates has = states().merge(LeaseStates.EMPTY, List.of(lease));
+    return has.packed().length < grant.states().packed().length
+        || (grant.chain() != null && needs(grant.chain(), nowMillis));
+  }
+
+  // A backup file offers the same chain every time, and a spent one must not start again.
+  private boolean needs(ChainCredential offered, long horizonMillis) {
+    boolean held =
+        (chain != null && chain.terms().equals(offered.terms()))
+            || (spare != null && spare.terms().equals(offered.terms()));
+    return !held && (runsLow() || !hasChainUntil(horizonMillis));
+  }
+
+  /**
+   * Adds what a grant of this same revision brings.
+   *
+   * @param horizonMillis a chain that expires before then gives way at once, since a spare would
+   *     only take up memory until the user agent is challenged anyway
+   */
+  synchronized void add(
+      Grant grant, List<Lease> leases, LongSupplier np, long nowMillis, long horizonMillis) {
+    boolean live = grant.origin() != Grant.Origin.BACKUP;
+    if (live) {
+      home = grant.origin() == Grant.Origin.HOME;
+    }
+    if (live && borrowed) {
+      borrowed = false;
+      chain = null;
+      spare = null;
+    }
+    if (grant.chain() != null && needs(grant.chain(), horizonMillis)) {
       var loaded = new LiveChain(grant.chain(), np.getAsLong());
-      if (chain(nowMillis) == null) {
+      LiveChain inUse = chain(nowMillis);
+      if (inUse == null || (live && inUse.terms().expiredAt(horizonMillis / 1000))) {
         chain = loaded;
+        spare = null;
       } else {
         spare = loaded;
       }
+      borrowed = !live;
     }
     Version1Chain old = version1;
-    if (grant.version1() != null && (old == null || old.isSpent())) {
+    // Version 1 has no np, so a credential loaded twice would accept recorded requests again.
+    if (live && grant.version1() != null && (old == null || old.isSpent())) {
       version1 = new Version1Chain(grant.version1());
     }
     states = states().merge(grant.states(), leases).packed();

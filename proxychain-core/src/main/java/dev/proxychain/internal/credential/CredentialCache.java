@@ -33,6 +33,7 @@ public final class CredentialCache {
     final CompletableFuture<CachedAccount> result = new CompletableFuture<>();
     // The reply may have been read before the change that a revocation announced.
     boolean overtaken;
+    Duration horizon = Duration.ZERO;
   }
 
   private final Fetcher fetcher;
@@ -92,6 +93,7 @@ public final class CredentialCache {
   /** Like {@link #fetch(String)}, and replaces a chain that expires within the horizon. */
   public CompletableFuture<CachedAccount> fetch(String username, Duration horizon) {
     var flight = new Flight();
+    flight.horizon = horizon;
     synchronized (flights) {
       Flight underWay = flights.get(username);
       if (underWay != null) {
@@ -114,7 +116,7 @@ public final class CredentialCache {
   public CompletableFuture<CachedAccount> fetchUncached(String username) {
     List<Lease> wanted = leases.wanted();
     return ask(Query.fresh(username, new Demand(false, null, demand.digest()), wanted))
-        .thenApply(grant -> filled(new CachedAccount(grant), grant));
+        .thenApply(grant -> filled(new CachedAccount(grant), grant, Duration.ZERO));
   }
 
   private CompletableFuture<Grant> ask(Query query) {
@@ -157,7 +159,7 @@ public final class CredentialCache {
         account = new CachedAccount(grant);
         account.revoke();
       } else if (grant != null) {
-        account = store(grant, askedAbout);
+        account = store(grant, askedAbout, flight.horizon);
       }
     }
     if (account != null) {
@@ -174,27 +176,29 @@ public final class CredentialCache {
    */
   public CachedAccount load(Grant grant) {
     synchronized (flights) {
-      return store(grant, null);
+      return store(grant, null, Duration.ZERO);
     }
   }
 
-  private CachedAccount store(Grant grant, @Nullable CachedAccount askedAbout) {
+  private CachedAccount store(Grant grant, @Nullable CachedAccount askedAbout, Duration horizon) {
     CachedAccount cached = table.peek(grant.username());
     // The grant leaves out what was held, so an account evicted meanwhile must come back.
     CachedAccount base = cached != null ? cached : askedAbout;
     if (base != null && base.revision() != grant.revision()) {
       base.revoke();
     }
+    boolean wasHome = base != null && base.isHome();
     CachedAccount account =
-        filled(base == null || base.isRevoked() ? new CachedAccount(grant) : base, grant);
-    if (cached == null || cached.isRevoked()) {
+        filled(base == null || base.isRevoked() ? new CachedAccount(grant) : base, grant, horizon);
+    if (cached == null || cached.isRevoked() || account.isHome() != wasHome) {
       table.put(account);
     }
     return account;
   }
 
-  private CachedAccount filled(CachedAccount account, Grant grant) {
-    account.add(grant, leases.all(), random::nextLong, clock.millis());
+  private CachedAccount filled(CachedAccount account, Grant grant, Duration horizon) {
+    long now = clock.millis();
+    account.add(grant, leases.all(), random::nextLong, now, now + horizon.toMillis());
     return account;
   }
 
@@ -239,10 +243,17 @@ public final class CredentialCache {
     }
   }
 
+  /** Discards the replies to the fetches under way, whose waiters then ask again. */
+  public void distrustFetches() {
+    synchronized (flights) {
+      flights.values().forEach(flight -> flight.overtaken = true);
+    }
+  }
+
   /** Forgets every user. */
   public void revokeAll() {
     synchronized (flights) {
-      flights.values().forEach(flight -> flight.overtaken = true);
+      distrustFetches();
       table.clear();
     }
   }

@@ -54,7 +54,7 @@ public final class BackupFile implements Closeable {
       offsets[block] = offsets[block - 1] + directory.numberUpTo(MAX_DIRECTORY_LENGTH);
     }
     this.firstEntries = new long[(accounts + IndexEntry.PER_BLOCK - 1) / IndexEntry.PER_BLOCK];
-    Arrays.setAll(firstEntries, block -> directory.i64());
+    Arrays.setAll(firstEntries, block -> directory.u48());
     directory.end();
     Input.require(offsets[offsets.length - 1] == start, "the blocks do not fill the file");
   }
@@ -117,7 +117,7 @@ public final class BackupFile implements Closeable {
       // Names that share a hash can straddle two of the index's blocks.
       for (int at = Math.max(0, found >= 0 ? found : -found - 2); at < firstEntries.length; at++) {
         for (Input entries = block(firstIndexBlock + at); entries.hasMore(); ) {
-          long entry = entries.i64();
+          long entry = entries.u48();
           if (IndexEntry.hash(entry) > IndexEntry.hash(lowest)) {
             return null;
           }

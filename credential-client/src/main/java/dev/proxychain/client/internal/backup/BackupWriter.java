@@ -81,9 +81,9 @@ public final class BackupWriter implements Closeable {
     Arrays.sort(index, 0, accounts);
     var firstEntries = new Output();
     for (int first = 0; first < accounts; first += IndexEntry.PER_BLOCK) {
-      firstEntries.i64(index[first]);
+      firstEntries.u48(index[first]);
       Arrays.stream(index, first, Math.min(accounts, first + IndexEntry.PER_BLOCK))
-          .forEach(block::i64);
+          .forEach(block::u48);
       endBlock();
     }
     return firstEntries;

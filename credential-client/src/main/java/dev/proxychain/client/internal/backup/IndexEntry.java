@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.bytes.Hashes;
 
-/** An index entry is a long: 39 bits of a name's hash, above the 24-bit number of its block. */
+/** An index entry has 48 bits: 26 of a name's hash, above the 22-bit number of its block. */
 final class IndexEntry {
-  static final int BLOCK_BITS = 24;
+  static final int BLOCK_BITS = 22;
+  private static final int HASH_BITS = 26;
   static final int PER_BLOCK = 1024;
 
   private IndexEntry() {}
 
   static long of(String username, int block) {
     long hash = Bytes16.of(Hashes.SHA_256.hash(username.getBytes(UTF_8))).high();
-    return (hash >>> (BLOCK_BITS + 1)) << BLOCK_BITS | block;
+    return (hash >>> (Long.SIZE - HASH_BITS)) << BLOCK_BITS | block;
   }
 
   static long hash(long entry) {

@@ -56,7 +56,7 @@ public final class CredentialFormat {
     ChainCredential chain = grant.chain();
     Version1Credential version1 = grant.version1();
     boolean hasAliases = !grant.aliases().isEmpty();
-    out.text(grant.username()).number(grant.revision());
+    out.text(grant.username()).i64(grant.revision());
     out.flags(
         grant.allowsChain(),
         grant.allowsDigest(),
@@ -81,7 +81,7 @@ public final class CredentialFormat {
 
   private static Grant read(Input in, @Nullable Lease backupLease) {
     String username = in.name();
-    long revision = in.anyNumber();
+    long revision = in.i64();
     boolean[] flags = in.flags(6);
     boolean allowsChain = flags[0];
     boolean allowsDigest = flags[1];

@@ -68,28 +68,25 @@ public final class Input {
     return next(Integer.BYTES).readInt();
   }
 
+  public long u48() {
+    return (long) u8() << 40 | (long) u8() << 32 | Integer.toUnsignedLong(i32());
+  }
+
   public long i64() {
     return next(Long.BYTES).readLong();
   }
 
-  /** Reads a number that may use all 64 bits. */
-  public long anyNumber() {
+  /** Reads a number that is not negative. */
+  public long number() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
+      require(shift < 63, "a number is too large");
       int part = u8();
-      require(shift < 63 || part <= 1, "a number is too large");
       value |= (part & 0x7fL) << shift;
       if (part < 0x80) {
         return value;
       }
     }
-  }
-
-  /** Reads a number that is not negative. */
-  public long number() {
-    long value = anyNumber();
-    require(value >= 0, "a number is too large");
-    return value;
   }
 
   public int numberUpTo(int max) {

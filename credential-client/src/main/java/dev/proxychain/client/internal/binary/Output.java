@@ -40,6 +40,10 @@ public final class Output {
     return this;
   }
 
+  public Output u48(long value) {
+    return u8((int) (value >>> 40)).u8((int) (value >>> 32)).i32((int) value);
+  }
+
   public Output i64(long value) {
     buffer.writeLong(value);
     return this;

@@ -3,11 +3,11 @@ package dev.proxychain.client.internal.bundle;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.proxychain.client.internal.binary.Checksummed;
 import dev.proxychain.client.internal.binary.Input;
 import dev.proxychain.client.internal.binary.Output;
 import dev.proxychain.client.internal.file.PrivateFile;
 import dev.proxychain.client.internal.file.UnusableFileException;
-import dev.proxychain.internal.bytes.Hashes;
 import dev.proxychain.internal.sip.Realm;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,7 +21,6 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Arrays;
 import java.util.Base64;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
@@ -82,8 +81,8 @@ public record Bundle(
     } catch (CertificateException e) {
       throw new IOException("A certificate cannot be encoded", e);
     }
-    out.raw(Hashes.SHA_256.hash(out.toByteArray()));
-    String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(out.toByteArray());
+    byte[] sealed = Checksummed.seal(out.toByteArray());
+    String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(sealed);
     PrivateFile.write(file, String.join("\n", BEGIN, body, END, "").getBytes(US_ASCII));
   }
 
@@ -108,7 +107,8 @@ public record Bundle(
     }
     try {
       byte[] content =
-          checked(Base64.getMimeDecoder().decode(text.substring(begin + BEGIN.length(), end)));
+          Checksummed.open(
+              Base64.getMimeDecoder().decode(text.substring(begin + BEGIN.length(), end)));
       var in = new Input(content);
       UnusableFileException.requireVersion(KIND, file, in.u8(), VERSION);
       return parse(in);
@@ -116,15 +116,6 @@ public record Bundle(
       // The cause stays out, since it may quote the key.
       throw new UnusableFileException(KIND, file, "is damaged; copy it again");
     }
-  }
-
-  private static byte[] checked(byte[] bytes) {
-    var in = new Input(bytes);
-    byte[] content = in.raw(Math.max(0, bytes.length - Hashes.SHA_256.length()));
-    Input.require(
-        Arrays.equals(in.raw(Hashes.SHA_256.length()), Hashes.SHA_256.hash(content)),
-        "the checksum is wrong");
-    return content;
   }
 
   private static Bundle parse(Input in) throws GeneralSecurityException {

@@ -92,6 +92,9 @@ public sealed interface ToProxy {
    */
   record Change(String username, boolean home) {}
 
+  /** Up to the cursor, accounts were added that are too many to name. None was changed. */
+  record ManyAdded(long cursor) implements ToProxy {}
+
   /** Any account may have changed up to the cursor, which may be lower than the proxy's. */
   record RevokedAll(long cursor) implements ToProxy {}
 }

@@ -18,6 +18,7 @@ final class ToProxyFormat {
   private static final int PRELOAD_END = 0x88;
   private static final int REVOKED = 0x89;
   private static final int REVOKED_ALL = 0x8a;
+  private static final int MANY_ADDED = 0x8b;
 
   private static final List<ToProxy.Reason> REASONS =
       List.of(
@@ -49,6 +50,8 @@ final class ToProxyFormat {
       out.list(revoked.changes(), (to, change) -> to.text(change.username()).flags(change.home()));
     } else if (message instanceof ToProxy.RevokedAll all) {
       out.u8(REVOKED_ALL).number(all.cursor());
+    } else if (message instanceof ToProxy.ManyAdded added) {
+      out.u8(MANY_ADDED).number(added.cursor());
     } else {
       out.u8(PONG);
     }
@@ -70,6 +73,7 @@ final class ToProxyFormat {
       case REVOKED ->
           new ToProxy.Revoked(in.number(), in.list(Wire.MAX_BATCH, ToProxyFormat::readChange));
       case REVOKED_ALL -> new ToProxy.RevokedAll(in.number());
+      case MANY_ADDED -> new ToProxy.ManyAdded(in.number());
       default -> throw new IllegalArgumentException("its type is unknown");
     };
   }

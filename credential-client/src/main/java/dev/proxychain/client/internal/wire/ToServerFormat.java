@@ -70,7 +70,7 @@ final class ToServerFormat {
     writeDemand(out.i32(ask.id()).text(ask.username()), ask.demand());
     out.list(ask.leaseIds(), Output::i32);
     Query.Held held = ask.held();
-    out.number(held.revision()).flags(held.chain(), held.version1(), held.states());
+    out.i64(held.revision()).flags(held.chain(), held.version1(), held.states());
     out.number(ask.use().length()).number(ask.use().spent()).number(ask.use().seconds());
   }
 
@@ -84,7 +84,7 @@ final class ToServerFormat {
   }
 
   private static Query.Held readHeld(Input in) {
-    long revision = in.anyNumber();
+    long revision = in.i64();
     boolean[] has = in.flags(3);
     return new Query.Held(revision, has[0], has[1], has[2]);
   }

@@ -1,0 +1,267 @@
+package dev.proxychain.client.internal;
+
+import dev.proxychain.client.ClientStatistics;
+import dev.proxychain.client.CredentialClient;
+import dev.proxychain.client.PreloadProgress;
+import dev.proxychain.client.internal.backup.Standby;
+import dev.proxychain.client.internal.bundle.WatchedBundle;
+import dev.proxychain.client.internal.cache.HomeUsers;
+import dev.proxychain.client.internal.cache.LeaseRotation;
+import dev.proxychain.client.internal.cache.Sweep;
+import dev.proxychain.client.internal.cache.TieredAccounts;
+import dev.proxychain.client.internal.connection.Dialer;
+import dev.proxychain.client.internal.connection.Link;
+import dev.proxychain.client.internal.connection.OpenQueries;
+import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.client.internal.wire.Wire;
+import dev.proxychain.internal.credential.CredentialCache;
+import dev.proxychain.internal.credential.CredentialSupply;
+import dev.proxychain.internal.credential.Demand;
+import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.credential.Query;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link CredentialClient}: it joins the connection, the cache and the backup file. */
+public final class RemoteSource implements CredentialClient, CredentialSupply, Link.Listener {
+  private static final Duration FILE_CHECK_PAUSE = Duration.ofSeconds(1);
+  private static final Duration TICK = Duration.ofMillis(50);
+
+  private final Threads threads;
+  private final Clock clock;
+  private final WatchedBundle bundle;
+  private final @Nullable Standby standby;
+  private final TieredAccounts accounts;
+  private final CredentialCache cache;
+  private final Link link;
+  private final LeaseRotation leases;
+  private final Sweep sweep;
+  private final HomeUsers homeUsers;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  // Only the event loop uses it.
+  private long cursor;
+
+  private RemoteSource(Settings settings, Threads threads) throws IOException {
+    this.threads = threads;
+    this.clock = settings.clock();
+    this.bundle = new WatchedBundle(settings.bundle(), clock);
+    this.standby =
+        settings.backup() == null
+            ? null
+            : new Standby(settings.backup(), bundle.current().secret(), threads.disk, clock);
+    this.cursor = standby == null ? Wire.NO_CURSOR : standby.cursor();
+    this.accounts = new TieredAccounts(settings.roamingCapacity());
+    this.cache =
+        new CredentialCache(this::fetch, accounts, settings.mode(), clock, new SecureRandom());
+    var dialer = new Dialer(threads.loop, threads.chores, bundle::tls);
+    this.link = new Link(settings.servers(), dialer, settings.timeout(), threads.loop, this);
+    this.leases = new LeaseRotation(cache::useLeases, clock);
+    this.sweep = new Sweep(cache, accounts, leases, link::isUp, clock);
+    this.homeUsers = new HomeUsers(cache, link, sweep::observe, threads.callbacks);
+  }
+
+  public static CredentialClient start(Settings settings) throws IOException {
+    var threads = new Threads();
+    try {
+      var source = new RemoteSource(settings, threads);
+      threads.loop.execute(source.link::dial);
+      Threads.repeat(threads.loop, TICK, source::tick);
+      Threads.repeat(threads.chores, TICK, source.sweep::advance);
+      Threads.repeat(threads.chores, FILE_CHECK_PAUSE, source::checkFiles);
+      return source;
+    } catch (IOException | RuntimeException e) {
+      threads.close();
+      throw e;
+    }
+  }
+
+  private void tick() {
+    link.tick();
+    homeUsers.tick();
+    updateLeases();
+  }
+
+  private void updateLeases() {
+    leases.update(standby == null ? null : standby.lease(), link.isDown());
+  }
+
+  private void checkFiles() {
+    bundle.check();
+    if (standby != null) {
+      standby.check();
+    }
+  }
+
+  private CompletableFuture<Grant> fetch(Query query) {
+    CompletableFuture<Grant> live = link.fetch(query).thenApply(this::observed);
+    Standby backup = standby;
+    return backup == null
+        ? live
+        : live.exceptionallyCompose(
+            failure -> backup.fetch(query.username(), accounts.peek(query.username()), failure));
+  }
+
+  private Grant observed(Grant grant) {
+    sweep.observe(grant);
+    return grant;
+  }
+
+  @Override
+  public long cursor() {
+    return cursor;
+  }
+
+  @Override
+  public void onMessage(ToProxy message) {
+    if (message instanceof ToProxy.Revoked revoked) {
+      heard(revoked.cursor(), revoked.changes());
+    } else if (message instanceof ToProxy.RevokedAll all) {
+      cursor = all.cursor();
+      if (standby != null) {
+        standby.revokeAll(cursor);
+      }
+      forgetAll();
+    } else if (message instanceof ToProxy.ManyAdded added) {
+      heard(added.cursor(), List.of());
+      cache.distrustFetches();
+      accounts.forgetUnknown();
+      homeUsers.startOver();
+    } else if (message instanceof ToProxy.LeaseOffer offer) {
+      leases.offer(offer.leases());
+    } else if (message instanceof ToProxy.Ready ready) {
+      heard(ready.cursor(), List.of());
+      sweep.hurry();
+    } else if (message instanceof ToProxy.Preloaded batch) {
+      homeUsers.onBatch(batch);
+    } else if (message instanceof ToProxy.PreloadEnd end) {
+      homeUsers.onEnd(end);
+    } else if (message instanceof ToProxy.Refusal refusal
+        && refusal.reason() == ToProxy.Reason.REVOKED) {
+      if (standby != null) {
+        standby.revokeProxy();
+      }
+      leases.offer(List.of());
+      forgetAll();
+    }
+  }
+
+  // The backup file hears first, or a request could load from it what the cache has just dropped.
+  private void heard(long upTo, List<ToProxy.Change> changes) {
+    cursor = upTo;
+    if (standby != null) {
+      standby.revoke(upTo, changes.stream().map(ToProxy.Change::username).toList());
+    }
+    for (ToProxy.Change change : changes) {
+      cache.revoke(change.username());
+      homeUsers.onChange(change);
+    }
+  }
+
+  private void forgetAll() {
+    cache.revokeAll();
+    homeUsers.startOver();
+  }
+
+  @Override
+  public void onStateChange() {
+    updateLeases();
+    homeUsers.onLinkChange();
+  }
+
+  @Override
+  public void awaitReady(Duration limit) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (!statistics().ready()) {
+      if (closed.get()
+          || link.isRevoked()
+          || Duration.ofNanos(System.nanoTime() - start).compareTo(limit) >= 0) {
+        throw link.failure();
+      }
+      Thread.sleep(10);
+    }
+    // The leases change in the same task of the event loop as the link's state; let that end.
+    threads.loop.submit(() -> {}).await();
+  }
+
+  @Override
+  public CompletableFuture<Long> preload(Consumer<PreloadProgress> progress) {
+    if (cache.mode() == CredentialCache.Mode.EVERY_REQUEST) {
+      throw new IllegalStateException("EVERY_REQUEST always asks a server, so it cannot preload");
+    }
+    if (cache.demand().equals(Demand.NONE)) {
+      throw new IllegalStateException(
+          "Build the Authenticator first: its schemes decide what is preloaded");
+    }
+    var result = new CompletableFuture<Long>();
+    try {
+      threads.loop.execute(() -> homeUsers.preload(progress, result));
+    } catch (RejectedExecutionException e) {
+      result.completeExceptionally(link.failure());
+    }
+    return result;
+  }
+
+  @Override
+  public SecretKey deriveKey(String label) {
+    // The prefix keeps an application from asking for the backup file's key.
+    return new SecretKeySpec(bundle.current().deriveKey("application " + label), "HmacSHA256");
+  }
+
+  @Override
+  public ClientStatistics statistics() {
+    OpenQueries queries = link.queries();
+    return new Snapshot(
+        link.isUp(),
+        link.isDown() && !closed.get() && standby != null && standby.lease() != null,
+        accounts.hits(),
+        accounts.misses(),
+        queries.answered(),
+        queries.answerTime(),
+        queries.failed(),
+        standby == null ? 0 : standby.served(),
+        accounts.homeUsers(),
+        accounts.roamingUsers(),
+        () -> accounts.credentialsLeft(clock.millis()),
+        bundle.expiry());
+  }
+
+  @Override
+  public CredentialCache cache() {
+    return cache;
+  }
+
+  @Override
+  public String realm() {
+    return bundle.current().realm();
+  }
+
+  @Override
+  public String proxyName() {
+    return bundle.current().proxyName();
+  }
+
+  @Override
+  public void close() {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    threads.loop.execute(link::close);
+    threads.close();
+    if (standby != null) {
+      standby.close();
+    }
+    // No revocation is heard from now on, so nothing may be trusted.
+    cache.revokeAll();
+  }
+}

@@ -1,0 +1,113 @@
+package dev.proxychain.client.internal.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.proxychain.internal.credential.AccountTable;
+import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.table.RecentMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Three tables that cannot evict from each other: home users, who stay; other users, of whom the
+ * most frequent stay; and names that have no account. Thread-safe, with one writer at a time.
+ */
+public final class TieredAccounts implements AccountTable {
+  /** The most home users that are kept for good. Any more are cached like roaming users. */
+  public static final int MAX_HOME_USERS = 10_000_000;
+
+  /** The most names without an account that are remembered. */
+  public static final int MAX_UNKNOWN = 20_000;
+
+  private final Map<String, CachedAccount> home = new ConcurrentHashMap<>();
+  private final Cache<String, CachedAccount> roaming;
+  private final RecentMap<String, CachedAccount> unknown = new RecentMap<>(MAX_UNKNOWN);
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
+
+  public TieredAccounts(int roamingCapacity) {
+    this.roaming =
+        Caffeine.newBuilder().maximumSize(roamingCapacity).executor(Runnable::run).build();
+  }
+
+  @Override
+  public @Nullable CachedAccount get(String username) {
+    CachedAccount account = home.get(username);
+    if (account == null) {
+      account = roaming.getIfPresent(username);
+    }
+    if (account == null) {
+      account = unknown.get(username);
+    }
+    (account == null ? misses : hits).increment();
+    return account;
+  }
+
+  @Override
+  public @Nullable CachedAccount peek(String username) {
+    CachedAccount account = home.get(username);
+    if (account == null) {
+      account = roaming.policy().getIfPresentQuietly(username);
+    }
+    return account != null ? account : unknown.get(username);
+  }
+
+  @Override
+  public void put(CachedAccount account) {
+    String username = account.username();
+    remove(username);
+    if (!account.exists()) {
+      unknown.put(username, account);
+    } else if (account.isHome() && home.size() < MAX_HOME_USERS) {
+      home.put(username, account);
+    } else {
+      roaming.put(username, account);
+    }
+  }
+
+  @Override
+  public void remove(String username) {
+    home.remove(username);
+    roaming.invalidate(username);
+    unknown.remove(username);
+  }
+
+  @Override
+  public void clear() {
+    home.clear();
+    roaming.invalidateAll();
+    unknown.clear();
+  }
+
+  public void forgetUnknown() {
+    unknown.clear();
+  }
+
+  /** Returns the accounts that exist. It copies nothing, and bears with changes on its way. */
+  Stream<CachedAccount> all() {
+    return Stream.concat(home.values().stream(), roaming.asMap().values().stream());
+  }
+
+  public long hits() {
+    return hits.sum();
+  }
+
+  public long misses() {
+    return misses.sum();
+  }
+
+  public long homeUsers() {
+    return home.size();
+  }
+
+  public long roamingUsers() {
+    return roaming.estimatedSize();
+  }
+
+  public long credentialsLeft(long nowMillis) {
+    return all().mapToLong(account -> account.remaining(nowMillis)).sum();
+  }
+}
