@@ -104,7 +104,7 @@ public record TextRequest(String text) implements RequestView {
   }
 
   private static String nameOf(String line) {
-    String name = line.substring(0, line.indexOf(':')).trim().toLowerCase(Locale.ROOT);
+    String name = line.split(":", 2)[0].trim().toLowerCase(Locale.ROOT);
     return LONG_NAMES.getOrDefault(name, name);
   }
 }
