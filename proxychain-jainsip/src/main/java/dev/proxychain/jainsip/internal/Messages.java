@@ -1,12 +1,15 @@
 package dev.proxychain.jainsip.internal;
 
 import dev.proxychain.Header;
+import gov.nist.javax.sip.header.RecordRouteList;
 import gov.nist.javax.sip.header.SIPHeader;
+import gov.nist.javax.sip.header.ViaList;
 import gov.nist.javax.sip.parser.StringMsgParser;
 import java.text.ParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import javax.sip.SipException;
 import javax.sip.message.Message;
 
 /** Edits the headers of JAIN-SIP messages. */
@@ -20,8 +23,13 @@ public final class Messages {
   /** Adds a header that this library wrote. A Via or Record-Route goes first, any other last. */
   public static void add(Message message, Header header) {
     try {
-      message.addHeader(StringMsgParser.parseSIPHeader(header.name() + ": " + header.value()));
-    } catch (ParseException e) {
+      SIPHeader parsed = StringMsgParser.parseSIPHeader(header.name() + ": " + header.value());
+      if (parsed instanceof ViaList || parsed instanceof RecordRouteList) {
+        message.addFirst(parsed);
+      } else {
+        message.addLast(parsed);
+      }
+    } catch (ParseException | SipException e) {
       throw new IllegalArgumentException("JAIN-SIP cannot hold this " + header.name(), e);
     }
   }

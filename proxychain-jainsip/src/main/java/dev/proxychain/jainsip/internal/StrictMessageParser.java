@@ -14,9 +14,16 @@ public final class StrictMessageParser extends StringMsgParser {
   public @Nullable SIPMessage parseSIPMessage(
       byte @Nullable [] message, boolean readBody, boolean strict, ParseExceptionListener listener)
       throws ParseException {
-    return message == null
-        ? null
-        : super.parseSIPMessage(unfold(message), readBody, strict, listener);
+    try {
+      return message == null
+          ? null
+          : super.parseSIPMessage(unfold(message), readBody, strict, listener);
+    } catch (ParseException e) {
+      // The stack puts this text in a reason phrase, and the original quotes whole lines.
+      var plain = new ParseException("unreadable message", e.getErrorOffset());
+      plain.initCause(e);
+      throw plain;
+    }
   }
 
   @Override
