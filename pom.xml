@@ -21,6 +21,7 @@
 
   <modules>
     <module>proxychain-core</module>
+    <module>identity-4474</module>
     <module>credential-client</module>
     <module>proxychain-jainsip</module>
     <module>examples</module>
@@ -63,6 +64,13 @@
         <groupId>dev.proxychain</groupId>
         <artifactId>identity-4474</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.proxychain</groupId>
+        <artifactId>identity-4474</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.proxychain</groupId>

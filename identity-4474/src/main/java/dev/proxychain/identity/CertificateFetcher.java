@@ -1,0 +1,120 @@
+package dev.proxychain.identity;
+
+import dev.proxychain.identity.internal.fetch.Downloads;
+import dev.proxychain.identity.internal.fetch.GuardedDialer;
+import dev.proxychain.identity.internal.fetch.HttpGet;
+import java.net.InetAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetches certificates from URLs that strangers choose. By default it uses only https, and never
+ * connects to a loopback, private, link-local or otherwise special address, whatever a name or a
+ * redirect says. It uses no HTTP proxy. Its threads end when they are idle.
+ */
+public final class CertificateFetcher implements CertificateSource {
+  private static final int MAX_CRL_BYTES = 4 << 20;
+
+  private final Downloads downloads;
+  private final HttpGet.Limits certificateLimits;
+  private final HttpGet.Limits crlLimits;
+
+  private CertificateFetcher(Builder b) {
+    var get = new HttpGet(GuardedDialer.system(b.alsoAllowed), b.tls);
+    this.downloads = new Downloads(get, b.timeout, b.maxFetches, b.maxFetchesPerHost);
+    this.certificateLimits = new HttpGet.Limits(b.allowHttp, b.maxBytes, b.maxRedirects);
+    // A CRL is signed, its URL comes from a trusted CA, and most CAs publish it over plain http.
+    this.crlLimits = new HttpGet.Limits(true, MAX_CRL_BYTES, b.maxRedirects);
+  }
+
+  /** Starts a fetcher with safe defaults. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  @Override
+  public CompletableFuture<byte[]> certificates(URI url) {
+    return downloads.start(url, certificateLimits);
+  }
+
+  @Override
+  public CompletableFuture<byte[]> revocationList(URI url) {
+    return downloads.start(url, crlLimits);
+  }
+
+  /** The settings of a fetcher. */
+  public static final class Builder {
+    private Duration timeout = Duration.ofSeconds(3);
+    private int maxBytes = 64 << 10;
+    private int maxRedirects = 2;
+    private int maxFetches = 128;
+    private int maxFetchesPerHost = 8;
+    private boolean allowHttp;
+    private Predicate<InetAddress> alsoAllowed = address -> false;
+    private @Nullable SSLContext tls;
+
+    private Builder() {}
+
+    /** Limits a whole fetch, from the name lookup to the last byte. The default is 3 s. */
+    public Builder timeout(Duration timeout) {
+      require(timeout.toMillis() > 0, "The time-out must be positive");
+      this.timeout = timeout;
+      return this;
+    }
+
+    /** Limits the size of a certificate chain. The default is 64 KiB. */
+    public Builder maxBytes(int bytes) {
+      require(bytes > 0, "The size limit must be positive");
+      this.maxBytes = bytes;
+      return this;
+    }
+
+    /** Limits the redirects of one fetch. The default is 2. */
+    public Builder maxRedirects(int redirects) {
+      require(redirects >= 0, "The number of redirects cannot be negative");
+      this.maxRedirects = redirects;
+      return this;
+    }
+
+    /** Limits the fetches under way; more are refused at once. The defaults are 128 and 8. */
+    public Builder maxConcurrentFetches(int inAll, int perHost) {
+      require(perHost > 0 && inAll >= perHost, "Allow at least 1 per host, and as many in all");
+      this.maxFetches = inAll;
+      this.maxFetchesPerHost = perHost;
+      return this;
+    }
+
+    /** Allows http URLs, which show the network who is calling. */
+    public Builder allowPlainHttp() {
+      this.allowHttp = true;
+      return this;
+    }
+
+    /** Allows these addresses too. Any caller can then make this host send a GET to them. */
+    public Builder allowPrivateAddresses(Predicate<InetAddress> allowed) {
+      this.alsoAllowed = allowed;
+      return this;
+    }
+
+    /** Sets whom to trust as a web server. The default is the JVM's trust store. */
+    public Builder tls(SSLContext context) {
+      this.tls = context;
+      return this;
+    }
+
+    /** Builds the fetcher. */
+    public CertificateFetcher build() {
+      return new CertificateFetcher(this);
+    }
+
+    private static void require(boolean condition, String problem) {
+      if (!condition) {
+        throw new IllegalArgumentException(problem);
+      }
+    }
+  }
+}

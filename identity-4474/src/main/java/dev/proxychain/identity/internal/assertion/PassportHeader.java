@@ -1,0 +1,64 @@
+package dev.proxychain.identity.internal.assertion;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.proxychain.Header;
+import dev.proxychain.identity.internal.passport.Claims;
+import dev.proxychain.identity.internal.passport.Json;
+import dev.proxychain.identity.internal.passport.Shaken;
+import dev.proxychain.internal.sip.MalformedException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The JOSE header of a PASSporT, and the Identity parameters that mirror it (RFC 8224 4.1). */
+public final class PassportHeader {
+  private final String encoded;
+  private final String parameters;
+
+  public PassportHeader(String certificateUrl, boolean shaken) {
+    this.encoded =
+        Json.encode(
+            json -> {
+              json.writeStringField("alg", "ES256");
+              if (shaken) {
+                json.writeStringField("ppt", Shaken.TYPE);
+              }
+              json.writeStringField("typ", "passport");
+              json.writeStringField("x5u", certificateUrl);
+            });
+    this.parameters =
+        ";info=<" + certificateUrl + ">;alg=ES256" + (shaken ? ";ppt=" + Shaken.TYPE : "");
+  }
+
+  /** Returns the text that a signature over these claims covers. */
+  public String signingInput(Claims claims) {
+    return encoded + '.' + claims.encode();
+  }
+
+  public Draft draft(Claims claims, boolean compact) {
+    String input = signingInput(claims);
+    String shown = compact ? "." : input;
+    return new Draft(
+        input.getBytes(US_ASCII),
+        signature ->
+            List.of(
+                new Header(
+                    "Identity",
+                    shown + '.' + Json.BASE64_URL.encodeToString(signature) + parameters)));
+  }
+
+  /** Checks that a received header says what the unsigned parameters say. */
+  static void requireMirror(Map<?, ?> header, String certificateUrl, @Nullable Object type)
+      throws MalformedException {
+    if (!"ES256".equals(header.get("alg"))
+        || !"passport".equals(header.get("typ"))
+        || header.containsKey("crit")) {
+      throw new MalformedException("The token is not an ES256 PASSporT");
+    }
+    if (!certificateUrl.equals(header.get("x5u")) || !Objects.equals(type, header.get("ppt"))) {
+      throw new MalformedException("The PASSporT's x5u or ppt differs from the header's parameter");
+    }
+  }
+}

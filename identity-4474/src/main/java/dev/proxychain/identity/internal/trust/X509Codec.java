@@ -1,0 +1,35 @@
+package dev.proxychain.identity.internal.trust;
+
+import java.io.ByteArrayInputStream;
+import java.security.GeneralSecurityException;
+import java.security.cert.CRLException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509CRL;
+import java.security.cert.X509Certificate;
+import java.util.List;
+
+/** Reads certificates and CRLs from DER or PEM. */
+public final class X509Codec {
+  private X509Codec() {}
+
+  public static List<X509Certificate> certificates(byte[] encoded) throws CertificateException {
+    var found = factory().generateCertificates(new ByteArrayInputStream(encoded));
+    if (found.isEmpty()) {
+      throw new CertificateException("No certificate found");
+    }
+    return found.stream().map(X509Certificate.class::cast).toList();
+  }
+
+  public static List<X509CRL> revocationLists(byte[] encoded) throws GeneralSecurityException {
+    var found = factory().generateCRLs(new ByteArrayInputStream(encoded));
+    if (found.isEmpty()) {
+      throw new CRLException("No CRL found");
+    }
+    return found.stream().map(X509CRL.class::cast).toList();
+  }
+
+  private static CertificateFactory factory() throws CertificateException {
+    return CertificateFactory.getInstance("X.509");
+  }
+}

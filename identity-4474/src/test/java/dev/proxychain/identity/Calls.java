@@ -1,0 +1,65 @@
+package dev.proxychain.identity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxychain.Header;
+import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.testing.TextRequest;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Requests to sign, and assertions on what becomes of them. */
+final class Calls {
+  static final String SDP = "v=0\r\nc=IN IP4 127.0.0.1\r\nm=audio 49172 RTP/AVP 0\r\n";
+
+  private static final AtomicInteger COUNT = new AtomicInteger();
+
+  private Calls() {}
+
+  /** Returns a new call from sip:alice@example.com to sip:bob@example.com. */
+  static TextRequest invite() {
+    return withBody(TextRequest.of("INVITE", "alice", "call-" + COUNT.incrementAndGet()), SDP);
+  }
+
+  static TextRequest inviteFrom(String uri) {
+    return invite().replace("From: <sip:alice@example.com>", "From: <" + uri + ">");
+  }
+
+  /** Returns a new call from +12155551212 to +12155551213. */
+  static TextRequest phoneCall() {
+    return inviteFrom("sip:+12155551212@example.com;user=phone")
+        .replace("To: <sip:bob@example.com>", "To: <tel:+12155551213>");
+  }
+
+  static TextRequest withBody(TextRequest empty, String body) {
+    return new TextRequest(empty.replace("Length: 0", "Length: " + body.length()).text() + body);
+  }
+
+  static TextRequest signed(IdentitySigner signer, TextRequest request) {
+    return apply(signer.signWithoutAuthentication(request).join(), request);
+  }
+
+  static TextRequest apply(SigningResult result, TextRequest request) {
+    assertThat(result).isInstanceOf(IdentityHeaders.class);
+    TextRequest signed = request;
+    for (Header header : ((IdentityHeaders) result).headers()) {
+      signed = signed.with(header.name(), header.value());
+    }
+    return signed;
+  }
+
+  static VerifiedIdentity verified(IdentityVerifier verifier, TextRequest request) {
+    IdentityVerdict verdict = verifier.verify(request).join();
+    assertThat(verdict).isInstanceOf(VerifiedIdentity.class);
+    return (VerifiedIdentity) verdict;
+  }
+
+  static IdentityFailure refused(IdentityVerifier verifier, TextRequest request, Kind kind) {
+    return failure(verifier.verify(request).join(), kind);
+  }
+
+  static IdentityFailure failure(Object outcome, Kind kind) {
+    assertThat(outcome).isInstanceOf(IdentityFailure.class);
+    assertThat(((IdentityFailure) outcome).kind()).as("%s", outcome).isEqualTo(kind);
+    return (IdentityFailure) outcome;
+  }
+}
