@@ -1,0 +1,165 @@
+package dev.proxychain.client.internal.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.proxychain.client.Samples;
+import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.testing.ManualClock;
+import dev.proxychain.testing.TestIssuer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StandbyTest {
+  private final IOException outage = new IOException("no server answers");
+
+  @TempDir Path folder;
+  private final ManualClock clock = new ManualClock();
+  private Path path;
+  private Standby standby;
+
+  @BeforeEach
+  void start() throws IOException {
+    path = Samples.copyFixture("east-1.backup", folder);
+    standby = new Standby(path, Samples.SECRET, Runnable::run, clock);
+  }
+
+  @AfterEach
+  void stop() {
+    standby.close();
+  }
+
+  private void restart() throws IOException {
+    standby.close();
+    standby = new Standby(path, Samples.SECRET, Runnable::run, clock);
+  }
+
+  private void replaceFile(long cursor, int daysLater) throws IOException {
+    Instant created = Samples.TERMS.created().plus(Duration.ofDays(daysLater));
+    Samples.backup(path, new BackupTerms(created, cursor, Samples.BACKUP_LEASE), "alice", "bob");
+    standby.check();
+  }
+
+  private List<String> served() {
+    return Stream.of("alice", "bob", "nobody")
+        .filter(name -> !standby.fetch(name, null, outage).isCompletedExceptionally())
+        .toList();
+  }
+
+  @Test
+  void remembersARevocationAcrossRestarts() throws IOException {
+    assertThat(standby.cursor()).isEqualTo(10);
+    assertThat(served()).containsExactly("alice", "bob");
+
+    standby.revoke(11, List.of("alice"));
+    assertThat(served()).containsExactly("bob");
+    restart();
+
+    assertThat(served()).containsExactly("bob");
+    assertThat(standby.cursor()).isEqualTo(11);
+  }
+
+  @Test
+  void readsVersion1OfTheRevocations() throws IOException {
+    Samples.copyFixture("east-1.backup.revoked", folder);
+    restart();
+
+    assertThat(served()).containsExactly("bob");
+  }
+
+  @Test
+  void newFileOutranksOnlyTheRevocationsBeforeIt() throws IOException {
+    standby.revoke(11, List.of("alice"));
+    standby.revoke(13, List.of("bob"));
+
+    replaceFile(12, 1);
+
+    assertThat(served()).containsExactly("alice");
+  }
+
+  @Test
+  void olderFileCannotBringBackWhatWasRevoked() throws IOException {
+    standby.revoke(11, List.of("alice"));
+    replaceFile(12, 1);
+    Samples.copyFixture("east-1.backup", folder);
+    restart();
+
+    assertThat(served()).isEmpty();
+    assertThat(standby.lease()).isNull();
+  }
+
+  @Test
+  void revokingEveryoneVoidsTheFileAlsoIfTheLogWentBack() throws IOException {
+    standby.revokeAll(3);
+    restart();
+    assertThat(served()).isEmpty();
+
+    replaceFile(4, 1);
+    assertThat(served()).containsExactly("alice", "bob");
+  }
+
+  @Test
+  void revokedProxyUsesNoFileMadeBefore() throws IOException {
+    clock.advance(Duration.ofDays(2));
+    standby.revokeProxy();
+    replaceFile(20, 1);
+    restart();
+
+    assertThat(served()).isEmpty();
+  }
+
+  @Test
+  void tooManyRevocationsVoidTheFile() {
+    standby.revoke(
+        11, IntStream.rangeClosed(0, Revocations.MAX_NAMES).mapToObj(n -> "user" + n).toList());
+
+    assertThat(served()).isEmpty();
+  }
+
+  @Test
+  void expiredFileServesNobody() {
+    clock.advance(
+        Duration.between(clock.instant(), Instant.ofEpochSecond(Samples.BACKUP_LEASE.expiry())));
+
+    assertThat(served()).isEmpty();
+  }
+
+  @Test
+  void damagedRevocationsAreNotTakenForNone() throws IOException {
+    Files.write(folder.resolve("east-1.backup.revoked"), new byte[40]);
+
+    assertThatThrownBy(this::restart).hasMessageContainingAll(".revoked", "is damaged");
+  }
+
+  @Test
+  void revocationThatCannotBeSavedCountsAndIsSavedLater() throws IOException {
+    Path list = folder.resolve("east-1.backup.revoked");
+    Files.delete(list);
+    Files.createDirectory(list);
+    standby.revoke(11, List.of("alice"));
+    assertThat(served()).containsExactly("bob");
+
+    Files.delete(list);
+    standby.check();
+    restart();
+
+    assertThat(served()).containsExactly("bob");
+  }
+
+  @Test
+  void doesNotTakeThePlaceOfANewerRevision() {
+    CachedAccount newer = new TestIssuer().cache().load(Samples.grant("alice", 2, Samples.LEASE));
+
+    assertThat(standby.fetch("alice", newer, outage)).isCompletedExceptionally();
+  }
+}

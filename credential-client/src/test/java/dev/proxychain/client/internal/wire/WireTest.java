@@ -1,0 +1,228 @@
+package dev.proxychain.client.internal.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.proxychain.AccountKey;
+import dev.proxychain.client.Samples;
+import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.chain.ChainUse;
+import dev.proxychain.internal.chain1.Version1Credential;
+import dev.proxychain.internal.chain1.Version1Hash;
+import dev.proxychain.internal.credential.Demand;
+import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.credential.Query;
+import dev.proxychain.internal.digest.DigestHash;
+import dev.proxychain.internal.digest.LeaseStates;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.CorruptedFrameException;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class WireTest {
+  private static final Grant ALICE = Samples.grant("alicé", -5, Samples.LEASE, "tel:+15550100");
+  private static final Demand EVERYTHING =
+      new Demand(true, Version1Hash.SHA_1, Set.of(DigestHash.values()));
+  private static final ToServer.Ask ASK =
+      new ToServer.Ask(
+          -1,
+          "alicé",
+          EVERYTHING,
+          List.of(7, 99),
+          new Query.Held(-5, true, false, true),
+          new ChainUse(65_535, 300, 20));
+
+  record Direction(
+      String fixture,
+      Consumer<ChannelPipeline> sender,
+      Consumer<ChannelPipeline> receiver,
+      List<?> messages) {
+
+    byte[] encode(List<?> outgoing) {
+      var channel = new EmbeddedChannel();
+      sender.accept(channel.pipeline());
+      channel.writeOutbound(outgoing.toArray());
+      ByteBuf all = Unpooled.wrappedBuffer(channel.outboundMessages().toArray(ByteBuf[]::new));
+      byte[] bytes = ByteBufUtil.getBytes(all);
+      all.release();
+      return bytes;
+    }
+
+    List<Object> decode(byte[] bytes, int fragment) {
+      var channel = new EmbeddedChannel();
+      receiver.accept(channel.pipeline());
+      for (int at = 0; at < bytes.length; at += fragment) {
+        channel.writeInbound(
+            Unpooled.copiedBuffer(bytes, at, Math.min(fragment, bytes.length - at)));
+      }
+      channel.finish();
+      return List.copyOf(channel.inboundMessages());
+    }
+
+    @Override
+    public String toString() {
+      return fixture;
+    }
+  }
+
+  static final Direction TO_SERVER =
+      new Direction(
+          "to-server-1.frames",
+          Wire::addProxyCodec,
+          Wire::addServerCodec,
+          List.of(
+              new ToServer.Greeting(1, Wire.NO_CURSOR),
+              new ToServer.Ping(),
+              new ToServer.Queries(
+                  List.of(ASK, ToServer.Ask.of(2, Query.fresh("bob", Demand.NONE, List.of())))),
+              new ToServer.Preload(3, Samples.DEMAND, List.of(7)),
+              new ToServer.PreloadAck(3, 512)));
+
+  static final Direction TO_PROXY =
+      new Direction(
+          "to-proxy-1.frames",
+          Wire::addServerCodec,
+          Wire::addProxyCodec,
+          List.of(
+              new ToProxy.Revoked(300, List.of(new ToProxy.Change("alicé", true))),
+              new ToProxy.RevokedAll(Long.MAX_VALUE),
+              new ToProxy.ManyAdded(301),
+              new ToProxy.LeaseOffer(List.of(Samples.LEASE)),
+              new ToProxy.Ready(0),
+              new ToProxy.Pong(),
+              new ToProxy.Grants(
+                  List.of(
+                      new ToProxy.Granted(1, ALICE),
+                      new ToProxy.Granted(2, Grant.noAccount("bob")),
+                      new ToProxy.Granted(3, version1Grant()))),
+              new ToProxy.Failed(List.of(4, 5), true),
+              new ToProxy.Preloaded(3, 200_000, List.of(ALICE.atHome())),
+              new ToProxy.PreloadEnd(3, true),
+              new ToProxy.Refusal(ToProxy.Reason.REVOKED, "revoked")));
+
+  static List<Direction> directions() {
+    return List.of(TO_SERVER, TO_PROXY);
+  }
+
+  private static Grant version1Grant() {
+    AccountKey key = AccountKey.fromByteArray(new byte[32]);
+    Version1Credential credential =
+        Version1Hash.SHA_1.issue(key, "east", new Bytes16(1, 2), new Bytes16(3, 4), 10);
+    return new Grant(
+        "carol", 1, true, false, List.of(), null, credential, LeaseStates.EMPTY, Grant.Origin.HOME);
+  }
+
+  @ParameterizedTest
+  @MethodSource("directions")
+  void everyMessageKeepsItsVersion1Bytes(Direction direction) throws IOException {
+    byte[] recorded = Samples.fixture(direction.fixture());
+
+    assertThat(direction.encode(direction.messages())).isEqualTo(recorded);
+    assertThat(direction.decode(recorded, recorded.length))
+        .usingRecursiveComparison()
+        .isEqualTo(direction.messages());
+    Class<?> type = direction.messages().get(0).getClass().getInterfaces()[0];
+    assertThat(direction.messages()).hasSameSizeAs(type.getPermittedSubclasses());
+  }
+
+  @ParameterizedTest
+  @MethodSource("directions")
+  void readsAtEveryFragmentSize(Direction direction) {
+    byte[] bytes = direction.encode(direction.messages());
+    for (int fragment = 1; fragment <= bytes.length; fragment++) {
+      assertThat(direction.encode(direction.decode(bytes, fragment))).isEqualTo(bytes);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("directions")
+  void garbageIsAMessageOrABadFrameAndNothingElse(Direction direction) {
+    byte[] bytes = direction.encode(direction.messages());
+    var random = new Random(1);
+    int refused = 0;
+    for (int n = 0; n < 3000; n++) {
+      try {
+        direction.decode(Samples.mutated(bytes, random), bytes.length);
+      } catch (CorruptedFrameException e) {
+        refused++;
+      }
+    }
+    assertThat(refused).isGreaterThan(500);
+  }
+
+  @Test
+  void refusesBadFramesByName() {
+    Map.of(
+            "00100001",
+            "longer than 1 MiB",
+            "ffffffff",
+            "longer than 1 MiB",
+            "00000000",
+            "cut short",
+            "000000017f",
+            "type is unknown",
+            "000000020200",
+            "bytes follow",
+            "00000003038104",
+            "too large",
+            "00000006014745542001",
+            "not a credential client",
+            "000000080301" + "00000001" + "01ff",
+            "not UTF-8",
+            "0000000b0301" + "00000001" + "ffffffff07",
+            "cut short")
+        .forEach(
+            (hex, problem) ->
+                assertThatThrownBy(() -> TO_SERVER.decode(HexFormat.of().parseHex(hex), 100))
+                    .isInstanceOf(CorruptedFrameException.class)
+                    .hasMessageContaining(problem));
+  }
+
+  @Test
+  void readsNothingAfterABadFrame() {
+    var channel = new EmbeddedChannel();
+    Wire.addServerCodec(channel.pipeline());
+    byte[] unknown = HexFormat.of().parseHex("000000017f");
+    assertThatThrownBy(() -> channel.writeInbound(Unpooled.wrappedBuffer(unknown)))
+        .isInstanceOf(CorruptedFrameException.class);
+
+    channel.writeInbound(Unpooled.wrappedBuffer(TO_SERVER.encode(List.of(new ToServer.Ping()))));
+
+    assertThat(channel.finish()).isFalse();
+  }
+
+  @Test
+  void newerGreetingIsReadAsFarAsItsVersion() {
+    assertThat(TO_SERVER.decode(HexFormat.of().parseHex("000000080150434350" + "02beef"), 100))
+        .containsExactly(new ToServer.Greeting(2, Wire.NO_CURSOR));
+  }
+
+  @Test
+  void splitsABatchThatIsLongerThanAFrame() {
+    Grant large = Samples.grant("alice", 1, Samples.LEASE, "x".repeat(300_000));
+    var batch = new ToProxy.Preloaded(1, 9, Collections.nCopies(9, large));
+
+    assertThat(TO_PROXY.decode(TO_PROXY.encode(List.of(batch)), 65_536))
+        .map(part -> ((ToProxy.Preloaded) part).grants().size())
+        .containsExactly(2, 2, 2, 3);
+  }
+
+  @Test
+  void queryGetsOnlyOwnLeasesThatItNames() {
+    assertThat(ASK.toQuery(List.of(Samples.LEASE, Samples.BACKUP_LEASE)).leases())
+        .containsExactly(Samples.LEASE);
+  }
+}
