@@ -24,6 +24,9 @@
     <module>identity-4474</module>
     <module>credential-client</module>
     <module>proxychain-jainsip</module>
+    <module>proxychain-servlet</module>
+    <module>proxychain-restcomm</module>
+    <module>servlet-sample</module>
     <module>examples</module>
     <module>credential-server</module>
   </modules>

@@ -1,0 +1,110 @@
+package dev.proxychain.servlet;
+
+import static dev.proxychain.servlet.internal.InitParameters.hostPort;
+import static dev.proxychain.servlet.internal.InitParameters.missing;
+import static dev.proxychain.servlet.internal.InitParameters.oneOf;
+import static java.util.function.Function.identity;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.DigestAlgorithm;
+import dev.proxychain.Scheme;
+import dev.proxychain.client.CredentialClient;
+import dev.proxychain.servlet.internal.InitParameters;
+import dev.proxychain.servlet.internal.Sources;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import javax.servlet.ServletConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns init parameters into settings. Only this class needs the credential client. */
+final class Configuration {
+  private static final Logger log = LoggerFactory.getLogger(Configuration.class);
+
+  private static final int SERVER_PORT = 7400;
+
+  private Configuration() {}
+
+  static ServletAuthenticator.Builder read(ServletConfig config) throws IOException {
+    var parameters = new InitParameters(config);
+    CredentialClient.Builder connection = connection(parameters);
+    Authenticator.Builder policy = policy(parameters);
+    List<InetSocketAddress> trusted =
+        parameters.list("trust", InitParameters::peer).orElse(List.of());
+    Duration wait =
+        Duration.ofMillis(parameters.optional("in-dialog-wait-ms", Integer::valueOf).orElse(0));
+    boolean preload = parameters.optional("preload", oneOf(Switch.class)).orElse(Switch.ON).isOn();
+    parameters.requireAllKnown();
+
+    CredentialClient client = connection.start();
+    try {
+      ServletAuthenticator.Builder builder =
+          ServletAuthenticator.builder(policy.credentials(client).build())
+              .exempt(request -> isAmong(Sources.of(request), trusted))
+              .inDialogWait(wait);
+      builder.closers.add(client::close);
+      if (preload) {
+        preload(client);
+      }
+      return builder;
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    }
+  }
+
+  private enum Switch {
+    ON,
+    OFF;
+
+    boolean isOn() {
+      return this == ON;
+    }
+  }
+
+  private static CredentialClient.Builder connection(InitParameters parameters) {
+    CredentialClient.Builder builder = CredentialClient.builder();
+    builder.bundle(parameters.optional("bundle", Path::of).orElseThrow(() -> missing("bundle")));
+    parameters
+        .list("server", text -> hostPort(text, SERVER_PORT))
+        .orElseThrow(() -> missing("server"))
+        .forEach(server -> builder.server(server.getHostString(), server.getPort()));
+    parameters.optional("backup", Path::of).ifPresent(builder::backup);
+    return builder;
+  }
+
+  private static Authenticator.Builder policy(InitParameters parameters) {
+    Authenticator.Builder builder = Authenticator.builder();
+    parameters.optional("role", oneOf(Authenticator.Role.class)).ifPresent(builder::role);
+    parameters
+        .list("schemes", oneOf(Scheme.class))
+        .ifPresent(schemes -> builder.schemes(schemes.toArray(Scheme[]::new)));
+    parameters
+        .list("digest-algorithms", DigestAlgorithm::fromToken)
+        .ifPresent(offered -> builder.digestAlgorithms(offered.toArray(DigestAlgorithm[]::new)));
+    parameters.list("domains", identity()).ifPresent(builder::domains);
+    parameters.list("methods", identity()).ifPresent(builder::onlyMethods);
+    return builder;
+  }
+
+  private static void preload(CredentialClient client) {
+    var unused =
+        client
+            .preload(progress -> {})
+            .whenComplete(
+                (users, failure) -> {
+                  if (failure == null) {
+                    log.info("Loaded the credentials of {} users", users);
+                  } else {
+                    log.warn("Credentials will load once a server answers: {}", failure.toString());
+                  }
+                });
+  }
+
+  private static boolean isAmong(InetSocketAddress source, List<InetSocketAddress> peers) {
+    return peers.contains(source) || peers.contains(new InetSocketAddress(source.getAddress(), 0));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.proxychain.servlet.internal;
+
+import dev.proxychain.Arrival;
+import dev.proxychain.Authenticator;
+import dev.proxychain.Verdict;
+import dev.proxychain.internal.sip.AuthHeader;
+import dev.proxychain.servlet.RequestHandler;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+import javax.servlet.ServletException;
+import javax.servlet.sip.SipServletRequest;
+import javax.servlet.sip.SipSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each request to core, and carries out the verdict.
+ *
+ * @param executor goes on with a request after its fetch
+ * @param inDialogWait how long a request that cannot be put off may wait for its fetch
+ */
+public record Gate(
+    Authenticator authenticator,
+    Predicate<SipServletRequest> exempt,
+    Executor executor,
+    Endings endings,
+    Duration inDialogWait) {
+
+  /** The request attribute that holds the authenticated user. */
+  public static final String USER = "dev.proxychain.user";
+
+  // The fetch goes on, so the credential is about to be there.
+  private static final Verdict TRY_AGAIN = new Verdict.Unavailable(Duration.ofSeconds(1), null);
+
+  public void handle(SipServletRequest request, RequestHandler handler)
+      throws ServletException, IOException {
+    SipSession session = request.getSession();
+    if (request.getMethod().equals("ACK") || request.getMethod().equals("CANCEL")) {
+      followUp(request, session, handler);
+      return;
+    }
+    if (request.isInitial()) {
+      Standing.Plain.WITHHELD.storeIn(session);
+    }
+    Standing standing = Standing.of(session);
+    if (needsNoCredentials(request, standing)) {
+      if (request.isInitial()) {
+        Standing.Plain.ADMITTED.storeIn(session);
+      }
+      pass(request, handler);
+      return;
+    }
+    Arrival arrival = Arrival.from(Sources.of(request));
+    if (standing != null && standing != Standing.Plain.WITHHELD) {
+      arrival = arrival.inKnownDialog();
+    }
+    var view = new ServletRequestView(request);
+    if (Endings.mayBeProxied(request)) {
+      var inline = new InlineExecutor();
+      CompletableFuture<Verdict> verdict = authenticator.authenticate(view, arrival, inline);
+      inline.runUntilDone(verdict, inDialogWait);
+      carryOut(request, verdict.getNow(TRY_AGAIN), handler);
+      return;
+    }
+    CompletableFuture<Verdict> verdict = authenticator.authenticate(view, arrival, executor);
+    if (verdict.isDone()) {
+      carryOut(request, verdict.join(), handler);
+    } else {
+      var unused =
+          verdict.thenAccept(
+              outcome -> endings.resume(request, late -> carryOut(late, outcome, handler)));
+    }
+  }
+
+  /** ACK and CANCEL cannot be challenged, but the application need not hear of a stranger's. */
+  private void followUp(SipServletRequest request, SipSession session, RequestHandler handler)
+      throws ServletException, IOException {
+    if (Standing.of(session) == Standing.Plain.WITHHELD) {
+      endings.discardAfterAck(session, session.getApplicationSession());
+    } else {
+      pass(request, handler);
+    }
+  }
+
+  private boolean needsNoCredentials(SipServletRequest request, @Nullable Standing standing)
+      throws ServletException {
+    return !authenticator.covers(request.getMethod())
+        || exempt.test(request)
+        || (standing == Standing.Plain.TRUSTED && !request.getMethod().equalsIgnoreCase("REGISTER"))
+        || (standing instanceof Standing.Call call && call.leadsOnlyToCaller(request));
+  }
+
+  private void carryOut(SipServletRequest request, Verdict verdict, RequestHandler handler)
+      throws ServletException, IOException {
+    if (!(verdict instanceof Verdict.Accepted accepted)) {
+      endings.reject(request, (Verdict.Rejection) verdict);
+      return;
+    }
+    SipSession session = request.getSession();
+    if (request.isInitial()) {
+      Standing.Call.begunBy(request).storeIn(session);
+    } else if (Standing.of(session) instanceof Standing.Call call) {
+      call.after(request).storeIn(session);
+    }
+    request.setAttribute(USER, accepted.user());
+    pass(request, handler);
+  }
+
+  private void pass(SipServletRequest request, RequestHandler handler)
+      throws ServletException, IOException {
+    for (String name : List.of(AuthHeader.PROXY_AUTHORIZATION, AuthHeader.AUTHORIZATION)) {
+      List<String> values = Headers.values(request, name);
+      // The container has answered a CANCEL by now, and sends one of its own onwards.
+      if (!request.isCommitted() && values.removeIf(authenticator::isOwnCredentials)) {
+        request.removeHeader(name);
+        values.forEach(value -> Headers.append(request, name, value));
+      }
+    }
+    handler.handle(request);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.proxychain.servlet.internal;
+
+import dev.proxychain.internal.chain.RequestBinding;
+import dev.proxychain.internal.sip.MalformedException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import javax.servlet.sip.Address;
+import javax.servlet.sip.ServletParseException;
+import javax.servlet.sip.SipServletRequest;
+import javax.servlet.sip.SipSession;
+import javax.servlet.sip.URI;
+import org.jspecify.annotations.Nullable;
+
+/** What a session's first request came to. It is kept in the session, which may be replicated. */
+public sealed interface Standing extends Serializable {
+  /** The attribute's name carries the format's version. */
+  String ATTRIBUTE = "dev.proxychain.standing.1";
+
+  /** The standings that need no details. */
+  enum Plain implements Standing {
+    /** The first request is waiting or was rejected, and the application has not seen it. */
+    WITHHELD,
+    /** The first request needed no authentication. */
+    ADMITTED,
+    /** The application vouches for the other end. */
+    TRUSTED
+  }
+
+  /** An authenticated caller began the dialog, and is reached at this target by this route. */
+  record Call(String callerTag, String target, List<String> route) implements Standing {
+    /** Returns the standing that an authenticated first request gives its session. */
+    public static Standing begunBy(SipServletRequest request) throws ServletParseException {
+      String tag = tagOf(request.getFrom());
+      Address contact = request.getAddressHeader("Contact");
+      return tag.isEmpty() || contact == null || contact.isWildcard()
+          ? Plain.ADMITTED
+          : new Call(tag, canonical(contact.getURI()), uris(request, "Record-Route"));
+    }
+
+    /** Follows the caller to the Contact of an authenticated target refresh. */
+    public Call after(SipServletRequest request) throws ServletParseException {
+      Address contact = request.getAddressHeader("Contact");
+      boolean refresh =
+          List.of("INVITE", "UPDATE", "SUBSCRIBE", "NOTIFY", "REFER").contains(request.getMethod());
+      return refresh
+              && contact != null
+              && !contact.isWildcard()
+              && callerTag.equals(tagOf(request.getFrom()))
+          ? new Call(callerTag, canonical(contact.getURI()), route)
+          : this;
+    }
+
+    /** Tags alone can be swapped by anyone who knows them, so the destination counts too. */
+    public boolean leadsOnlyToCaller(SipServletRequest request) throws ServletParseException {
+      return callerTag.equals(tagOf(request.getTo()))
+          && !callerTag.equals(tagOf(request.getFrom()))
+          && !request.getMethod().equalsIgnoreCase("REGISTER")
+          && target.equals(canonical(request.getRequestURI()))
+          && route.equals(uris(request, "Route"));
+    }
+
+    private static String canonical(URI uri) {
+      try {
+        return RequestBinding.canonicalUri(uri.toString());
+      } catch (MalformedException e) {
+        return uri.toString();
+      }
+    }
+
+    private static String tagOf(Address address) {
+      return Objects.requireNonNullElse(address.getParameter("tag"), "");
+    }
+
+    private static List<String> uris(SipServletRequest request, String header)
+        throws ServletParseException {
+      List<String> uris = new ArrayList<>();
+      request.getAddressHeaders(header).forEachRemaining(a -> uris.add(canonical(a.getURI())));
+      return List.copyOf(uris);
+    }
+  }
+
+  /** Returns null for a session that has ended, or that the adapter has not seen begin. */
+  static @Nullable Standing of(@Nullable SipSession session) {
+    return session != null
+            && session.isValid()
+            && session.getAttribute(ATTRIBUTE) instanceof Standing standing
+        ? standing
+        : null;
+  }
+
+  default void storeIn(SipSession session) {
+    session.setAttribute(ATTRIBUTE, this);
+  }
+}

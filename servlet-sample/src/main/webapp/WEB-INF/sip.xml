@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<sip-app>
+  <app-name>ProxychainSample</app-name>
+  <servlet-selection>
+    <main-servlet>edge</main-servlet>
+  </servlet-selection>
+  <servlet>
+    <servlet-name>edge</servlet-name>
+    <servlet-class>dev.proxychain.sample.EdgeProxyServlet</servlet-class>
+    <init-param>
+      <param-name>proxychain.bundle</param-name>
+      <param-value>${sample.bundle}</param-value>
+    </init-param>
+    <init-param>
+      <param-name>proxychain.server</param-name>
+      <param-value>${sample.server}</param-value>
+    </init-param>
+    <init-param>
+      <param-name>upstream</param-name>
+      <param-value>${sample.upstream}</param-value>
+    </init-param>
+    <load-on-startup>1</load-on-startup>
+  </servlet>
+</sip-app>

@@ -1,0 +1,35 @@
+package dev.proxychain.sample;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.servlet.ServletAuthenticator;
+import dev.proxychain.testing.conformance.ServerConformance;
+import dev.proxychain.testing.conformance.StackLimit;
+import java.net.InetSocketAddress;
+import java.util.Set;
+
+class ServletConformanceTest extends ServerConformance {
+  private Container container;
+
+  @Override
+  protected InetSocketAddress start(Authenticator authenticator, InetSocketAddress nextHop)
+      throws Exception {
+    ScriptedServlet.authenticator = ServletAuthenticator.builder(authenticator).build();
+    ScriptedServlet.application = ScriptedServlet.proxyingTo(nextHop);
+    container = new Container(true);
+    container.deploy(ScriptedServlet.class);
+    return container.address();
+  }
+
+  @Override
+  protected void stop() throws Exception {
+    container.close();
+  }
+
+  @Override
+  protected Set<StackLimit> limits() {
+    return Set.of(
+        StackLimit.HIDES_MALFORMED_TEXT,
+        StackLimit.COLLAPSES_REPEATS,
+        StackLimit.MISREADS_FOLDED_SCHEME);
+  }
+}
