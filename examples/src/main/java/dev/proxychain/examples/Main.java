@@ -1,6 +1,9 @@
 package dev.proxychain.examples;
 
-import picocli.CommandLine;
+import dev.proxychain.examples.phone.AnswerCommand;
+import dev.proxychain.examples.phone.CallCommand;
+import dev.proxychain.examples.phone.RegisterCommand;
+import dev.proxychain.server.internal.cli.Cli;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 
@@ -9,6 +12,9 @@ import picocli.CommandLine.HelpCommand;
     name = "proxychain-proxy",
     description = "An authenticating SIP proxy, and a user agent to try it with.",
     subcommands = {
+      RegisterCommand.class,
+      CallCommand.class,
+      AnswerCommand.class,
       HelpCommand.class,
     })
 public final class Main {
@@ -16,6 +22,6 @@ public final class Main {
 
   /** Runs one command, and exits with its status. */
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Main()).execute(args));
+    System.exit(Cli.run(new Main(), args));
   }
 }

@@ -1,0 +1,67 @@
+package dev.proxychain.examples.phone;
+
+import dev.proxychain.server.internal.cli.Foreground;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The {@code answer} command. */
+@Command(name = "answer", description = "Stay registered and answer every call, with no media.")
+public final class AnswerCommand implements Callable<Integer> {
+  // Short, so that the refreshes also hold a connection or a NAT mapping open.
+  private static final Duration LIFETIME = Duration.ofMinutes(2);
+  private static final int UNREGISTER_SECONDS = 2;
+
+  @Mixin PhoneOptions options;
+
+  @Option(
+      names = "--calls",
+      paramLabel = "N",
+      description = "Exit once this many calls have ended (default: never).")
+  int calls;
+
+  private final AtomicInteger endedCalls = new AtomicInteger();
+  private final CompletableFuture<Void> finished = new CompletableFuture<>();
+
+  @Override
+  public Integer call() throws Exception {
+    if (calls < 0) {
+      throw options.wrongUsage("--calls cannot be negative.");
+    }
+    Phone.Builder builder = options.phone().answering(this::report);
+    try (var foreground = new Foreground()) {
+      Phone phone = foreground.own(builder.start());
+      long refreshSeconds = register(phone);
+      foreground.own(() -> CallCommand.happens(phone.register(Duration.ZERO), UNREGISTER_SECONDS));
+      options.out().println("ready " + options.user + "@" + options.realm);
+      while (!CallCommand.happens(finished, refreshSeconds)) {
+        refreshSeconds = register(phone);
+      }
+    }
+    return 0;
+  }
+
+  /** Returns the seconds until the next refresh. */
+  private long register(Phone phone) {
+    Outcome outcome = options.sending(() -> phone.register(LIFETIME)).join();
+    Duration granted = phone.granted(options.require("Registration", outcome), LIFETIME);
+    return Math.max(1, granted.toSeconds() / 2);
+  }
+
+  private void report(Call call) {
+    options.out().println("answered " + call.caller());
+    var unused =
+        call.ended()
+            .thenRun(
+                () -> {
+                  options.out().println("ended " + call.caller());
+                  if (endedCalls.incrementAndGet() == calls) {
+                    finished.complete(null);
+                  }
+                });
+  }
+}

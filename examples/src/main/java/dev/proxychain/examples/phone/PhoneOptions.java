@@ -1,0 +1,181 @@
+package dev.proxychain.examples.phone;
+
+import dev.proxychain.AccountKey;
+import dev.proxychain.ChallengeOutcome;
+import dev.proxychain.ClientAuthenticator;
+import dev.proxychain.Scheme;
+import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.cli.PasswordInput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.text.ParseException;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import javax.sip.SipException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The options that {@code register}, {@code call} and {@code answer} share. */
+final class PhoneOptions {
+  /** A step that sends something. */
+  @FunctionalInterface
+  interface Sending<T> {
+    T run() throws SipException, ParseException;
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  enum Auth {
+    PC(Scheme.PROXYCHAIN),
+    DIGEST(Scheme.DIGEST),
+    PC1(Scheme.PROXYCHAIN_V1_MD5, Scheme.PROXYCHAIN_V1_SHA_1);
+
+    private final List<Scheme> schemes;
+
+    Auth(Scheme... schemes) {
+      this.schemes = List.of(schemes);
+    }
+  }
+
+  static final class ProxyConverter implements ITypeConverter<ProxyAddress> {
+    @Override
+    public ProxyAddress convert(String text) {
+      return ProxyAddress.parse(text);
+    }
+  }
+
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec spec;
+
+  @Option(names = "--user", required = true, paramLabel = "NAME", description = "The account.")
+  String user;
+
+  @Option(names = "--realm", required = true, paramLabel = "REALM", description = "Its realm.")
+  String realm;
+
+  @Option(
+      names = "--proxy",
+      required = true,
+      paramLabel = "udp://HOST:PORT",
+      converter = ProxyConverter.class,
+      description = "The proxy that gets every message; also tcp:// or tls://.")
+  ProxyAddress proxy;
+
+  @Option(names = "--password-stdin", description = "Read the password from standard input.")
+  boolean passwordOnStdin;
+
+  @Option(names = "--key-stdin", description = "Read the account key, in hex, instead.")
+  boolean keyOnStdin;
+
+  @Option(
+      names = "--auth",
+      split = ",",
+      defaultValue = "pc",
+      paramLabel = "SCHEME",
+      description =
+          "Any of pc, digest and pc1 (default: pc). With digest or pc1, a false proxy can ask"
+              + " for the weaker scheme.")
+  List<Auth> auth;
+
+  @Option(
+      names = "--tls-ca",
+      paramLabel = "PEM",
+      description = "The certificates to trust for tls:// (default: the JVM's).")
+  @Nullable Path trusted;
+
+  /** Reads the secret, and returns a phone that is ready to start. */
+  Phone.Builder phone() throws IOException {
+    if (passwordOnStdin == keyOnStdin) {
+      throw wrongUsage("Give either --password-stdin or --key-stdin.");
+    }
+    if (keyOnStdin && auth.contains(Auth.DIGEST)) {
+      throw wrongUsage("Digest needs a password. Leave digest out of --auth, or use one.");
+    }
+    if (trusted != null && !proxy.transport().equals("tls")) {
+      throw wrongUsage("--tls-ca has no effect without TLS. Use --proxy tls://HOST:PORT.");
+    }
+    ClientAuthenticator.Builder account =
+        ClientAuthenticator.builder(user, realm)
+            .schemes(auth.stream().flatMap(a -> a.schemes.stream()).toArray(Scheme[]::new));
+    String secret = PasswordInput.read(System.in);
+    account =
+        keyOnStdin ? account.key(AccountKey.fromHex(secret.strip())) : account.password(secret);
+    Phone.Builder phone = Phone.builder(user, account.build(), proxy);
+    return trusted == null ? phone : phone.tls(trusting(trusted));
+  }
+
+  private static SSLContext trusting(Path pem) {
+    try (InputStream in = Files.newInputStream(pem)) {
+      KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
+      anchors.load(null, null);
+      for (Certificate anchor : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+        anchors.setCertificateEntry("anchor " + anchors.size(), anchor);
+      }
+      if (anchors.size() == 0) {
+        throw new Failure(pem + " holds no certificate. Give --tls-ca the CA's PEM file.");
+      }
+      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(anchors);
+      SSLContext tls = SSLContext.getInstance("TLS");
+      tls.init(null, trust.getTrustManagers(), null);
+      return tls;
+    } catch (IOException | GeneralSecurityException e) {
+      throw new Failure("Cannot read certificates from " + pem + ". Check --tls-ca.", e);
+    }
+  }
+
+  /** Runs a step, and turns a failure to send into words. */
+  <T> T sending(Sending<T> step) {
+    try {
+      return step.run();
+    } catch (ParseException e) {
+      throw wrongUsage("That is not a SIP address. Write it as bob or sip:bob@example.com.");
+    } catch (SipException e) {
+      String check = proxy.transport().equals("tls") ? "--proxy and --tls-ca" : "--proxy";
+      throw new Failure(
+          "Cannot send to %s: %s. Check %s.".formatted(proxy, e.getMessage(), check), e);
+    }
+  }
+
+  /** Fails the command, with the likely fix, unless the request succeeded. */
+  Outcome require(String what, Outcome outcome) {
+    if (!outcome.succeeded()) {
+      throw new Failure(what + " failed: " + outcome + "." + advice(outcome));
+    }
+    return outcome;
+  }
+
+  private String advice(Outcome outcome) {
+    if (outcome.response() == null) {
+      return " Check that a proxy listens on " + proxy + ".";
+    }
+    if (outcome.failure() == ChallengeOutcome.NETWORK_NOT_AUTHENTICATED) {
+      return " Check --proxy and this machine's clock; a server with only Digest needs --auth digest.";
+    }
+    return switch (outcome.status()) {
+      case 401, 403, 407 -> " Check --user, --realm, --auth and the secret.";
+      case 404, 480 -> " Check that the target is registered.";
+      case 503 -> " Try again later.";
+      default -> "";
+    };
+  }
+
+  ParameterException wrongUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+
+  PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+}
