@@ -26,25 +26,21 @@ public final class CachedAccount {
   private final long revision;
   private final boolean allowsChain;
   private final boolean allowsDigest;
-  private final List<String> aliases;
 
   private volatile boolean revoked;
   private volatile boolean home;
-  private volatile @Nullable Version1Chain version1;
+  private volatile Extras extras;
   private volatile byte[] states = LeaseStates.EMPTY.packed();
 
-  // Guarded by this.
+  // Guarded by this, as are writes to the two fields above.
   private @Nullable LiveChain chain;
-  private @Nullable LiveChain spare;
-  private int lastRecheckSecond;
-  private boolean borrowed;
 
   CachedAccount(Grant grant) {
     this.username = grant.username();
     this.revision = grant.revision();
     this.allowsChain = grant.allowsChain();
     this.allowsDigest = grant.allowsDigest();
-    this.aliases = grant.aliases();
+    this.extras = Extras.of(grant.aliases());
   }
 
   public String username() {
@@ -68,7 +64,7 @@ public final class CachedAccount {
   }
 
   public List<String> aliases() {
-    return aliases;
+    return extras.aliases();
   }
 
   /** Returns whether the account has changed, for a request that still holds this object. */
@@ -82,13 +78,14 @@ public final class CachedAccount {
   }
 
   /** Returns whether it holds a backup file's chain, which the next live grant replaces. */
-  public synchronized boolean isBorrowed() {
-    return borrowed;
+  public boolean isBorrowed() {
+    return extras.borrowed();
   }
 
   /** Returns how many more requests its version 2 chains can authenticate. */
   public synchronized int remaining(long nowMillis) {
     LiveChain live = chain(nowMillis);
+    LiveChain spare = extras.spare();
     return (live == null ? 0 : live.remaining()) + (spare == null ? 0 : spare.remaining());
   }
 
@@ -101,14 +98,13 @@ public final class CachedAccount {
   }
 
   public @Nullable Version1Chain version1() {
-    return version1;
+    return extras.version1();
   }
 
   /** Returns the live chain, which may be spent, or null if there is none that is unexpired. */
   public synchronized @Nullable LiveChain chain(long nowMillis) {
     while (chain != null && chain.terms().expiredAt(nowMillis / 1000)) {
-      chain = spare;
-      spare = null;
+      switchTo(extras.spare());
     }
     return chain;
   }
@@ -118,27 +114,32 @@ public final class CachedAccount {
    * accepts its late requests for as long as it can.
    */
   public synchronized @Nullable LiveChain chainToChallengeFrom(long nowMillis) {
-    if (chain != null && chain.remaining() == 0 && spare != null) {
-      chain = spare;
-      spare = null;
+    if (chain != null && chain.remaining() == 0 && extras.spare() != null) {
+      switchTo(extras.spare());
     }
     return chain(nowMillis);
+  }
+
+  private void switchTo(@Nullable LiveChain next) {
+    chain = next;
+    extras = extras.withSpare(null);
   }
 
   /** Returns whether the chain has little left and no replacement stands ready. */
   synchronized boolean runsLow() {
     return chain != null
-        && spare == null
+        && extras.spare() == null
         && chain.remaining() <= chain.terms().length() / LOW_WATER_DIVISOR;
   }
 
   /** Returns true at most once a minute. */
   synchronized boolean takeRecheck(long nowMillis) {
     int second = (int) (nowMillis / 1000);
-    if (lastRecheckSecond != 0 && Math.abs(second - lastRecheckSecond) < RECHECK_SECONDS) {
+    int last = extras.recheckSecond();
+    if (last != 0 && Math.abs(second - last) < RECHECK_SECONDS) {
       return false;
     }
-    lastRecheckSecond = second;
+    extras = extras.withRecheck(second);
     return true;
   }
 
@@ -150,8 +151,8 @@ public final class CachedAccount {
    */
   synchronized Query.Held held(
       Demand demand, List<Lease> leases, long horizonMillis, boolean early) {
-    boolean hasChain = !borrowed && hasChainUntil(horizonMillis) && !(early && runsLow());
-    Version1Chain old = version1;
+    boolean hasChain = !isBorrowed() && hasChainUntil(horizonMillis) && !(early && runsLow());
+    Version1Chain old = version1();
     return new Query.Held(
         revision,
         hasChain || !allowsChain || !demand.chain(),
@@ -160,7 +161,7 @@ public final class CachedAccount {
   }
 
   private boolean hasChainUntil(long horizonMillis) {
-    LiveChain newest = spare != null ? spare : chain;
+    LiveChain newest = extras.spare() != null ? extras.spare() : chain;
     return newest != null
         && newest.remaining() > 0
         && !newest.terms().expiredAt(horizonMillis / 1000);
@@ -190,6 +191,7 @@ public final class CachedAccount {
 
   // A backup file offers the same chain every time, and a spent one must not start again.
   private boolean needs(ChainCredential offered, long horizonMillis) {
+    LiveChain spare = extras.spare();
     boolean held =
         (chain != null && chain.terms().equals(offered.terms()))
             || (spare != null && spare.terms().equals(offered.terms()));
@@ -208,26 +210,24 @@ public final class CachedAccount {
     if (live) {
       home = grant.origin() == Grant.Origin.HOME;
     }
-    if (live && borrowed) {
-      borrowed = false;
-      chain = null;
-      spare = null;
+    if (live && isBorrowed()) {
+      extras = extras.withBorrowed(false);
+      switchTo(null);
     }
     if (grant.chain() != null && needs(grant.chain(), horizonMillis)) {
       var loaded = new LiveChain(grant.chain(), np.getAsLong());
       LiveChain inUse = chain(nowMillis);
       if (inUse == null || (live && inUse.terms().expiredAt(horizonMillis / 1000))) {
-        chain = loaded;
-        spare = null;
+        switchTo(loaded);
       } else {
-        spare = loaded;
+        extras = extras.withSpare(loaded);
       }
-      borrowed = !live;
+      extras = extras.withBorrowed(!live);
     }
-    Version1Chain old = version1;
+    Version1Chain old = version1();
     // Version 1 has no np, so a credential loaded twice would accept recorded requests again.
     if (live && grant.version1() != null && (old == null || old.isSpent())) {
-      version1 = new Version1Chain(grant.version1());
+      extras = extras.withVersion1(new Version1Chain(grant.version1()));
     }
     states = states().merge(grant.states(), leases).packed();
   }

@@ -1,0 +1,48 @@
+package dev.proxychain.internal.credential;
+
+import dev.proxychain.internal.chain.LiveChain;
+import dev.proxychain.internal.chain1.Version1Chain;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a {@link CachedAccount} that most accounts lack. Those all share {@link #NONE},
+ * which saves 16 bytes for each of millions.
+ *
+ * @param spare the chain that takes over from the one in use
+ * @param borrowed whether one of the chains is from a backup file
+ * @param recheckSecond when a failed login last asked the issuer, or 0
+ */
+record Extras(
+    List<String> aliases,
+    @Nullable Version1Chain version1,
+    @Nullable LiveChain spare,
+    boolean borrowed,
+    int recheckSecond) {
+
+  static final Extras NONE = new Extras(List.of(), null, null, false, 0);
+
+  static Extras of(List<String> aliases) {
+    return new Extras(aliases, null, null, false, 0).shared();
+  }
+
+  Extras withVersion1(Version1Chain chain) {
+    return new Extras(aliases, chain, spare, borrowed, recheckSecond);
+  }
+
+  Extras withSpare(@Nullable LiveChain chain) {
+    return new Extras(aliases, version1, chain, borrowed, recheckSecond).shared();
+  }
+
+  Extras withBorrowed(boolean now) {
+    return new Extras(aliases, version1, spare, now, recheckSecond).shared();
+  }
+
+  Extras withRecheck(int second) {
+    return new Extras(aliases, version1, spare, borrowed, second);
+  }
+
+  private Extras shared() {
+    return equals(NONE) ? NONE : this;
+  }
+}
