@@ -3,6 +3,7 @@ package dev.proxychain.examples;
 import dev.proxychain.examples.phone.AnswerCommand;
 import dev.proxychain.examples.phone.CallCommand;
 import dev.proxychain.examples.phone.RegisterCommand;
+import dev.proxychain.examples.proxy.RunCommand;
 import dev.proxychain.server.internal.cli.Cli;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -12,6 +13,7 @@ import picocli.CommandLine.HelpCommand;
     name = "proxychain-proxy",
     description = "An authenticating SIP proxy, and a user agent to try it with.",
     subcommands = {
+      RunCommand.class,
       RegisterCommand.class,
       CallCommand.class,
       AnswerCommand.class,

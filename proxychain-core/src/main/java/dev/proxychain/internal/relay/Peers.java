@@ -55,7 +55,7 @@ public final class Peers {
   }
 
   /** Returns whether what we send along this flow stays among those whom we trust. */
-  boolean isTrusted(Flow flow) {
+  public boolean isTrusted(Flow flow) {
     Peer peer = at(flow);
     Set<String> names =
         peer != null && flow.transport() == Transport.TLS ? Set.of(peer.certifiedName()) : Set.of();

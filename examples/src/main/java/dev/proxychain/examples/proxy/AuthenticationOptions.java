@@ -1,0 +1,165 @@
+package dev.proxychain.examples.proxy;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.DigestAlgorithm;
+import dev.proxychain.Scheme;
+import dev.proxychain.client.CredentialClient;
+import dev.proxychain.client.Fetching;
+import dev.proxychain.client.internal.bundle.Bundle;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code run} that say how to authenticate, and where credentials come from. */
+final class AuthenticationOptions {
+  private static final String NONE = "none";
+  private static final Map<String, Scheme> SCHEMES =
+      Map.of(
+          "pc", Scheme.PROXYCHAIN,
+          "digest", Scheme.DIGEST,
+          "pc1", Scheme.PROXYCHAIN_V1_MD5,
+          "pc1-sha1", Scheme.PROXYCHAIN_V1_SHA_1);
+  private static final Map<String, Fetching> FETCHING =
+      Map.of(
+          "prefetch", Fetching.PREFETCH,
+          "on-demand", Fetching.ON_DEMAND,
+          "every-request", Fetching.EVERY_REQUEST);
+
+  @Option(
+      names = "--bundle",
+      paramLabel = "BUNDLE",
+      description = "This proxy's file from 'credential-server proxy add'.")
+  private @Nullable Path bundle;
+
+  @Option(
+      names = "--server",
+      paramLabel = "HOST:PORT",
+      split = ",",
+      description = "The credential servers, for failover.")
+  private List<InetSocketAddress> servers = new ArrayList<>();
+
+  @Option(
+      names = "--backup",
+      paramLabel = "FILE",
+      description = "Credentials from 'credential-server backup', for when no server answers.")
+  private @Nullable Path backup;
+
+  @Option(
+      names = "--fetch",
+      paramLabel = "WHEN",
+      description = "prefetch (the default), on-demand, or every-request, which caches nothing.")
+  private String fetching = "prefetch";
+
+  @Option(
+      names = "--roaming-capacity",
+      paramLabel = "USERS",
+      description = "How many users who are not preloaded to cache.")
+  private @Nullable Integer roamingCapacity;
+
+  @Option(
+      names = "--auth",
+      paramLabel = "SCHEME",
+      split = ",",
+      defaultValue = "pc,digest",
+      description = "pc, digest, pc1 or pc1-sha1; or none. Default: ${DEFAULT-VALUE}.")
+  private List<String> schemes = new ArrayList<>();
+
+  @Option(
+      names = "--digest-algorithms",
+      paramLabel = "NAME",
+      split = ",",
+      description = "MD5, SHA-256 or SHA-512-256, in the order offered. Default: MD5.")
+  private List<String> digestAlgorithms = new ArrayList<>();
+
+  @Option(
+      names = "--methods",
+      paramLabel = "METHOD",
+      split = ",",
+      description = "Challenge only these, and REGISTER. Default: all that can be.")
+  private List<String> methods = new ArrayList<>();
+
+  @Nullable Path bundle() {
+    return bundle;
+  }
+
+  boolean fetchesOnEveryRequest() {
+    return FETCHING.get(fetching) == Fetching.EVERY_REQUEST;
+  }
+
+  /**
+   * Sets the proxy's authentication and its token key.
+   *
+   * @param realm used only if there is no bundle
+   * @return the client that it has started, which the caller closes; none for {@code --auth none}
+   */
+  Optional<CredentialClient> applyTo(ProxyBuilder proxy, String realm) throws IOException {
+    if (schemes.equals(List.of(NONE))) {
+      if (!methods.isEmpty() || !digestAlgorithms.isEmpty()) {
+        throw new IllegalArgumentException(
+            "--auth none excludes --methods and --digest-algorithms");
+      }
+      proxy.withoutAuthentication(bundle == null ? realm : useBundle(proxy, bundle).realm());
+      return Optional.empty();
+    }
+    Authenticator.Builder settings = settings();
+    if (bundle == null || servers.isEmpty()) {
+      throw new IllegalArgumentException("Give --bundle and --server, or else --auth none");
+    }
+    CredentialClient.Builder client = client(bundle);
+    useBundle(proxy, bundle);
+    CredentialClient started = client.start();
+    proxy.authentication(settings.credentials(started));
+    return Optional.of(started);
+  }
+
+  private static Bundle useBundle(ProxyBuilder proxy, Path file) throws IOException {
+    Bundle bundle = Bundle.read(file);
+    proxy.tokenKey(bundle.deriveKey("relay tokens"));
+    return bundle;
+  }
+
+  private Authenticator.Builder settings() {
+    if (!SCHEMES.keySet().containsAll(schemes)) {
+      throw new IllegalArgumentException(
+          "--auth takes pc, digest, pc1 and pc1-sha1, or none alone");
+    }
+    var settings =
+        Authenticator.builder().schemes(schemes.stream().map(SCHEMES::get).toArray(Scheme[]::new));
+    if (!digestAlgorithms.isEmpty()) {
+      if (!schemes.contains("digest")) {
+        throw new IllegalArgumentException("--digest-algorithms needs digest in --auth");
+      }
+      settings.digestAlgorithms(
+          digestAlgorithms.stream()
+              .map(DigestAlgorithm::fromToken)
+              .toArray(DigestAlgorithm[]::new));
+    }
+    // A stray space would leave the method that was meant unchallenged.
+    if (!methods.stream().allMatch(method -> method.matches("[\\w.!%*+`'~-]+"))) {
+      throw new IllegalArgumentException("--methods takes names with only commas between them");
+    }
+    return methods.isEmpty() ? settings : settings.onlyMethods(methods);
+  }
+
+  private CredentialClient.Builder client(Path bundle) {
+    Fetching when = FETCHING.get(fetching);
+    if (when == null) {
+      throw new IllegalArgumentException("--fetch takes prefetch, on-demand or every-request");
+    }
+    if (when == Fetching.EVERY_REQUEST && backup != null) {
+      throw new IllegalArgumentException("--fetch every-request excludes --backup");
+    }
+    CredentialClient.Builder client = CredentialClient.builder().bundle(bundle).fetching(when);
+    servers.forEach(server -> client.server(server.getHostString(), server.getPort()));
+    if (backup != null) {
+      client.backup(backup);
+    }
+    return roamingCapacity == null ? client : client.roamingCapacity(roamingCapacity);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.proxychain.examples.proxy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.internal.relay.Endpoint;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code run} that say where it listens and where requests may go. */
+final class RelayOptions {
+  @Option(
+      names = "--listen",
+      paramLabel = "URL",
+      defaultValue = "udp://127.0.0.1:5060",
+      description = "udp://, tcp:// or tls://HOST:PORT. Repeatable. Default: ${DEFAULT-VALUE}.")
+  private List<String> listeners = new ArrayList<>();
+
+  @Option(
+      names = "--advertise",
+      paramLabel = "HOST[:PORT]",
+      description = "The public address, if that is not the one listened on.")
+  private List<String> advertised = new ArrayList<>();
+
+  @Option(
+      names = "--upstream",
+      paramLabel = "URL",
+      description =
+          "A PBX or proxy for all requests, REGISTER too. Repeat for failover."
+              + " Without it, be the registrar.")
+  private List<String> upstreams = new ArrayList<>();
+
+  @Option(
+      names = "--route",
+      paramLabel = "DOMAIN=URL",
+      description = "The next hop for another domain, or with * for all others. Repeatable.")
+  private List<String> routes = new ArrayList<>();
+
+  @Option(
+      names = "--trust",
+      paramLabel = "CIDR|NAME",
+      description = "A network, or a TLS client certificate's name, that is not challenged.")
+  private List<String> trusted = new ArrayList<>();
+
+  @Option(names = "--domain", paramLabel = "HOST", description = "A host that counts as the realm.")
+  private List<String> domains = new ArrayList<>();
+
+  @Option(names = "--allow-inbound", description = "Let other domains call registered phones.")
+  private boolean allowInbound;
+
+  @Option(names = "--stateless", description = "Forward without transactions, and do not fork.")
+  private boolean stateless;
+
+  @Option(
+      names = "--bindings",
+      paramLabel = "FILE",
+      description = "Where registrations are kept across restarts. Default: BUNDLE.PORT.bindings.")
+  private @Nullable Path bindings;
+
+  void applyTo(ProxyBuilder proxy) {
+    listeners.forEach(proxy::listen);
+    advertised.forEach(proxy::advertise);
+    upstreams.forEach(proxy::upstream);
+    trusted.forEach(proxy::trust);
+    domains.forEach(proxy::domain);
+    for (String route : routes) {
+      String[] parts = route.split("=", 2);
+      if (parts.length < 2 || parts[0].isEmpty()) {
+        throw new IllegalArgumentException(
+            "--route takes DOMAIN=URL, such as example.net=udp://192.0.2.1:5060");
+      }
+      proxy.route(parts[0], parts[1]);
+    }
+    proxy.allowInbound(allowInbound).stateless(stateless);
+  }
+
+  /** Returns what stands for the realm when there is no bundle to name one. */
+  String firstName() {
+    return domains.isEmpty() ? Endpoint.parse(listeners.get(0)).host() : domains.get(0);
+  }
+
+  /** Returns the file for bindings. Proxies that share a bundle differ in their ports. */
+  Optional<Path> bindingsFile(@Nullable Path bundle, Consumer<String> warn) {
+    int port = Endpoint.parse(listeners.get(0)).port();
+    if (bindings != null || bundle == null || port == 0) {
+      return Optional.ofNullable(bindings);
+    }
+    Path file = Path.of(bundle + "." + port + ".bindings").toAbsolutePath();
+    if (Files.isWritable(requireNonNull(file.getParent()))) {
+      return Optional.of(file);
+    }
+    warn.accept("A restart will lose registrations. Give --bindings a file that can be written.");
+    return Optional.empty();
+  }
+}

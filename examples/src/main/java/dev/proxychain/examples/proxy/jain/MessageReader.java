@@ -1,0 +1,199 @@
+package dev.proxychain.examples.proxy.jain;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Syntax;
+import gov.nist.javax.sip.header.ExtensionHeaderImpl;
+import gov.nist.javax.sip.header.SIPHeader;
+import gov.nist.javax.sip.message.SIPMessage;
+import gov.nist.javax.sip.message.SIPRequest;
+import gov.nist.javax.sip.message.SIPResponse;
+import gov.nist.javax.sip.parser.StringMsgParser;
+import java.nio.ByteBuffer;
+import java.text.ParseException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a message with JAIN-SIP, but lets it parse only the headers that transactions and routing
+ * need. The others stay text: JAIN-SIP would respell some, and drop those that it cannot read.
+ */
+final class MessageReader {
+  private static final int MAX_HEADERS = 256;
+  private static final Pattern END_OF_HEAD = Pattern.compile("\r?\n\r?\n");
+  private static final Pattern FOLD = Pattern.compile("\r?\n[ \t]+");
+  private static final Set<String> PARSED =
+      Set.of("via", "from", "to", "call-id", "cseq", "max-forwards", "route", "record-route");
+  private static final Set<String> LISTS = Set.of("via", "route", "record-route");
+  private static final Map<String, String> LONG_NAMES =
+      Map.ofEntries(
+          Map.entry("c", "Content-Type"),
+          Map.entry("e", "Content-Encoding"),
+          Map.entry("f", "From"),
+          Map.entry("i", "Call-ID"),
+          Map.entry("k", "Supported"),
+          Map.entry("l", "Content-Length"),
+          Map.entry("m", "Contact"),
+          Map.entry("n", "Identity-Info"),
+          Map.entry("r", "Refer-To"),
+          Map.entry("t", "To"),
+          Map.entry("v", "Via"),
+          Map.entry("y", "Identity"));
+
+  /**
+   * A message, as far as it could be read.
+   *
+   * @param problem why it must not be acted on, fit for a reason phrase; null if it is sound
+   */
+  record Read(SIPMessage message, @Nullable String problem) {}
+
+  private final SIPMessage message;
+  private @Nullable String problem;
+  private @Nullable String contentLength;
+
+  private MessageReader(String firstLine) {
+    message = firstLine.startsWith("SIP/") ? new SIPResponse() : new SIPRequest();
+  }
+
+  static Read read(ByteBuffer bytes) {
+    // One character to a byte, so that positions in the text are positions in the message.
+    String raw = ISO_8859_1.decode(bytes.duplicate()).toString();
+    int start = raw.length() - raw.stripLeading().length();
+    Matcher end = END_OF_HEAD.matcher(raw);
+    boolean ended = end.find(start);
+    String head =
+        UTF_8.decode(bytes.slice(start, (ended ? end.start() : raw.length()) - start)).toString();
+    List<String> lines = FOLD.matcher(head).replaceAll(" ").lines().toList();
+    String firstLine = lines.isEmpty() ? "" : lines.get(0);
+
+    var reader = new MessageReader(firstLine);
+    reader.readFirstLine(firstLine);
+    lines.stream().skip(1).limit(MAX_HEADERS).forEach(reader::readHeader);
+    if (lines.size() > 1 + MAX_HEADERS) {
+      reader.refuse("Too many headers");
+    }
+    if (ended) {
+      reader.readBody(bytes.slice(end.end(), raw.length() - end.end()));
+    } else {
+      reader.refuse("No empty line after the headers");
+    }
+    reader.requireHeaders();
+    return new Read(reader.message, reader.problem);
+  }
+
+  /** Returns a header in the form in which messages hold it here. */
+  static SIPHeader header(String name, String value) throws MalformedException {
+    if (!PARSED.contains(Syntax.lowerCase(name))) {
+      return text(name, value);
+    }
+    // After a backslash at its end, the parser of a Via comment reads on for ever.
+    if (name.equalsIgnoreCase("Via") && value.endsWith("\\")) {
+      throw new MalformedException("Malformed Via header");
+    }
+    try {
+      return StringMsgParser.parseSIPHeader(name + ": " + value);
+    } catch (ParseException | RuntimeException e) {
+      throw new MalformedException("Malformed " + name + " header");
+    }
+  }
+
+  /** Adds a header, before or after the others of its name. */
+  static void attach(SIPMessage message, SIPHeader header, boolean first) {
+    try {
+      message.attachHeader(header, false, first);
+    } catch (ParseException e) {
+      throw new IllegalStateException("JAIN-SIP declares this, but ignores a duplicate", e);
+    }
+  }
+
+  /** Returns a header that JAIN-SIP holds as text. */
+  static SIPHeader text(String name, String value) {
+    var header = new ExtensionHeaderImpl(name);
+    header.setValue(value);
+    return header;
+  }
+
+  private void readFirstLine(String line) {
+    try {
+      if (message instanceof SIPRequest request) {
+        request.setRequestLine(new StringMsgParser().parseSIPRequestLine(line.stripTrailing()));
+      } else {
+        ((SIPResponse) message).setStatusLine(new StringMsgParser().parseSIPStatusLine(line));
+      }
+    } catch (ParseException | RuntimeException e) {
+      refuse("Malformed first line");
+    }
+  }
+
+  private void readHeader(String line) {
+    int colon = line.indexOf(':');
+    String written = line.substring(0, Math.max(0, colon)).stripTrailing();
+    if (written.isEmpty() || !written.chars().allMatch(c -> Syntax.isTokenChar((char) c))) {
+      refuse("Malformed header name");
+      return;
+    }
+    String name = LONG_NAMES.getOrDefault(Syntax.lowerCase(written), written);
+    String key = Syntax.lowerCase(name);
+    String value = line.substring(colon + 1).trim();
+    if (key.equals("content-length")) {
+      if (contentLength != null) {
+        refuse("Repeated Content-Length header");
+      }
+      contentLength = value;
+    } else if (PARSED.contains(key) && !LISTS.contains(key) && message.hasHeader(name)) {
+      refuse("Repeated " + name + " header");
+    } else {
+      add(name, value);
+    }
+  }
+
+  private void add(String name, String value) {
+    try {
+      attach(message, header(name, value), false);
+    } catch (MalformedException e) {
+      refuse(e.problem());
+      if (!LISTS.contains(Syntax.lowerCase(name))) {
+        // The 400 repeats it, so that its sender can match the response.
+        attach(message, text(name, value), false);
+      }
+    }
+  }
+
+  /** Takes as many bytes as Content-Length says, and discards more (RFC 3261 section 18.3). */
+  private void readBody(ByteBuffer rest) {
+    try {
+      String digits =
+          contentLength == null
+              ? Integer.toString(rest.remaining())
+              : Syntax.number(contentLength, "Content-Length");
+      if (digits.length() > 9 || Integer.parseInt(digits) > rest.remaining()) {
+        throw new MalformedException("Body shorter than Content-Length");
+      }
+      byte[] body = new byte[Integer.parseInt(digits)];
+      rest.get(body);
+      message.setMessageContent(body);
+    } catch (MalformedException e) {
+      refuse(e.problem());
+    }
+  }
+
+  private void requireHeaders() {
+    for (String name : List.of("Via", "From", "To", "Call-ID", "CSeq")) {
+      if (!message.hasHeader(name)) {
+        refuse("Missing " + name + " header");
+      }
+    }
+  }
+
+  private void refuse(String problem) {
+    if (this.problem == null) {
+      this.problem = problem;
+    }
+  }
+}

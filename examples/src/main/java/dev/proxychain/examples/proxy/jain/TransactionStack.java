@@ -1,0 +1,73 @@
+package dev.proxychain.examples.proxy.jain;
+
+import dev.proxychain.examples.proxy.transport.SipThread;
+import dev.proxychain.internal.relay.Flow;
+import gov.nist.javax.sip.EventWrapper;
+import gov.nist.javax.sip.ReleaseReferencesStrategy;
+import gov.nist.javax.sip.SipStackImpl;
+import gov.nist.javax.sip.message.SIPRequest;
+import gov.nist.javax.sip.message.SIPResponse;
+import gov.nist.javax.sip.stack.SIPTransaction;
+import java.util.EventObject;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JAIN-SIP stack that runs transactions and nothing else. Messages are matched to them here: the
+ * stack's own matching trusts the branch alone, and scans every transaction for each CANCEL.
+ */
+final class TransactionStack extends SipStackImpl {
+  // An answered INVITE absorbs retransmissions for 64 T1 (RFC 6026 section 7.1).
+  private static final int SECONDS_AFTER_ANSWER = 32;
+
+  private final Map<TransactionKey, ServerLeg> servers = new ConcurrentHashMap<>();
+  private final Map<String, ClientLeg> clients = new HashMap<>();
+  private final Wire wire;
+
+  TransactionStack(SipThread thread, Wire wire) {
+    this.wire = wire;
+    setTimer(new SipThreadTimer(thread));
+    setConnectionLingerTimer(SECONDS_AFTER_ANSWER);
+    setReleaseReferencesStrategy(ReleaseReferencesStrategy.None);
+    // No events are delivered, and the thread for them ends only once an event has woken it.
+    getEventScanner().forceStop();
+    getEventScanner().addEvent(new EventWrapper(new EventObject(this), null));
+  }
+
+  int serverCount() {
+    return servers.size();
+  }
+
+  @Nullable ServerLeg server(TransactionKey key) {
+    return servers.get(key);
+  }
+
+  ServerLeg openServer(TransactionKey key, SIPRequest request, Flow back) {
+    var leg = new ServerLeg(this, wire, key, back);
+    leg.begin(request);
+    servers.put(key, leg);
+    return leg;
+  }
+
+  @Nullable ClientLeg client(SIPResponse response) {
+    return clients.get(response.getTransactionId());
+  }
+
+  ClientLeg openClient(SIPRequest request, Flow flow, ClientLeg.Observer observer) {
+    var leg = new ClientLeg(this, wire, request, flow, observer);
+    clients.put(request.getTransactionId(), leg);
+    leg.send();
+    return leg;
+  }
+
+  @Override
+  public void removeTransaction(SIPTransaction ended) {
+    if (ended instanceof ServerLeg leg) {
+      servers.remove(leg.key(), leg);
+    } else {
+      clients.computeIfPresent(ended.getTransactionId(), (id, leg) -> leg.runs(ended) ? null : leg);
+    }
+  }
+}

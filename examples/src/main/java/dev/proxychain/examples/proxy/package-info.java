@@ -1,0 +1,5 @@
+/** The runnable proxy: {@link dev.proxychain.examples.proxy.SipProxy} and its command. */
+@NullMarked
+package dev.proxychain.examples.proxy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package dev.proxychain.examples.proxy.registrar;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.proxychain.internal.relay.Listeners;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The bindings of every address. Only the SIP thread changes them. */
+public final class Bindings implements AutoCloseable {
+  /** The most bindings of all addresses together. */
+  public static final int DEFAULT_CAPACITY = 500_000;
+
+  private final Map<String, List<Binding>> byAddress = new ConcurrentHashMap<>();
+  private final AtomicInteger count = new AtomicInteger();
+  private final int capacity;
+  private final Clock clock;
+  private @Nullable Journal journal;
+
+  /** Creates a table that lives in memory only, until {@link #keepIn} is called. */
+  public Bindings(int capacity, Clock clock) {
+    this.capacity = capacity;
+    this.clock = clock;
+  }
+
+  /** Loads what the file holds from the last run, and writes every change to it from now on. */
+  public void keepIn(Path file, Listeners listeners) throws IOException {
+    var opened = new Journal(file, byAddress);
+    journal = opened;
+    if (Files.exists(file)) {
+      BindingFormat.read(file, listeners, (address, bindings) -> set(address, live(bindings)));
+    }
+    opened.rewrite();
+  }
+
+  /** Returns how many there are. One that has expired counts until it is swept away. */
+  public int count() {
+    return count.get();
+  }
+
+  long nowMillis() {
+    return clock.millis();
+  }
+
+  List<Binding> of(String address) {
+    return live(byAddress.getOrDefault(address, List.of()));
+  }
+
+  /** Returns whether {@link #replace} may be called with this many bindings. */
+  boolean hasRoom(String address, int wanted) {
+    int more = wanted - byAddress.getOrDefault(address, List.of()).size();
+    return (more <= 0 || count.get() + more <= capacity) && (journal == null || !journal.isFull());
+  }
+
+  /** Takes effect at once, and completes when the change would survive this process. */
+  CompletableFuture<?> replace(String address, List<Binding> bindings) {
+    List<Binding> fixed = List.copyOf(bindings);
+    set(address, fixed);
+    return journal == null ? completedFuture(fixed) : journal.append(address, fixed);
+  }
+
+  /** Returns every address, with no harm from changes in the meantime. */
+  Iterator<String> addresses() {
+    return byAddress.keySet().iterator();
+  }
+
+  /** Forgets an address's expired bindings, and returns the others. */
+  List<Binding> sweep(String address) {
+    List<Binding> live = of(address);
+    set(address, live);
+    return live;
+  }
+
+  private List<Binding> live(List<Binding> bindings) {
+    long now = clock.millis();
+    return bindings.stream().filter(binding -> binding.expiresAtMillis() > now).toList();
+  }
+
+  private void set(String address, List<Binding> bindings) {
+    List<Binding> old =
+        bindings.isEmpty() ? byAddress.remove(address) : byAddress.put(address, bindings);
+    count.addAndGet(bindings.size() - (old == null ? 0 : old.size()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (journal != null) {
+      journal.close();
+    }
+  }
+}
