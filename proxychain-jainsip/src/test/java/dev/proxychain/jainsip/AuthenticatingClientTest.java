@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.Scheme;
+import dev.proxychain.jainsip.testing.RecordingListener;
+import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;

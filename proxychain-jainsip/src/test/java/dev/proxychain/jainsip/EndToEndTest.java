@@ -9,6 +9,8 @@ import dev.proxychain.Header;
 import dev.proxychain.Scheme;
 import dev.proxychain.Verdict;
 import dev.proxychain.jainsip.internal.Messages;
+import dev.proxychain.jainsip.testing.RecordingListener;
+import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import gov.nist.javax.sip.message.SIPRequest;

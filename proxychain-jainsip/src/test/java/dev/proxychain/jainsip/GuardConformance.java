@@ -1,6 +1,8 @@
 package dev.proxychain.jainsip;
 
 import dev.proxychain.Authenticator;
+import dev.proxychain.jainsip.testing.TestProxy;
+import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.conformance.ServerConformance;
 import dev.proxychain.testing.conformance.StackLimit;
 import java.net.InetSocketAddress;

@@ -13,6 +13,7 @@ import dev.proxychain.jainsip.header.PcHelloHeader;
 import dev.proxychain.jainsip.internal.AuthHeaderParser;
 import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.StrictMessageParser;
+import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.TextRequest;
 import gov.nist.javax.sip.header.HeaderFactoryImpl;
 import gov.nist.javax.sip.header.ProxyAuthorization;

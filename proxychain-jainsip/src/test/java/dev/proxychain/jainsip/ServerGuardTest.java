@@ -8,6 +8,8 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.Header;
 import dev.proxychain.Scheme;
 import dev.proxychain.jainsip.internal.Messages;
+import dev.proxychain.jainsip.testing.RecordingListener;
+import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Caller;

@@ -1,6 +1,7 @@
 package dev.proxychain.jainsip;
 
 import dev.proxychain.jainsip.header.StrictParserFactory;
+import dev.proxychain.jainsip.testing.TestStack;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,4 +1,4 @@
-package dev.proxychain.jainsip;
+package dev.proxychain.jainsip.testing;
 
 import dev.proxychain.testing.conformance.UdpPeer;
 import gov.nist.javax.sip.SipStackImpl;
@@ -14,18 +14,18 @@ import javax.sip.SipException;
 import javax.sip.SipProvider;
 
 /** An application's own stack on a free loopback port, with JAIN-SIP's defaults unless told. */
-final class TestStack implements AutoCloseable {
-  static final String DIALOGS = "javax.sip.AUTOMATIC_DIALOG_SUPPORT";
-  static final Map<String, String> TUNED =
+public final class TestStack implements AutoCloseable {
+  public static final String DIALOGS = "javax.sip.AUTOMATIC_DIALOG_SUPPORT";
+  public static final Map<String, String> TUNED =
       Map.of(
           "gov.nist.javax.sip.THREAD_POOL_SIZE", "1",
           "gov.nist.javax.sip.REENTRANT_LISTENER", "true");
 
-  final SipStackImpl stack;
-  final SipProvider provider;
-  final InetSocketAddress address;
+  public final SipStackImpl stack;
+  public final SipProvider provider;
+  public final InetSocketAddress address;
 
-  TestStack(String transport, Map<String, String> settings) throws SipException {
+  public TestStack(String transport, Map<String, String> settings) throws SipException {
     var properties = new Properties();
     properties.setProperty("javax.sip.STACK_NAME", "gov.nist.test");
     properties.putAll(settings);
@@ -49,7 +49,7 @@ final class TestStack implements AutoCloseable {
     }
   }
 
-  static SIPRequest parse(String request) throws ParseException {
+  public static SIPRequest parse(String request) throws ParseException {
     return (SIPRequest) new MessageFactoryImpl().createRequest(request);
   }
 

@@ -1,4 +1,4 @@
-package dev.proxychain.jainsip;
+package dev.proxychain.jainsip.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,16 +17,16 @@ import javax.sip.TimeoutEvent;
 import javax.sip.TransactionTerminatedEvent;
 
 /** An application that keeps what it is given, for the test to act on. */
-class RecordingListener implements SipListener {
-  final BlockingQueue<RequestEvent> requests = new LinkedBlockingQueue<>();
-  final BlockingQueue<ResponseEvent> finalResponses = new LinkedBlockingQueue<>();
-  final Set<String> threads = ConcurrentHashMap.newKeySet();
+public class RecordingListener implements SipListener {
+  public final BlockingQueue<RequestEvent> requests = new LinkedBlockingQueue<>();
+  public final BlockingQueue<ResponseEvent> finalResponses = new LinkedBlockingQueue<>();
+  public final Set<String> threads = ConcurrentHashMap.newKeySet();
 
-  RequestEvent nextRequest() throws InterruptedException {
+  public RequestEvent nextRequest() throws InterruptedException {
     return next(requests);
   }
 
-  ResponseEvent nextResponse() throws InterruptedException {
+  public ResponseEvent nextResponse() throws InterruptedException {
     return next(finalResponses);
   }
 

@@ -1,4 +1,4 @@
-package dev.proxychain.jainsip;
+package dev.proxychain.jainsip.testing;
 
 import dev.proxychain.Header;
 import dev.proxychain.jainsip.internal.Messages;
@@ -15,12 +15,12 @@ import javax.sip.message.Request;
 import javax.sip.message.Response;
 
 /** A proxy that knows nothing of authentication, and sends everything to one next hop. */
-final class TestProxy extends RecordingListener {
+public final class TestProxy extends RecordingListener {
   private final TestStack own;
   private final InetSocketAddress nextHop;
   private final boolean stateful;
 
-  TestProxy(TestStack own, InetSocketAddress nextHop, boolean stateful) {
+  public TestProxy(TestStack own, InetSocketAddress nextHop, boolean stateful) {
     this.own = own;
     this.nextHop = nextHop;
     this.stateful = stateful;
