@@ -16,13 +16,19 @@
 
   <properties>
     <module.name>dev.proxychain.server</module.name>
+    <runnable.jar>credential-server.jar</runnable.jar>
+    <runnable.main>dev.proxychain.server.Main</runnable.main>
     <flyway.version>13.13.0</flyway.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.proxychain</groupId>
-      <artifactId>proxychain-core</artifactId>
+      <artifactId>credential-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -109,4 +115,21 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+      <!-- H2 reads this once, and a test may load it before the server has set it. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <h2.bindAddress>127.0.0.1</h2.bindAddress>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -3,7 +3,8 @@ package dev.proxychain.server.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
-import java.io.OutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
@@ -32,7 +33,7 @@ public final class Cli {
 
   /** Runs with the process's standard streams, and returns the exit status. */
   public static int run(Object command, String... args) {
-    return run(command, writerOn(System.out), writerOn(System.err), args);
+    return run(command, writerOn(FileDescriptor.out), writerOn(FileDescriptor.err), args);
   }
 
   /** Runs with the streams that commands get from {@code spec.commandLine()}. */
@@ -57,7 +58,9 @@ public final class Cli {
     }
   }
 
-  private static PrintWriter writerOn(OutputStream stream) {
+  // Not through System.out, which would hide a failed write from checkError().
+  private static PrintWriter writerOn(FileDescriptor descriptor) {
+    var stream = new FileOutputStream(descriptor);
     return new PrintWriter(new BufferedWriter(new OutputStreamWriter(stream, UTF_8)), true);
   }
 

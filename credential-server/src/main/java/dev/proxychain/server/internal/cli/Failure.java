@@ -3,9 +3,12 @@ package dev.proxychain.server.internal.cli;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.regex.Pattern;
 
 /** Something refused or failed. The message is for an operator: the cause, then the fix. */
 public class Failure extends RuntimeException {
+  private static final Pattern LINE_BREAK = Pattern.compile("\\s*[\\p{Cc}\\u2028\\u2029]+\\s*");
+
   public Failure(String message) {
     super(message);
   }
@@ -31,7 +34,7 @@ public class Failure extends RuntimeException {
     return oneLine(message == null ? thrown.toString() : message);
   }
 
-  static String oneLine(String text) {
-    return text.strip().replaceAll("\\s*[\\p{Cc}\\u2028\\u2029]+\\s*", " ");
+  public static String oneLine(String text) {
+    return LINE_BREAK.matcher(text.strip()).replaceAll(" ");
   }
 }

@@ -1,0 +1,17 @@
+package dev.proxychain.server;
+
+import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.server.internal.cli.ConsoleLog;
+import dev.proxychain.server.internal.command.RootCommand;
+import java.time.Clock;
+
+/** The entry point of {@code credential-server.jar}. */
+public final class Main {
+  private Main() {}
+
+  /** Runs one command, and exits with 0 if it was done, 1 if it failed, or 2 for wrong usage. */
+  public static void main(String[] args) {
+    ConsoleLog.configure();
+    System.exit(Cli.run(new RootCommand(System.in, Clock.systemUTC()), args));
+  }
+}

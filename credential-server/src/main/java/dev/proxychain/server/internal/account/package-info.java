@@ -1,0 +1,5 @@
+/** Accounts and their encrypted secrets. */
+@NullMarked
+package dev.proxychain.server.internal.account;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,24 @@
+package dev.proxychain.server.internal.change;
+
+/**
+ * An entry of the {@link ChangeLog}.
+ *
+ * @param position grows from entry to entry, with gaps
+ * @param name of the account or proxy; empty for the other kinds
+ */
+public record Change(long position, Kind kind, String name) {
+
+  /** The names are stored. */
+  public enum Kind {
+    /** The log's first entry. */
+    START,
+    /** An account was added, changed or removed. */
+    ACCOUNT,
+    /** Too many accounts were added to list them. */
+    MANY_ADDED,
+    /** Any account may have changed. */
+    EVERYTHING,
+    /** A proxy was revoked, or what it may fetch has changed. */
+    PROXY
+  }
+}

@@ -1,0 +1,33 @@
+package dev.proxychain.server.internal.cli;
+
+import java.util.List;
+import java.util.Properties;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/**
+ * Sets up logging to standard error in a runnable jar. A {@code -D} option overrides each setting.
+ */
+public final class ConsoleLog {
+  private static final String PREFIX = "org.slf4j.simpleLogger.";
+
+  // Their failures reach the operator as one line of ours; their own lines may quote the JDBC URL.
+  private static final List<String> SILENCED =
+      List.of("com.zaxxer.hikari", "org.flywaydb", "org.mariadb.jdbc");
+
+  // Held here, because java.util.logging forgets the level of a logger that nobody holds.
+  private static final Logger POSTGRESQL = Logger.getLogger("org.postgresql");
+
+  private ConsoleLog() {}
+
+  /** Call this before the first logger is created. */
+  public static void configure() {
+    Properties system = System.getProperties();
+    system.putIfAbsent(PREFIX + "showDateTime", "true");
+    system.putIfAbsent(PREFIX + "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
+    system.putIfAbsent(PREFIX + "showThreadName", "false");
+    system.putIfAbsent(PREFIX + "showShortLogName", "true");
+    SILENCED.forEach(library -> system.putIfAbsent(PREFIX + "log." + library, "off"));
+    POSTGRESQL.setLevel(Level.OFF);
+  }
+}

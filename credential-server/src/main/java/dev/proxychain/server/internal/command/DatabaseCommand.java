@@ -1,0 +1,19 @@
+package dev.proxychain.server.internal.command;
+
+import dev.proxychain.server.internal.file.OwnerOnly;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "database", description = "Back up the H2 database.")
+final class DatabaseCommand extends HomeCommand {
+
+  @Command(description = "Write a zip of the H2 database, also while the server runs.")
+  void backup(@Option(names = "--out", paramLabel = "FILE", required = true) Path file)
+      throws IOException {
+    OwnerOnly.requireWritable(file);
+    withHome(home -> home.database().copyTo(file));
+    out().println("Wrote " + file + ". It opens only with this home's other files.");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.proxychain.server.internal.command;
+
+import dev.proxychain.internal.chain.ChainTerms;
+import dev.proxychain.server.internal.cli.Foreground;
+import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.server.internal.database.Role;
+import dev.proxychain.server.internal.home.Home;
+import dev.proxychain.server.internal.monitor.MonitorEndpoint;
+import dev.proxychain.server.internal.serve.CredentialServer;
+import dev.proxychain.server.internal.serve.IssuingPolicy;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "serve", description = "Issue credentials to proxies until stopped.")
+final class ServeCommand extends HomeCommand implements Callable<Integer> {
+  private static final int MAX_SECONDS = 30 * 24 * 3600;
+
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      defaultValue = "127.0.0.1:7400",
+      description = "Where proxies connect. Default: ${DEFAULT-VALUE}.")
+  private InetSocketAddress listen;
+
+  @Option(
+      names = "--metrics",
+      paramLabel = "HOST:PORT",
+      description = "Serve /metrics, /health and /ready over HTTP.")
+  private @Nullable InetSocketAddress metrics;
+
+  @Option(
+      names = "--chain-length",
+      paramLabel = "N",
+      description = "The usual length of a chain. Default: ${DEFAULT-VALUE}.")
+  private int chainLength = IssuingPolicy.DEFAULT.chainLength();
+
+  @Option(
+      names = "--chain-seconds",
+      paramLabel = "N",
+      description = "The longest that a chain lasts. Default: ${DEFAULT-VALUE}.")
+  private int chainSeconds = (int) IssuingPolicy.DEFAULT.chainLifetime().toSeconds();
+
+  @Option(
+      names = "--lease-seconds",
+      paramLabel = "N",
+      description = "How long a Digest lease lasts. Default: ${DEFAULT-VALUE}.")
+  private int leaseSeconds = (int) IssuingPolicy.DEFAULT.leaseLifetime().toSeconds();
+
+  @Option(
+      names = "--busy-rate",
+      paramLabel = "N",
+      description = "Queries a second from which all chains get longer. Default: ${DEFAULT-VALUE}.")
+  private int busyRate = IssuingPolicy.DEFAULT.busyRate();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    var policy =
+        new IssuingPolicy(
+            inRange("--chain-length", chainLength, 1, ChainTerms.MAX_LENGTH),
+            Duration.ofSeconds(inRange("--chain-seconds", chainSeconds, 10, MAX_SECONDS)),
+            Duration.ofSeconds(inRange("--lease-seconds", leaseSeconds, 10, MAX_SECONDS)),
+            inRange("--busy-rate", busyRate, 1, Integer.MAX_VALUE));
+    try (var foreground = new Foreground()) {
+      Home home = foreground.own(Home.open(folder(), Role.SERVER, clock()));
+      PrometheusMeterRegistry registry = MonitorEndpoint.newRegistry();
+      var server = foreground.own(new CredentialServer(home, listen, policy, registry));
+      String details = HostPort.format(server.address()) + " realm " + home.realm();
+      if (metrics != null) {
+        var monitor = foreground.own(new MonitorEndpoint(metrics, registry, server::whyNotReady));
+        details += " metrics " + HostPort.format(monitor.address());
+      }
+      foreground.ready(out(), details);
+    }
+    return 0;
+  }
+}

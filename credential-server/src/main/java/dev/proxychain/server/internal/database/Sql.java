@@ -1,0 +1,99 @@
+package dev.proxychain.server.internal.database;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Statements on one connection. Values are always bound as parameters. */
+public final class Sql {
+  /** Reads the current row. */
+  public interface Row<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+
+  Sql(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Returns {@code (?, ?, ...)} for an {@code IN} condition. */
+  public static String parameters(int count) {
+    return "(" + "?, ".repeat(count - 1) + "?)";
+  }
+
+  public <T> List<T> list(String query, Row<T> row, @Nullable Object... values) {
+    try (PreparedStatement statement = connection.prepareStatement(query)) {
+      bind(statement, values);
+      try (ResultSet rows = statement.executeQuery()) {
+        List<T> found = new ArrayList<>();
+        while (rows.next()) {
+          found.add(row.read(rows));
+        }
+        return found;
+      }
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e);
+    }
+  }
+
+  public <T> Optional<T> first(String query, Row<T> row, @Nullable Object... values) {
+    return list(query, row, values).stream().findFirst();
+  }
+
+  /** Returns the first column of the first row, or 0 if that is NULL or there is none. */
+  public long number(String query, @Nullable Object... values) {
+    return first(query, row -> row.getLong(1), values).orElse(0L);
+  }
+
+  public void update(String change, @Nullable Object... values) {
+    try (PreparedStatement statement = connection.prepareStatement(change)) {
+      bind(statement, values);
+      statement.execute();
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e);
+    }
+  }
+
+  /** Runs the statement once for each item, in one batch. */
+  public <T> void updateEach(
+      String change, Collection<T> items, Function<T, @Nullable Object[]> valuesOf) {
+    if (items.isEmpty()) {
+      return;
+    }
+    try (PreparedStatement statement = connection.prepareStatement(change)) {
+      for (T item : items) {
+        bind(statement, valuesOf.apply(item));
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    } catch (SQLException e) {
+      throw new DatabaseFailure(e);
+    }
+  }
+
+  /** Returns the values of one statement of a batch. */
+  public static @Nullable Object[] values(@Nullable Object... values) {
+    return values;
+  }
+
+  private static void bind(PreparedStatement statement, @Nullable Object[] values)
+      throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] == null) {
+        // Only text columns are nullable, and PostgreSQL plans again when a parameter's type
+        // changes.
+        statement.setString(i + 1, null);
+      } else {
+        statement.setObject(i + 1, values[i]);
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.proxychain.server.internal.home;
+
+import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.server.internal.account.Accounts;
+import dev.proxychain.server.internal.account.MasterKey;
+import dev.proxychain.server.internal.account.ObservedUse;
+import dev.proxychain.server.internal.change.ChangeLog;
+import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.database.Database;
+import dev.proxychain.server.internal.database.DatabaseAddress;
+import dev.proxychain.server.internal.database.Role;
+import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.server.internal.pki.Authority;
+import dev.proxychain.server.internal.pki.Certificates;
+import dev.proxychain.server.internal.pki.KeyedCertificate;
+import dev.proxychain.server.internal.proxy.LeaseStore;
+import dev.proxychain.server.internal.proxy.Proxies;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** An open home folder: the way to every store. Thread-safe. */
+public final class Home implements AutoCloseable {
+  private final Path folder;
+  private final HomeFiles files;
+  private final Clock clock;
+  private final Database database;
+  private final Authority authority;
+  private final ChangeLog changes;
+  private final Accounts accounts;
+  private final Proxies proxies;
+  private final LeaseStore leases;
+  private final ObservedUse observedUse;
+
+  private Home(Path folder, HomeFiles files, Database database, Clock clock) {
+    this.folder = folder;
+    this.files = files;
+    this.clock = clock;
+    this.database = database;
+    authority = new Authority(files.authority(), clock);
+    changes = new ChangeLog(database, clock);
+    accounts = new Accounts(files.realm(), database, changes, files.key());
+    proxies = new Proxies(files.realm(), database, changes, authority, files.key());
+    leases = new LeaseStore(database, clock);
+    observedUse = new ObservedUse(database);
+  }
+
+  /** Starts a deployment: its keys, its CA, this server's certificate and the schema. */
+  public static void create(
+      Path folder, String realm, List<String> hosts, DatabaseAddress address, Clock clock)
+      throws IOException {
+    Realm.requireName(realm, "realm");
+    Authority authority = Authority.create(clock);
+    KeyedCertificate server =
+        authority.issueToServer(hosts, Duration.ofDays(Authority.DEFAULT_DAYS));
+    var files = new HomeFiles(realm, address, MasterKey.generate(), authority.own(), server);
+    install(folder, files, database -> Deployment.create(database, files, clock));
+  }
+
+  /** Makes the home of one more server from the file that {@link #addServer} wrote. */
+  public static void join(Path folder, Path joinFile) throws IOException {
+    HomeFiles files = HomeFiles.readJoinFile(joinFile);
+    install(folder, files, database -> Deployment.attach(database, files));
+  }
+
+  // The keys reach the disk before the database depends on them.
+  private static void install(Path folder, HomeFiles files, Consumer<Database> prepare)
+      throws IOException {
+    HomeFiles.requireAbsent(folder);
+    try {
+      files.write(folder);
+      try (Database database = connect(folder, files, Role.COMMAND)) {
+        prepare.accept(database);
+      }
+    } catch (IOException | RuntimeException e) {
+      HomeFiles.delete(folder);
+      throw e;
+    }
+  }
+
+  public static Home open(Path folder, Role role, Clock clock) throws IOException {
+    HomeFiles files = HomeFiles.read(folder);
+    Database database = connect(folder, files, role);
+    try {
+      Deployment.attach(database, files);
+      return new Home(folder, files, database, clock);
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  private static Database connect(Path folder, HomeFiles files, Role role) throws IOException {
+    return Database.open(files.database(), folder.resolve(HomeFiles.DATABASE_FOLDER), role);
+  }
+
+  /** Writes the file from which {@link #join} makes another server's home. */
+  public void addServer(List<String> hosts, Duration lifetime, Path joinFile) throws IOException {
+    if (files.database().isEmbedded()) {
+      throw new Failure(
+          "H2 serves one server only. For several, run 'init' with --db and PostgreSQL or MariaDB.");
+    }
+    OwnerOnly.requireNew(joinFile);
+    KeyedCertificate server = authority.issueToServer(hosts, lifetime);
+    changes.edit(edit -> edit.audit("server add", String.join(" ", hosts)));
+    new HomeFiles(files.realm(), files.database(), files.key(), files.authority(), server)
+        .writeJoinFile(joinFile);
+  }
+
+  /** Replaces this server's certificate, with one for the same hosts if none are given. */
+  public void renewServer(List<String> hosts, Duration lifetime) throws IOException {
+    List<String> names =
+        hosts.isEmpty() ? Certificates.hosts(serverCertificate().certificate()) : hosts;
+    KeyedCertificate server = authority.issueToServer(names, lifetime);
+    changes.edit(edit -> edit.audit("server renew", String.join(" ", names)));
+    OwnerOnly.write(folder.resolve(HomeFiles.SERVER_CERTIFICATE), server.toPem());
+  }
+
+  /** Reads the certificate from its file, which another process may have renewed. */
+  public KeyedCertificate serverCertificate() throws IOException {
+    return KeyedCertificate.read(folder.resolve(HomeFiles.SERVER_CERTIFICATE));
+  }
+
+  public X509Certificate authorityCertificate() {
+    return files.authority().certificate();
+  }
+
+  public String realm() {
+    return files.realm();
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public ChangeLog changes() {
+    return changes;
+  }
+
+  public Accounts accounts() {
+    return accounts;
+  }
+
+  public Proxies proxies() {
+    return proxies;
+  }
+
+  public LeaseStore leases() {
+    return leases;
+  }
+
+  public ObservedUse observedUse() {
+    return observedUse;
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.proxychain.server.internal.serve;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.client.internal.wire.ToServer;
+import dev.proxychain.client.internal.wire.Wire;
+import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.pki.Certificates;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.CorruptedFrameException;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import io.netty.util.concurrent.ScheduledFuture;
+import java.security.cert.X509Certificate;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection, from its TLS handshake on. It runs on the event loop, and never blocks. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing follows from how a close went.
+final class Session extends SimpleChannelInboundHandler<ToServer> {
+  private static final Logger log = LoggerFactory.getLogger(Session.class);
+  private static final int MAX_SILENT_SECONDS = 30;
+
+  private final Channel channel;
+  private final Services services;
+  private final Connections connections;
+
+  private @Nullable Peer peer;
+  private @Nullable Follower follower;
+  private @Nullable Preloader preloader;
+  private int silentSeconds;
+
+  Session(Channel channel, Services services, Connections connections) {
+    this.channel = channel;
+    this.services = services;
+    this.connections = connections;
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    connections.beginHandshake(channel);
+    ScheduledFuture<?> ticks =
+        context.executor().scheduleWithFixedDelay(this::tick, 1, 1, TimeUnit.SECONDS);
+    channel.closeFuture().addListener(closed -> ticks.cancel(false));
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    connections.endHandshake(channel);
+    connections.remove(this);
+    if (peer != null) {
+      log.info("The proxy {} is gone", peer.name());
+    }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event)
+      throws SSLPeerUnverifiedException {
+    if (!(event instanceof SslHandshakeCompletionEvent handshake)) {
+      return;
+    }
+    connections.endHandshake(channel);
+    if (handshake.isSuccess()) {
+      SSLEngine engine = context.pipeline().get(SslHandler.class).engine();
+      peer = new Peer(channel, (X509Certificate) engine.getSession().getPeerCertificates()[0]);
+      if (!connections.add(this)) {
+        peer.refuse(ToProxy.Reason.UNAVAILABLE, "The server has too many connections.");
+      }
+    } else if (handshake.cause() instanceof SSLException cause) {
+      // A port check that connects and leaves is not worth a warning.
+      connections.reportBadClient(channel, cause);
+    }
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, ToServer message) {
+    if (peer == null || !peer.isOpen()) {
+      return;
+    }
+    silentSeconds = 0;
+    if (follower == null && message instanceof ToServer.Greeting greeting) {
+      greet(peer, greeting);
+    } else if (follower != null && message instanceof ToServer.Ping) {
+      peer.send(new ToProxy.Pong());
+    } else if (follower == null || !follower.isReady() || !serve(peer, message)) {
+      peer.refuse(ToProxy.Reason.REJECTED, "A message came out of order.");
+    }
+  }
+
+  private void greet(Peer peer, ToServer.Greeting greeting) {
+    if (greeting.version() != Wire.VERSION) {
+      peer.refuse(
+          ToProxy.Reason.VERSION,
+          "The proxy speaks version %d and the server %d. Upgrade the older one."
+              .formatted(greeting.version(), Wire.VERSION));
+      return;
+    }
+    follower = new Follower(peer, services, greeting.cursor());
+    preloader = new Preloader(peer, services);
+    review(peer);
+  }
+
+  private boolean serve(Peer peer, ToServer message) {
+    if (message instanceof ToServer.Queries queries) {
+      services.queries().submit(peer, queries.asks());
+    } else if (message instanceof ToServer.Preload preload) {
+      requireNonNull(preloader).start(preload);
+    } else if (message instanceof ToServer.PreloadAck ack) {
+      requireNonNull(preloader).acknowledge(ack);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void tick() {
+    if (peer == null) {
+      return;
+    }
+    if (++silentSeconds > MAX_SILENT_SECONDS) {
+      peer.refuse(ToProxy.Reason.REJECTED, "It was silent for " + MAX_SILENT_SECONDS + " s.");
+    }
+    review(peer);
+  }
+
+  private void review(Peer peer) {
+    if (services.watcher().whyStale().isPresent()) {
+      peer.refuse(ToProxy.Reason.UNAVAILABLE, "The server has lost its database.");
+    } else if (services.home().clock().instant().isAfter(Certificates.expiry(peer.certificate()))) {
+      peer.refuse(ToProxy.Reason.REJECTED, "Its certificate has expired. Run 'proxy renew'.");
+    } else if (follower != null) {
+      follower.poke();
+    }
+  }
+
+  /** Says that the change log has moved. Any thread may call this. */
+  void wake() {
+    channel.eventLoop().execute(() -> review(requireNonNull(peer)));
+  }
+
+  /** Tells the proxy to try another server. Any thread may call this. */
+  void dismiss() {
+    requireNonNull(peer).refuse(ToProxy.Reason.UNAVAILABLE, "The server is stopping.");
+  }
+
+  // A proxy that does not read its answers may ask no more.
+  @Override
+  public void channelWritabilityChanged(ChannelHandlerContext context) {
+    channel.config().setAutoRead(channel.isWritable());
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (peer != null && cause instanceof CorruptedFrameException) {
+      connections.reportBadClient(channel, cause);
+      peer.refuse(ToProxy.Reason.REJECTED, Failure.describe(cause));
+      return;
+    }
+    if (peer != null && peer.isOpen()) {
+      log.warn("The connection of the proxy {} failed: {}", peer.name(), Failure.describe(cause));
+    }
+    context.close();
+  }
+}
