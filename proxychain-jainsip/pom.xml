@@ -24,6 +24,11 @@
       <artifactId>proxychain-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>javax.sip</groupId>
       <artifactId>jain-sip-ri</artifactId>
     </dependency>
@@ -41,6 +46,11 @@
     <dependency>
       <groupId>dev.proxychain</groupId>
       <artifactId>proxychain-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
       <type>test-jar</type>
     </dependency>
     <dependency>

@@ -1,0 +1,94 @@
+package dev.proxychain.jainsip.identity;
+
+import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.Header;
+import dev.proxychain.identity.IdentityHeaders;
+import dev.proxychain.identity.IdentitySigner;
+import dev.proxychain.identity.SigningResult;
+import dev.proxychain.jainsip.internal.JainRequest;
+import dev.proxychain.jainsip.internal.Messages;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import javax.sip.message.Request;
+import javax.sip.message.Response;
+
+/**
+ * Signs the requests that a JAIN-SIP proxy or user agent is about to send.
+ *
+ * <pre>{@code
+ * Request outgoing = (Request) event.getRequest().clone();
+ * signer.sign(outgoing, ServerGuard.user(event).orElseThrow()).thenAccept(result -> {
+ *   if (result instanceof IdentityFailure failure) {
+ *     reply(failure.status(), failure.reason());
+ *   } else {
+ *     forward(outgoing);
+ *   }
+ * });
+ * }</pre>
+ *
+ * <p>Each method puts the headers on the request that it is given, so leave that request alone
+ * until the result completes. That happens on the signer's pool: move work that can block, such as
+ * sending over TCP, to an executor of your own.
+ */
+public final class RequestSigner {
+  private final IdentitySigner signer;
+
+  private RequestSigner(IdentitySigner signer) {
+    this.signer = signer;
+  }
+
+  /** Returns a plug-in for this signer, which stays the caller's to close. */
+  public static RequestSigner of(IdentitySigner signer) {
+    return new RequestSigner(signer);
+  }
+
+  /** See {@link IdentitySigner#sign}. */
+  public CompletableFuture<SigningResult> sign(Request request, AuthenticatedUser sender) {
+    return putOn(request, signer.sign(new JainRequest(request), sender));
+  }
+
+  /** See {@link IdentitySigner#signWithoutAuthentication}. */
+  public CompletableFuture<SigningResult> signWithoutAuthentication(Request request) {
+    return putOn(request, signer.signWithoutAuthentication(new JainRequest(request)));
+  }
+
+  /**
+   * Replaces a request's signature if the response {@linkplain IdentityHeaders#signAgainAfter asks
+   * for another}. Send it again on a new branch.
+   *
+   * @param copy a clone of the request that was sent
+   * @param earlier the result of signing that request
+   * @return empty if the response should go to the caller instead
+   */
+  public Optional<CompletableFuture<SigningResult>> signAgain(
+      Request copy, IdentityHeaders earlier, Response response) {
+    Optional<CompletableFuture<SigningResult>> second =
+        earlier.signAgainAfter(response.getStatusCode(), response.getReasonPhrase());
+    if (second.isPresent()) {
+      for (Header header : earlier.headers()) {
+        if (header.name().startsWith("Identity")) {
+          Messages.removeIf(copy, header.name(), value -> value.trim().equals(header.value()));
+        }
+      }
+    }
+    return second.map(result -> putOn(copy, result));
+  }
+
+  private static CompletableFuture<SigningResult> putOn(
+      Request request, CompletableFuture<SigningResult> signing) {
+    return signing.thenApply(
+        result -> {
+          if (result instanceof IdentityHeaders signed) {
+            signed.headers().forEach(header -> put(request, header));
+          }
+          return result;
+        });
+  }
+
+  private static void put(Request request, Header header) {
+    if (!header.name().equals("Identity")) {
+      request.removeHeader(header.name());
+    }
+    Messages.add(request, header);
+  }
+}
