@@ -29,6 +29,7 @@
     <module>servlet-sample</module>
     <module>examples</module>
     <module>credential-server</module>
+    <module>jmh-benchmarks</module>
   </modules>
 
   <properties>
@@ -163,6 +164,12 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.cryptools</groupId>
+        <artifactId>AmazonCorrettoCryptoProvider</artifactId>
+        <version>2.5.0</version>
+        <classifier>linux-x86_64</classifier>
       </dependency>
     </dependencies>
   </dependencyManagement>
