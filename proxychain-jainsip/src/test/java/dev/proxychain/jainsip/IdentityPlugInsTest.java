@@ -16,6 +16,8 @@ import dev.proxychain.jainsip.identity.RequestSigner;
 import dev.proxychain.jainsip.identity.RequestVerifier;
 import dev.proxychain.jainsip.identity.RequestVerifier.Passed;
 import dev.proxychain.jainsip.internal.JainRequest;
+import dev.proxychain.jainsip.testing.RecordingListener;
+import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.ManualClock;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
