@@ -174,6 +174,13 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
   }
 
   @Override
+  public String explain(String failure) {
+    return clock.instant().isAfter(bundle.expiry())
+        ? failure + ", and the bundle's certificate expired at " + bundle.expiry()
+        : failure;
+  }
+
+  @Override
   public void onStateChange() {
     updateLeases();
     homeUsers.onLinkChange();

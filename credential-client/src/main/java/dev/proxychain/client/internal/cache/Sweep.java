@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -126,16 +127,25 @@ public final class Sweep {
     return Math.max(1, Math.min(LONGEST_PASS.toMillis(), soonest / PASSES_IN_A_HORIZON));
   }
 
-  private void visit(CachedAccount account) throws InterruptedException {
+  private boolean isDue(CachedAccount account) {
     boolean lacking = cache.inspect(account, horizon);
-    boolean prefetch = cache.mode() == CredentialCache.Mode.PREFETCH;
-    if (account.isRevoked() || !(account.isBorrowed() || (lacking && prefetch))) {
+    return account.isBorrowed() || (lacking && cache.mode() == CredentialCache.Mode.PREFETCH);
+  }
+
+  private void visit(CachedAccount account) throws InterruptedException {
+    if (account.isRevoked() || !isDue(account)) {
       return;
     }
     room.acquire();
     var unused =
         cache
             .fetch(account.username(), horizon)
+            // That may have joined a fetch under way, which asked for less.
+            .thenCompose(
+                fetched ->
+                    isDue(fetched)
+                        ? cache.fetch(fetched.username(), horizon)
+                        : CompletableFuture.completedFuture(fetched))
             .whenComplete(
                 (fetched, failure) -> {
                   if (fetched == null || fetched.isBorrowed()) {

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One attempt at one server, from dialling to its end. Only the event loop uses it. */
 final class Connection extends SimpleChannelInboundHandler<ToProxy> {
   private static final Duration PING_PAUSE = Duration.ofSeconds(1);
+  private static final String CLOSED = "it closed the connection";
 
   /** Who hears of a connection. Nothing follows its end. */
   interface Owner {
@@ -81,10 +83,7 @@ final class Connection extends SimpleChannelInboundHandler<ToProxy> {
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    end(
-        ready
-            ? "it closed the connection"
-            : "it closed the connection at once; is the bundle unexpired, and from this realm?");
+    end(CLOSED);
   }
 
   @Override
@@ -118,7 +117,10 @@ final class Connection extends SimpleChannelInboundHandler<ToProxy> {
         failure instanceof DecoderException && failure.getCause() instanceof SSLException tls
             ? tls
             : failure;
-    String text = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    String text =
+        cause instanceof ClosedChannelException
+            ? CLOSED
+            : Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     end(cause instanceof SSLException ? "TLS failed: " + text : text);
   }
 

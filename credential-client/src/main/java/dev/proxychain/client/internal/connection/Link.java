@@ -36,6 +36,9 @@ public final class Link {
 
     void onMessage(ToProxy message);
 
+    /** Adds to a failure what this end knows about it. A TLS alert does not say what was wrong. */
+    String explain(String failure);
+
     /** The link is up, is down, or has lost its connection. */
     void onStateChange();
   }
@@ -179,7 +182,8 @@ public final class Link {
     enter(State.UP);
   }
 
-  private void note(String cause) {
+  private void note(String seen) {
+    String cause = listener.explain(seen);
     if (!cause.equals(causes.put(serverName(), cause))) {
       LOG.warn("No connection to the credential server at {}: {}", serverName(), cause);
     }

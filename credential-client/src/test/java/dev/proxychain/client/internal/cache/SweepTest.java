@@ -34,6 +34,7 @@ class SweepTest {
   private final Lease second = lease(2, 36);
   private boolean connected = true;
   private String failingUser = "";
+  private CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
   private int fetches;
   private final Sweep sweep = new Sweep(cache, accounts, leases, () -> connected, clock);
 
@@ -45,7 +46,7 @@ class SweepTest {
     fetches++;
     return query.username().equals(failingUser)
         ? CompletableFuture.failedFuture(new IOException("overloaded"))
-        : CompletableFuture.completedFuture(issuer.grant(query));
+        : gate.thenApply(open -> issuer.grant(query));
   }
 
   @BeforeEach
@@ -98,6 +99,23 @@ class SweepTest {
 
     run(40);
     assertThat(accounts.all()).noneMatch(a -> a.states().covers(first, DigestHash.MD5));
+  }
+
+  @Test
+  void fetchThatWasAlreadyUnderWayDoesNotCountForTheNextLease() {
+    var slow = new CompletableFuture<Void>();
+    gate = slow;
+    assertThat(cache.fetch("user7")).isNotDone();
+    gate = CompletableFuture.completedFuture(null);
+    leases.offer(List.of(first, second));
+    run(40);
+    assertThat(cache.leases().current()).isEqualTo(first);
+
+    slow.complete(null);
+    run(1);
+
+    assertThat(cache.leases().current()).isEqualTo(second);
+    assertThat(accounts.peek("user7").states().covers(second, DigestHash.MD5)).isTrue();
   }
 
   @Test
