@@ -1,5 +1,6 @@
 package dev.proxychain.internal.relay;
 
+import java.net.InetSocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,19 +44,24 @@ record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromIt
     return new Crossing(
         new DialogTokens.Passage(first.from(), to, fromCaller),
         new Target(to.flow(), routes.requestUri(), rest.values(), ""),
-        isHop(first.from().flow(), request, sender, peers));
+        isHop(first.from(), request, sender, peers));
   }
 
-  private static boolean isHop(Flow hop, Envelope request, Sender sender, Peers peers) {
+  private static boolean isHop(DialogTokens.Hop hop, Envelope request, Sender sender, Peers peers) {
+    InetSocketAddress expected = hop.flow().remote();
     Flow source = sender.source();
-    if (hop.transport() != source.transport()) {
+    if (hop.flow().transport() != source.transport()
+        || !expected.getAddress().equals(source.remote().getAddress())) {
       return false;
     }
+    if (expected.equals(source.remote())) {
+      return true;
+    }
+    if (!source.transport().isStream()) {
+      return hop.asymmetric() && expected.equals(sender.reply().remote());
+    }
     // After a reconnection a re-INVITE proves its user, but its ACK can show only the same host.
-    return hop.remote().equals(source.remote())
-        || hop.remote().equals(peers.flowTo(sender).remote())
-        || (request.is("ACK")
-            && source.transport().isStream()
-            && hop.remote().getAddress().equals(source.remote().getAddress()));
+    return expected.equals(peers.flowTo(sender).remote())
+        || (request.is("ACK") && hop.hasAccount());
   }
 }

@@ -9,14 +9,17 @@ final class DialogTokens {
   static final String FAMILY = "pcd";
   private static final String KIND = FAMILY + "1-";
   private static final int NO_ACCOUNT = 0;
+  private static final int CHALLENGED = 1;
+  private static final int ASYMMETRIC = 2;
 
   /**
    * One end of a dialog.
    *
    * @param challenged whether its requests are authenticated
+   * @param asymmetric whether it sends from other UDP ports than the one at which it listens
    * @param accountMark tells which account may take this end over from another address
    */
-  record Hop(Flow flow, boolean challenged, int accountMark) {
+  record Hop(Flow flow, boolean challenged, boolean asymmetric, int accountMark) {
     boolean hasAccount() {
       return accountMark != NO_ACCOUNT;
     }
@@ -65,13 +68,16 @@ final class DialogTokens {
 
   private static void write(Hop hop, ByteBuffer out) {
     hop.flow().writeTo(out);
-    out.put((byte) (hop.challenged() ? 1 : 0)).putInt(hop.accountMark());
+    int flags = (hop.challenged() ? CHALLENGED : 0) | (hop.asymmetric() ? ASYMMETRIC : 0);
+    out.put((byte) flags).putInt(hop.accountMark());
   }
 
   private @Nullable Hop read(ByteBuffer in) {
     Flow flow = Flow.readFrom(in, listeners);
-    boolean challenged = in.get() != 0;
+    int flags = in.get();
     int accountMark = in.getInt();
-    return flow == null ? null : new Hop(flow, challenged, accountMark);
+    return flow == null
+        ? null
+        : new Hop(flow, (flags & CHALLENGED) != 0, (flags & ASYMMETRIC) != 0, accountMark);
   }
 }

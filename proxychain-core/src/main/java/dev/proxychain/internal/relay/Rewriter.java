@@ -126,9 +126,11 @@ public final class Rewriter {
         new DialogTokens.Hop(
             site.peers().flowTo(admission.sender()),
             admission.standing().answersChallenges(),
+            !admission.sender().reply().equals(admission.sender().source()),
             dialogs.accountMark(accountOf(admission), callId));
     var callee =
-        new DialogTokens.Hop(target.flow(), false, dialogs.accountMark(target.account(), callId));
+        new DialogTokens.Hop(
+            target.flow(), false, false, dialogs.accountMark(target.account(), callId));
     return new DialogTokens.Passage(caller, callee, true);
   }
 
