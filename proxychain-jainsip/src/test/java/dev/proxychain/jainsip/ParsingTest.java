@@ -2,6 +2,7 @@ package dev.proxychain.jainsip;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -163,6 +164,14 @@ class ParsingTest {
 
     assertThat(new JainRequest(request).headers("Subject")).containsExactly("one two\tthree");
     assertThat(request.getRawContent()).asString(UTF_8).isEqualTo("a\r\n b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Via", "v"})
+  void aViaThatEndsInAnEscapeIsRefused(String name) {
+    assertThatExceptionOfType(ParseException.class)
+        .isThrownBy(() -> StringMsgParser.parseSIPHeader(name + ": SIP/2.0/UDP host (\\"))
+        .withMessageContaining("backslash");
   }
 
   private static Header roundTrip(String name, String value) throws ParseException {

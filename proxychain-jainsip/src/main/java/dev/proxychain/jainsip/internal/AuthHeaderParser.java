@@ -44,6 +44,8 @@ public final class AuthHeaderParser extends HeaderParser {
         kind.allowRepeats();
         ParserFactory.addToParserTable(kind.name(), AuthHeaderParser.class);
       }
+      ParserFactory.addToParserTable("Via", TerminatingViaParser.class);
+      ParserFactory.addToParserTable("v", TerminatingViaParser.class);
       installed = true;
     }
   }
