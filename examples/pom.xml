@@ -38,6 +38,10 @@
       <artifactId>credential-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -54,6 +58,13 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-jainsip</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

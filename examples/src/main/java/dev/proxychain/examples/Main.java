@@ -1,10 +1,12 @@
 package dev.proxychain.examples;
 
+import dev.proxychain.examples.demo.DemoCommand;
 import dev.proxychain.examples.phone.AnswerCommand;
 import dev.proxychain.examples.phone.CallCommand;
 import dev.proxychain.examples.phone.RegisterCommand;
 import dev.proxychain.examples.proxy.RunCommand;
 import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.server.internal.cli.ConsoleLog;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 
@@ -13,6 +15,7 @@ import picocli.CommandLine.HelpCommand;
     name = "proxychain-proxy",
     description = "An authenticating SIP proxy, and a user agent to try it with.",
     subcommands = {
+      DemoCommand.class,
       RunCommand.class,
       RegisterCommand.class,
       CallCommand.class,
@@ -24,6 +27,7 @@ public final class Main {
 
   /** Runs one command, and exits with its status. */
   public static void main(String[] args) {
+    ConsoleLog.configure();
     System.exit(Cli.run(new Main(), args));
   }
 }

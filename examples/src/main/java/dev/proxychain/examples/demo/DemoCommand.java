@@ -1,0 +1,54 @@
+package dev.proxychain.examples.demo;
+
+import dev.proxychain.examples.proxy.SipProxy;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** The {@code demo} command. */
+@Command(
+    name = "demo",
+    description = "Place real calls on loopback, and draw the messages. It needs no set-up.")
+public final class DemoCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Override
+  public Integer call() throws Exception {
+    // The scenes provoke warnings on purpose, which would break into the diagrams.
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.proxychain", "error");
+    PrintWriter out = spec.commandLine().getOut();
+    try (var stage = new Stage()) {
+      // For Ctrl-C. After a normal end there is nothing left to close.
+      Runtime.getRuntime().addShutdownHook(new Thread(stage::close, "demo-stop"));
+      out.println("Starting a credential server, a proxy and phones on " + Stage.HOST + ".");
+      var network = new Network(stage, SipProxy.builder());
+      out.printf(
+          "The server is on TLS port %d, and Alice's proxy on UDP port %d.%n",
+          network.serverAddress.getPort(), network.proxy.address().getPort());
+      var chain = new ChainScenes(stage, network);
+      List<Scene> scenes = new ArrayList<>(chain.all());
+      play(scenes, stage.transcript, out);
+    }
+    return 0;
+  }
+
+  /** Plays the scenes until one deviates; that one is drawn too. */
+  static void play(List<Scene> scenes, Transcript transcript, PrintWriter out) throws Exception {
+    int number = 0;
+    for (Scene scene : scenes) {
+      out.printf("%n%d. %s%n%n", ++number, scene.title());
+      String seen;
+      try {
+        seen = scene.action().play();
+      } finally {
+        new Ladder(scene.parties(), transcript.take()).rows().forEach(out::println);
+      }
+      out.printf("%n   %s%n", seen);
+    }
+    out.printf("%nAll %d scenes went as they should.%n", number);
+  }
+}

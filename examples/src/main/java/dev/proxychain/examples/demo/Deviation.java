@@ -1,0 +1,16 @@
+package dev.proxychain.examples.demo;
+
+import dev.proxychain.server.internal.cli.Failure;
+
+/** A scene went otherwise than it should. */
+final class Deviation extends Failure {
+  Deviation(String what) {
+    super("The demo went wrong: " + what + ". This is a bug; please report it with the output.");
+  }
+
+  static void unless(boolean asExpected, String otherwise) {
+    if (!asExpected) {
+      throw new Deviation(otherwise);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.proxychain.examples.demo;
+
+import java.util.List;
+
+/**
+ * One step of the demo.
+ *
+ * @param parties the ladder's columns, from left to right
+ */
+record Scene(String title, List<String> parties, Action action) {
+  /** What happens in a scene. */
+  @FunctionalInterface
+  interface Action {
+    /**
+     * Returns a sentence on what was seen.
+     *
+     * @throws Deviation if that is not what should happen
+     */
+    String play() throws Exception;
+  }
+}
