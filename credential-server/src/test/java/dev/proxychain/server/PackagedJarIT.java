@@ -1,0 +1,98 @@
+package dev.proxychain.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.server.internal.database.Role;
+import dev.proxychain.server.internal.home.Home;
+import dev.proxychain.server.testing.Outcome;
+import dev.proxychain.server.testing.Programs;
+import dev.proxychain.server.testing.ServerJar;
+import dev.proxychain.server.testing.TestServer;
+import dev.proxychain.server.testing.WireProxy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PackagedJarIT {
+  @TempDir Path folder;
+  @AutoClose private ServerJar jar;
+  private Path bundle;
+
+  @BeforeEach
+  void init() throws IOException {
+    jar = new ServerJar(folder);
+    bundle = jar.home().resolve("edge.bundle");
+    Outcome init = jar.run("", "init", "--realm", "example.com");
+    init.done();
+    assertThat(init.err()).isEmpty();
+    jar.run("", "proxy", "add", "edge", "--out", bundle.toString(), "--days=7").done();
+  }
+
+  private static String get(InetSocketAddress address, String path) throws IOException {
+    try (InputStream in =
+        URI.create("http://" + HostPort.format(address) + path).toURL().openStream()) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  @Test
+  void servesTakesCommandsAndStopsCleanly() throws Exception {
+    ServerJar.Serving serving = jar.serve();
+    try (WireProxy proxy = WireProxy.ready(serving.address(), bundle)) {
+      jar.run("secret\n", "user", "add", "alice", "--password-stdin", "--proxy=edge").done();
+      assertThat(proxy.next(ToProxy.Revoked.class).changes())
+          .containsExactly(new ToProxy.Change("alice", true));
+      assertThat(proxy.fetch("alice").chain()).isNotNull();
+      assertThat(get(serving.metrics(), "/ready")).isEqualTo("ready\n");
+      assertThat(get(serving.metrics(), "/metrics"))
+          .contains(
+              "proxychain_server_issued_total{scheme=\"pc\"} 1.0", "proxychain_server_proxies 1.0");
+      try (Stream<Path> files = Files.walk(jar.home())) {
+        for (Path file : files.toList()) {
+          assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+              .as("%s", file)
+              .endsWith("------");
+        }
+      }
+
+      serving.process().destroy();
+
+      proxy.assertRefused(ToProxy.Reason.UNAVAILABLE);
+    }
+    assertThat(Programs.waitFor(serving.process())).isZero();
+    assertThat(jar.output(serving.process(), "err"))
+        .contains("The certificate of the proxy edge expires at")
+        .doesNotContain("ERROR", "Exception");
+    jar.run("", "user", "disable", "bob").failed(1, "no user bob");
+    jar.run("", "serve", "--listen", "7400").failed(2, "HOST:PORT");
+  }
+
+  @Test
+  void killLosesNoAcknowledgedChange() throws Exception {
+    ServerJar.Serving serving = jar.serve();
+    // From this process, so that the kill follows the acknowledgement within milliseconds.
+    try (Home home = Home.open(jar.home(), Role.COMMAND, Clock.systemUTC())) {
+      IntStream.range(0, 20)
+          .forEach(number -> home.accounts().add(TestServer.user("user" + number)));
+      home.accounts().setEnabled("user19", false);
+      serving.process().destroyForcibly();
+    }
+    Programs.waitFor(serving.process());
+
+    assertThat(jar.run("", "user", "list").done()).hasLineCount(21).contains("user19\tfalse");
+  }
+}
