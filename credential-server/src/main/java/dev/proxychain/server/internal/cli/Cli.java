@@ -9,6 +9,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -40,6 +41,7 @@ public final class Cli {
   public static int run(Object command, PrintWriter out, PrintWriter err, String... args) {
     var cli = new CommandLine(command);
     addCommonOptions(cli);
+    addVersion(cli.getCommandSpec());
     cli.setOut(out)
         .setErr(err)
         // A name may start with "@".
@@ -72,6 +74,16 @@ public final class Cli {
     }
     spec.addOption(ConfigFile.option());
     new LinkedHashSet<>(cli.getSubcommands().values()).forEach(Cli::addCommonOptions);
+  }
+
+  private static void addVersion(CommandSpec spec) {
+    String version = Cli.class.getPackage().getImplementationVersion();
+    spec.version(spec.name() + " " + Objects.requireNonNullElse(version, "(not packaged)"))
+        .addOption(
+            OptionSpec.builder("--version")
+                .versionHelp(true)
+                .description("Show the version.")
+                .build());
   }
 
   private static int wrongUsage(ParameterException wrong, PrintWriter err) {

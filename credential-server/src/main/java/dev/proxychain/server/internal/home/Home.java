@@ -16,7 +16,9 @@ import dev.proxychain.server.internal.pki.KeyedCertificate;
 import dev.proxychain.server.internal.proxy.LeaseStore;
 import dev.proxychain.server.internal.proxy.Proxies;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
@@ -117,7 +119,13 @@ public final class Home implements AutoCloseable {
         hosts.isEmpty() ? Certificates.hosts(serverCertificate().certificate()) : hosts;
     KeyedCertificate server = authority.issueToServer(names, lifetime);
     changes.edit(edit -> edit.audit("server renew", String.join(" ", names)));
-    OwnerOnly.write(folder.resolve(HomeFiles.SERVER_CERTIFICATE), server.toPem());
+    Path file = folder.resolve(HomeFiles.SERVER_CERTIFICATE);
+    OwnerOnly.write(file, server.toPem());
+    // Renewed by root, it must still be readable by the user that the server runs as.
+    UserPrincipal owner = Files.getOwner(folder.resolve(HomeFiles.AUTHORITY));
+    if (!owner.equals(Files.getOwner(file))) {
+      Files.setOwner(file, owner);
+    }
   }
 
   /** Reads the certificate from its file, which another process may have renewed. */

@@ -25,11 +25,11 @@ record HomeFiles(
     KeyedCertificate server) {
 
   static final String SERVER_CERTIFICATE = "server.pem";
+  static final String AUTHORITY = "ca.pem";
   static final String DATABASE_FOLDER = "db";
 
   private static final String SETTINGS = "home.properties";
   private static final String MASTER_KEY = "master.key";
-  private static final String AUTHORITY = "ca.pem";
   private static final List<String> NAMES =
       List.of(SETTINGS, MASTER_KEY, AUTHORITY, SERVER_CERTIFICATE, DATABASE_FOLDER);
   private static final String FORMAT = "1";

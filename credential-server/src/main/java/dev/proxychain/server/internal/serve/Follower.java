@@ -53,8 +53,8 @@ final class Follower {
   }
 
   private boolean leasesAreDue() {
-    return offered.isEmpty()
-        || offered.get(0).expiredAt(home.clock().instant().getEpochSecond())
+    long now = home.clock().instant().getEpochSecond();
+    return offered.stream().anyMatch(lease -> lease.expiredAt(now))
         || home.leases().needsNext(offered, services.policy().leaseLifetime());
   }
 
