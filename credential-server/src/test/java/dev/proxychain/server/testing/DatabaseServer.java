@@ -43,7 +43,7 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
     process = Programs.start(folder, command());
     await()
         .atMost(Programs.PATIENCE)
-        .ignoreException(SQLException.class)
+        .ignoreExceptionsInstanceOf(SQLException.class)
         .until(
             () -> {
               if (!process.isAlive()) {

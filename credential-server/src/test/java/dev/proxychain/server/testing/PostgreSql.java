@@ -62,11 +62,25 @@ public final class PostgreSql extends DatabaseServer {
     // The division fails until the replica counts as synchronous.
     await()
         .atMost(Programs.PATIENCE)
-        .ignoreException(SQLException.class)
+        .ignoreExceptionsInstanceOf(SQLException.class)
         .untilAsserted(
             () ->
                 execute("SELECT 1 / COUNT(*) FROM pg_stat_replication WHERE sync_state = 'sync'"));
     return replica;
+  }
+
+  /** Backs a database up as the manual says. */
+  public void dump(DatabaseAddress address) throws IOException {
+    run("pg_dump", "-Fc", "-f", "dump", "-d", uriOf(address));
+  }
+
+  /** Restores the last dump as the manual says. */
+  public void restore(DatabaseAddress address) throws IOException {
+    run("pg_restore", "--clean", "-d", uriOf(address), "dump");
+  }
+
+  private static String uriOf(DatabaseAddress address) {
+    return address.url().replace("jdbc:", "") + "?user=" + OWNER + "&password=" + PASSWORD;
   }
 
   /** Makes this replica the primary. */

@@ -10,6 +10,7 @@ import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -25,6 +26,25 @@ class PostgreSqlInteropIT extends SharedDatabaseContract {
   @Override
   DatabaseServer database() {
     return database;
+  }
+
+  @Test
+  void proxyThatIsAheadOfARestoredDatabaseDropsEverything() throws Exception {
+    database.dump(address);
+    accounts.add(TestServer.user("lost"));
+    long heard = home.changes().head();
+    server.close();
+
+    database.restore(address);
+    TestServer restored = closeLater(new TestServer(folder.resolve("home"), clock));
+    clock.advance(Duration.ofMinutes(1));
+    restored.addUsers(null, names(3));
+    WireProxy proxy =
+        closeLater(WireProxy.connect(restored.start().address(), edge)).catchUp(heard);
+
+    assertThat(proxy.missed()).singleElement().isInstanceOf(ToProxy.RevokedAll.class);
+    assertThat(proxy.fetch("alice").chain()).isNotNull();
+    assertThat(proxy.fetch("lost").chain()).isNull();
   }
 
   @Test

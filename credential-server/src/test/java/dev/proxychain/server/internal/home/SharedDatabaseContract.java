@@ -105,7 +105,7 @@ abstract class SharedDatabaseContract extends StoreTest {
   static void awaitRecovery(CredentialServer serving, Accounts accounts) {
     await()
         .atMost(Programs.PATIENCE)
-        .ignoreException(DatabaseFailure.class)
+        .ignoreExceptionsInstanceOf(DatabaseFailure.class)
         .until(() -> serving.whyNotReady().isEmpty() && accounts.countHomeUsers("nobody") == 0);
   }
 }
