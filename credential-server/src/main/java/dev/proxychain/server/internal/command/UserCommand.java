@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "user",
     description = "Add, change and list accounts.",
-    subcommands = {UserAddCommand.class, UserCommand.Alias.class})
+    subcommands = {UserAddCommand.class, UserImportCommand.class, UserCommand.Alias.class})
 final class UserCommand extends HomeCommand {
 
   @Command(description = "Replace an account's password or key.")

@@ -24,8 +24,8 @@ public final class DatabaseFailure extends Failure {
     return state.startsWith("42S") || state.equals("42P01");
   }
 
-  // The pool and the drivers wrap the cause, and some go on to quote the statement or the URL.
-  private static String reason(Throwable thrown) {
+  /** Returns the cause, which pools and drivers wrap, without the statement or the URL. */
+  public static String reason(Throwable thrown) {
     Throwable cause = thrown;
     while (cause.getCause() instanceof SQLException inner) {
       cause = inner;

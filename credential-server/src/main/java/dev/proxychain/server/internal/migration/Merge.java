@@ -1,0 +1,57 @@
+package dev.proxychain.server.internal.migration;
+
+import dev.proxychain.internal.digest.Ha1Kind;
+import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.server.internal.account.AllowedScheme;
+import dev.proxychain.server.internal.account.Secrets;
+import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.cli.Failure;
+import java.security.MessageDigest;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Decides what an import makes of an account that exists. What an operator has restricted here
+ * stays restricted.
+ *
+ * @param replacesAliases whether the source has a column for them
+ */
+record Merge(boolean replacesAliases) implements BinaryOperator<User> {
+  @Override
+  public User apply(User stored, User given) {
+    return new User(
+        stored.name(),
+        secrets(stored, given.secrets()),
+        replacesAliases ? given.aliases() : stored.aliases(),
+        given.homeProxy() != null ? given.homeProxy() : stored.homeProxy(),
+        stored.enabled());
+  }
+
+  private static Secrets secrets(User account, Secrets given) {
+    Secrets stored = account.secrets();
+    if (stored.ha1().isEmpty()) {
+      if (given.key() == null) {
+        throw new Failure(
+            ("Nothing was imported: %s allows only Proxychain, and its row has neither a password"
+                    + " nor ha1. Remove the row or the user.")
+                .formatted(account.name()));
+      }
+      return given.allowingOnly(Set.of(AllowedScheme.PC));
+    }
+    if (addsNothing(given.ha1(), stored.ha1())) {
+      return stored;
+    }
+    boolean digestByChoice = stored.key() == null && stored.ha1().get(Ha1Kind.MD5) != null;
+    return digestByChoice ? given.allowingOnly(Set.of(AllowedScheme.DIGEST)) : given;
+  }
+
+  // Fewer hashes of the same password are no change.
+  private static boolean addsNothing(Ha1Set given, Ha1Set stored) {
+    return Stream.of(Ha1Kind.values())
+        .allMatch(
+            kind ->
+                given.get(kind) == null
+                    || MessageDigest.isEqual(given.get(kind), stored.get(kind)));
+  }
+}

@@ -1,0 +1,134 @@
+package dev.proxychain.server.internal.migration;
+
+import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.cli.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** One reading of the source. It reports every bad row, and hands on accounts until the first. */
+final class Pass implements Subscribers.Visitor {
+  private static final int PROGRESS_STEP = 100_000;
+
+  private record Doubted(String firstPlace, long rows) {}
+
+  private final Subscribers source;
+  private final RowMeaning meaning;
+  private final boolean onlyRealm;
+  private final Consumer<String> report;
+  private final SeenNames names = new SeenNames();
+  private final Map<RowMeaning.Doubt, Doubted> doubts = new EnumMap<>(RowMeaning.Doubt.class);
+  private final String progress;
+  private final Consumer<User> accounts;
+  private long rows;
+  private long bad;
+  private long skipped;
+  private boolean hasAliases;
+
+  /** What a pass found, when all rows were good. */
+  record Findings(long rows, long skipped, boolean hasAliases, List<String> warnings) {}
+
+  /**
+   * Prepares a pass.
+   *
+   * @param progress a format for the number of rows so far
+   */
+  Pass(
+      Subscribers source,
+      String realm,
+      ImportOptions options,
+      Consumer<String> report,
+      String progress,
+      Consumer<User> accounts) {
+    this.source = source;
+    this.meaning = new RowMeaning(realm, options);
+    this.onlyRealm = options.onlyRealm();
+    this.report = report;
+    this.progress = progress;
+    this.accounts = accounts;
+  }
+
+  Findings run() {
+    try {
+      source.read(this);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (bad > 0) {
+      throw new Failure(
+          "Nothing was imported: %s has %d bad %s. Fix what is listed above, and run this again."
+              .formatted(source.origin(), bad, bad == 1 ? "row" : "rows"));
+    }
+    List<String> warnings = new ArrayList<>();
+    doubts.forEach(
+        (doubt, where) ->
+            warnings.add(
+                where.rows() == 1
+                    ? "%s has %s.".formatted(where.firstPlace(), doubt.text)
+                    : "%s and %d more have %s."
+                        .formatted(where.firstPlace(), where.rows() - 1, doubt.text)));
+    if (rows == skipped) {
+      warnings.add(source.origin() + " has no account of this realm.");
+    }
+    return new Findings(rows, skipped, hasAliases, warnings);
+  }
+
+  @Override
+  public void row(Row row) {
+    count();
+    hasAliases = row.has(Column.ALIASES);
+    boolean inRealm = meaning.isInRealm(row);
+    if (onlyRealm && !inRealm) {
+      skipped++;
+      return;
+    }
+    // Before the other checks, so that one run finds the duplicate of a bad row too.
+    long first = inRealm ? names.firstRow(row.get(Column.USERNAME), row.number()) : row.number();
+    try {
+      User user = meaning.account(row, doubt -> note(doubt, row));
+      if (first != row.number()) {
+        throw new BadRow(
+            "%s is a duplicate of %s. Keep one of them."
+                .formatted(user.name(), source.place(first, "")));
+      }
+      if (bad == 0) {
+        accounts.accept(user);
+      }
+    } catch (BadRow e) {
+      refuse(placeOf(row), Failure.describe(e));
+    }
+  }
+
+  @Override
+  public void unreadable(long number, String cause) {
+    count();
+    refuse(source.place(number, ""), cause);
+  }
+
+  private void count() {
+    if (++rows % PROGRESS_STEP == 0) {
+      report.accept(String.format(Locale.ROOT, progress, rows));
+    }
+  }
+
+  private void refuse(String place, String cause) {
+    bad++;
+    report.accept(place + ": " + cause);
+  }
+
+  private void note(RowMeaning.Doubt doubt, Row row) {
+    doubts.merge(
+        doubt,
+        new Doubted(placeOf(row), 1),
+        (earlier, next) -> new Doubted(earlier.firstPlace(), earlier.rows() + 1));
+  }
+
+  private String placeOf(Row row) {
+    return source.place(row.number(), row.get(Column.USERNAME));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.proxychain.server.internal.migration;
+
+import dev.proxychain.internal.digest.Ha1Kind;
+import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.server.internal.account.Secrets;
+import dev.proxychain.server.internal.account.User;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Says which account a row stands for. */
+final class RowMeaning {
+  /** Something that an operator should know of a row that can be imported. */
+  enum Doubt {
+    STALE_HASH(
+        "a hash that is not that of the password. The password is used; --ignore-passwords uses"
+            + " the hashes"),
+    DOMAIN_SPELLING(
+        "only hashes, and a domain spelled unlike the realm. They work only if they were made with"
+            + " the realm's spelling"),
+    NO_MD5("neither a password nor ha1, so Proxychain is not allowed");
+
+    final String text;
+
+    Doubt(String text) {
+      this.text = text;
+    }
+  }
+
+  private static final List<Column> COLUMNS = List.of(Column.values());
+  private static final Pattern HOST = Pattern.compile("[\\w-]{1,63}(\\.[\\w-]{1,63}){1,9}");
+  // A semicolon may also start a parameter of a URI.
+  private static final Pattern BETWEEN_ALIASES =
+      Pattern.compile("[,;|]?[\\s\\h]+|[,|]|;(?=(?i:sips?:|tel:|\\+)|$)");
+  private static final Pattern GLOBAL_NUMBER = Pattern.compile("\\+\\d+");
+
+  private final Realm realm;
+  private final ImportOptions options;
+
+  RowMeaning(String realm, ImportOptions options) {
+    this.realm = new Realm(realm, List.of());
+    this.options = options;
+  }
+
+  boolean isInRealm(Row row) {
+    String domain = row.get(Column.DOMAIN);
+    return domain.isEmpty() || realm.hasHost(domain);
+  }
+
+  User account(Row row, Consumer<Doubt> doubts) throws BadRow {
+    String name = row.get(Column.USERNAME);
+    if (!isInRealm(row)) {
+      // In a row whose cells have slipped, this may be a password.
+      String domain = row.get(Column.DOMAIN);
+      throw new BadRow(
+          "The domain%s is not the realm %s. Use --only-realm to skip such rows."
+              .formatted(HOST.matcher(domain).matches() ? " " + domain : "", realm.name()));
+    }
+    if (name.isEmpty()) {
+      throw new BadRow("The username is empty. Fill it in, or remove the row.");
+    }
+    if (!realm.accountOf(name).equals(name)) {
+      throw new BadRow("A username does not include the realm. Leave out @" + realm.name() + ".");
+    }
+    User user;
+    try {
+      user = new User(name, secrets(row, doubts), List.of(), options.homeProxy(), true);
+    } catch (IllegalArgumentException e) {
+      throw new BadRow(e.getMessage() + ".");
+    }
+    return row.get(Column.ALIASES).isEmpty() ? user : withAliases(user, row.get(Column.ALIASES));
+  }
+
+  private Secrets secrets(Row row, Consumer<Doubt> doubts) throws BadRow {
+    String password = options.ignorePasswords() ? "" : row.get(Column.PASSWORD);
+    if (password.isEmpty()) {
+      return fromHashes(row, doubts);
+    }
+    if (password.chars().anyMatch(Character::isISOControl)) {
+      throw new BadRow(
+          "The password has a line break or a control character. Look for a stray quote.");
+    }
+    Secrets secrets = Secrets.fromPassword(row.get(Column.USERNAME), realm.name(), password);
+    if (COLUMNS.stream().anyMatch(column -> contradicts(column, row.get(column), secrets))) {
+      doubts.accept(Doubt.STALE_HASH);
+    }
+    return secrets;
+  }
+
+  private static boolean contradicts(Column column, String cell, Secrets secrets) {
+    byte[] ha1 = column.kind == null || cell.isEmpty() ? null : secrets.ha1().get(column.kind);
+    return ha1 != null && !HexFormat.of().formatHex(ha1).equalsIgnoreCase(cell);
+  }
+
+  private Secrets fromHashes(Row row, Consumer<Doubt> doubts) throws BadRow {
+    Ha1Set hashes = Ha1Set.EMPTY;
+    for (Column column : COLUMNS) {
+      Ha1Kind kind = column.kind;
+      if (kind != null && !row.get(column).isEmpty()) {
+        try {
+          hashes = hashes.with(kind, kind.hash().parseHa1(row.get(column)));
+        } catch (IllegalArgumentException e) {
+          throw new BadRow("The " + column + " is not a hash. " + e.getMessage() + ".");
+        }
+      }
+    }
+    if (hashes.isEmpty()) {
+      throw new BadRow(
+          "The row has no %shash. Fill one in, or remove the row."
+              .formatted(options.ignorePasswords() ? "" : "password and no "));
+    }
+    String domain = row.get(Column.DOMAIN);
+    if (!domain.isEmpty() && !domain.equals(realm.name())) {
+      doubts.accept(Doubt.DOMAIN_SPELLING);
+    }
+    if (hashes.get(Ha1Kind.MD5) == null) {
+      doubts.accept(Doubt.NO_MD5);
+    }
+    return Secrets.fromHa1(hashes);
+  }
+
+  private static User withAliases(User user, String cell) throws BadRow {
+    try {
+      return user.withAliases(
+          BETWEEN_ALIASES
+              .splitAsStream(cell)
+              .filter(alias -> !alias.isEmpty())
+              .map(alias -> GLOBAL_NUMBER.matcher(alias).matches() ? "tel:" + alias : alias)
+              .toList());
+    } catch (IllegalArgumentException quotesTheCell) {
+      throw new BadRow(
+          "The aliases must be up to %d URIs, such as tel:+15550100 sip:sales@example.com."
+              .formatted(User.MAX_ALIASES));
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.proxychain.server.internal.migration;
+
+import java.io.IOException;
+
+/** Where an import reads from. It can be read more than once. */
+public abstract sealed class Subscribers permits SubscriberFile, SubscriberTable {
+  /** Receives the rows in order. */
+  interface Visitor {
+    void row(Row row);
+
+    void unreadable(long number, String cause);
+  }
+
+  abstract void read(Visitor visitor) throws IOException;
+
+  /** Returns how an operator finds a row. The name is empty unless it is safe to show. */
+  abstract String place(long number, String username);
+
+  /** Returns what to call this in messages and the audit log, with no secret. */
+  abstract String origin();
+}
