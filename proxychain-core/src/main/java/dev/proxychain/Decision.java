@@ -2,6 +2,7 @@ package dev.proxychain;
 
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialCache.Mode;
 import dev.proxychain.internal.credential.Leases;
 import dev.proxychain.internal.sip.AuthHeader;
@@ -11,6 +12,7 @@ import dev.proxychain.internal.table.Retransmissions;
 import dev.proxychain.internal.verify.Check;
 import dev.proxychain.internal.verify.Claim;
 import dev.proxychain.internal.verify.Inbound;
+import dev.proxychain.internal.verify.Throttle;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -36,6 +38,7 @@ final class Decision {
   private final Arrival arrival;
   private final Executor executor;
   private final Claim claim;
+  private final Throttle.Login login;
   private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
 
   private @Nullable Bytes16 fingerprint;
@@ -49,6 +52,8 @@ final class Decision {
     this.arrival = arrival;
     this.executor = executor;
     this.claim = claim;
+    boolean forgeable = arrival.datagram != null && !claim.provesSource();
+    this.login = server.throttle.login(claim.username(), inbound.source(), forgeable);
   }
 
   static CompletableFuture<Verdict> start(
@@ -94,15 +99,14 @@ final class Decision {
       return;
     }
     long now = server.clock.millis();
-    if (!claim.spendsChain() && isThrottled(now) && !wasAcceptedBefore()) {
+    // Here too, since many guesses may have waited for one fetch.
+    if (isThrottled(now)) {
       finish(THROTTLED);
       return;
     }
     Check check = checkOnce(account, now);
     if (check instanceof Check.Proven) {
       finish(admit(account));
-    } else if (claim.spendsChain() && isThrottled(now)) {
-      finish(THROTTLED);
     } else if (check instanceof Check.Lacking) {
       fetch(account, false);
     } else if (check instanceof Check.Wrong && fetches == 0 && server.cache.mayRecheck(account)) {
@@ -112,7 +116,7 @@ final class Decision {
       finish(failedLogin(now));
     } else {
       if (claim.scheme() == Scheme.PROXYCHAIN) {
-        server.throttle.trustPort(claim, inbound.source());
+        login.trustPort();
       }
       finish(rejection(server, inbound, check));
     }
@@ -151,16 +155,17 @@ final class Decision {
 
   private @Nullable Bytes16 fingerprint() {
     if (fingerprint == null && arrival.datagram != null) {
-      fingerprint = server.retransmissions.fingerprint(arrival.datagram.get(), inbound.source());
+      fingerprint =
+          server.retransmissions.fingerprint(
+              claim.username(), arrival.datagram.get(), inbound.source());
     }
     return fingerprint;
   }
 
   private Verdict admit(CachedAccount account) {
-    if (claim.spendsChain()) {
+    login.trustPort();
+    if (claim.scheme() == Scheme.PROXYCHAIN) {
       server.cache.prefetchIfLow(account);
-    } else {
-      server.throttle.trustPort(claim, inbound.source());
     }
     Realm realm = server.claims.realm();
     boolean entitled = realm.owns(account.username(), account.aliases(), inbound.subject());
@@ -177,13 +182,18 @@ final class Decision {
   }
 
   private boolean isThrottled(long now) {
-    return server.throttle.blocks(claim, inbound.source(), now);
+    return login.isBlocked(now) && !isNoGuess(now);
+  }
+
+  private boolean isNoGuess(long now) {
+    CachedAccount cached = server.cache.find(claim.username());
+    return (cached != null && claim.fitsLiveChain(cached, now)) || wasAcceptedBefore();
   }
 
   private Verdict failedLogin(long now) {
-    server.throttle.countFailure(claim, inbound.source(), now);
+    login.countFailure(now);
     if (fetches > 0) {
-      server.throttle.countWastedFetch(inbound.source(), now);
+      login.countWastedFetch(now);
     }
     if (claim.provesSource()) {
       server.listener.onFailedLogin(new FailedLogin(inbound.source(), claim.username()));
@@ -198,36 +208,42 @@ final class Decision {
    */
   private void fetch(@Nullable CachedAccount cached, boolean recheck) {
     long now = server.clock.millis();
-    if (!claim.spendsChain() && isThrottled(now) && !wasAcceptedBefore()) {
+    // Topping up a known account ends its lack, so it cannot be repeated at will.
+    boolean topUp = cached != null && !recheck;
+    if (isThrottled(now)) {
       finish(THROTTLED);
     } else if (fetches == MAX_FETCHES
-        || server.throttle.blocksFetch(inbound.source(), now)
+        || (!topUp && login.isFetchBlocked(now) && !isNoGuess(now))
         || !server.waitingRoom.tryAcquire()) {
       finish(withoutFetch(cached, recheck, null));
     } else {
       fetches++;
-      boolean uncached =
-          server.cache.mode() == Mode.EVERY_REQUEST && claim.scheme() == Scheme.DIGEST;
-      await(
-          uncached
-              ? server.cache.fetchUncached(claim.username())
-              : server.cache.fetch(claim.username()),
-          cached,
-          recheck);
+      askIssuer(cached, recheck);
     }
   }
 
-  private void await(
-      CompletableFuture<CachedAccount> fetch, @Nullable CachedAccount cached, boolean recheck) {
+  private void askIssuer(@Nullable CachedAccount cached, boolean recheck) {
+    CredentialCache cache = server.cache;
+    int generation = cache.generation();
+    CompletableFuture<CachedAccount> fetch =
+        cache.mode() == Mode.EVERY_REQUEST && claim.scheme() == Scheme.DIGEST
+            ? cache.fetchUncached(claim.username())
+            : cache.fetch(claim.username());
     Executor resume = fetch.isDone() ? Runnable::run : executor;
     var unused =
         fetch.whenComplete(
             (account, failure) -> {
               server.waitingRoom.release();
               Runnable next =
-                  account != null
-                      ? () -> evaluate(account)
-                      : () -> finish(withoutFetch(cached, recheck, failure));
+                  () -> {
+                    if (cache.generation() != generation) {
+                      fetch(null, false);
+                    } else if (account != null) {
+                      evaluate(account);
+                    } else {
+                      finish(withoutFetch(cached, recheck, failure));
+                    }
+                  };
               guarded(() -> resume.execute(() -> guarded(next)));
             });
   }

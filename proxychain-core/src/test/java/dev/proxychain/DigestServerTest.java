@@ -243,6 +243,24 @@ class DigestServerTest {
   }
 
   @Test
+  void retransmissionProvesOnlyTheUserWhoWasChecked() {
+    rig.issuer.user("mallory", PASSWORD);
+    Phone mallory = challenged();
+    mallory.name = "mallory";
+    TextRequest asAlice = rig.invite("alice");
+    String own = mallory.header(asAlice, 1);
+    String bogus = own.replace("mallory", "alice").replace(mallory.nonce, "made-up");
+    TextRequest both = asAlice.with("Proxy-Authorization", bogus).with("Proxy-Authorization", own);
+    rig.clock.advance(Duration.ofSeconds(295));
+    assertThat(rig.send(both)).isEqualTo(new Verdict.Refused(403, "Address Not Allowed"));
+
+    // With Mallory's nonce too old as well, the header in Alice's name is the one that is read.
+    rig.clock.advance(Duration.ofSeconds(7));
+
+    assertThat(status(rig.send(both))).isEqualTo(407);
+  }
+
+  @Test
   void emptyOpeningResponseIsChallenged() {
     String opening =
         "Digest username=\"alice\", realm=\"example.com\", nonce=\"\", uri=\"sip:example.com\", response=\"\"";

@@ -179,6 +179,22 @@ class FetchTest {
   }
 
   @Test
+  void revokingEveryoneReachesARequestThatWaitsForItsExecutor() {
+    TextRequest answer = rig.answered(rig.phone("alice", PASSWORD), rig.invite());
+    List<Runnable> backlog = new ArrayList<>();
+    rig.issuer.hold();
+    CompletableFuture<Verdict> waiting =
+        rig.server.authenticate(answer, Arrival.from(HOME), backlog::add);
+    rig.issuer.release();
+
+    rig.issuer.remove("alice");
+    rig.issuer.cache().revokeAll();
+    backlog.forEach(Runnable::run);
+
+    assertThat(status(waiting.join())).isEqualTo(403);
+  }
+
+  @Test
   void strangerCannotMakeASpentChainBeReplacedMoreThanOnce() {
     rig.issuer.chainLength(1);
     rig.primedAlice();

@@ -8,6 +8,7 @@ import static dev.proxychain.Rig.signed;
 import static dev.proxychain.Rig.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.internal.credential.CredentialCache.Mode;
 import dev.proxychain.testing.TextRequest;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -113,6 +114,40 @@ class ThrottleTest {
     assertThat(rig.issuer.fetches()).isEqualTo(500);
     assertThat(status(login(Scheme.DIGEST, "u1", PASSWORD, HOME))).isEqualTo(200);
     assertThat(status(login(Scheme.DIGEST, "alice", PASSWORD, ELSEWHERE))).isEqualTo(200);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ON_DEMAND", "EVERY_REQUEST"})
+  void floodUnderAForgedAddressStopsOnlyHellosInDatagrams(Mode mode) {
+    var flooded = new Rig(mode, builder -> builder);
+    flooded.issuer.user("bob", PASSWORD);
+    ClientAuthenticator alice = flooded.primedAlice();
+    for (int n = 0; n < 300; n++) {
+      String name = n < 20 ? "bob" : "made-up" + n;
+      flooded.send(signed(flooded.user(name, "guess").build(), flooded.invite()));
+    }
+    TextRequest hello = signed(flooded.user("bob", PASSWORD).build(), flooded.invite("bob"));
+
+    assertThat(flooded.send(hello)).isEqualTo(THROTTLED);
+    assertThat(status(flooded.server.authenticate(hello, Arrival.from(HOME), Runnable::run).join()))
+        .isEqualTo(407);
+    assertThat(status(flooded.complete(flooded.phone("bob", PASSWORD), flooded.invite("bob"))))
+        .isEqualTo(200);
+    assertThat(status(flooded.send(signed(alice, flooded.invite())))).isEqualTo(200);
+  }
+
+  @Test
+  void madeUpAnswersCannotDriveAStoreThatIsAskedOnEveryRequest() {
+    var direct = new Rig(Mode.EVERY_REQUEST, builder -> builder);
+    TextRequest answer = signed(direct.primedAlice(), direct.invite());
+    TextRequest madeUp = answer.replace(Rig.parameter(answer, "hmac"), "0".repeat(32));
+    int before = direct.issuer.fetches();
+
+    for (int n = 0; n < 100; n++) {
+      assertThat(status(direct.send(madeUp, ELSEWHERE))).isEqualTo(403);
+    }
+
+    assertThat(direct.issuer.fetches() - before).isEqualTo(10);
   }
 
   @Test

@@ -63,9 +63,14 @@ public final class Fields {
   }
 
   public byte[] sha256() {
+    return startSha256().digest();
+  }
+
+  /** Returns this thread's SHA-256 with the fields in it, for a last part too long to copy. */
+  public MessageDigest startSha256() {
     MessageDigest digest = Hashes.SHA_256.start();
     digest.update(buffer, 0, size);
-    return digest.digest();
+    return digest;
   }
 
   public byte[] hmacSha256(byte[] key) {

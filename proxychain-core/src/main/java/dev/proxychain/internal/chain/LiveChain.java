@@ -93,10 +93,14 @@ public final class LiveChain {
       return Outcome.NOT_CURRENT;
     }
     // The HMAC comes first, so that a stranger cannot make the proxy walk the window.
-    if (!answer.hmac().equals(Answer.hmacFor(sessionKey(), np, answer.index(), binding))) {
+    if (!hmacFits(answer, binding)) {
       return Outcome.WRONG;
     }
     return spend(answer.index(), answer.response(), nowMillis);
+  }
+
+  public boolean hmacFits(Answer answer, byte[] binding) {
+    return answer.hmac().equals(Answer.hmacFor(sessionKey(), np, answer.index(), binding));
   }
 
   private synchronized Outcome spend(int index, Bytes16 response, long nowMillis) {

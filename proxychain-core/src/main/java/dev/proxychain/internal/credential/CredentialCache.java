@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,8 @@ public final class CredentialCache {
 
   // Its monitor also orders writes to the table, so that no grant can undo a revocation.
   private final Map<String, Flight> flights = new HashMap<>();
+
+  private final AtomicInteger generation = new AtomicInteger();
 
   private volatile Demand demand = Demand.NONE;
   private volatile Leases leases = Leases.NONE;
@@ -255,6 +258,12 @@ public final class CredentialCache {
     synchronized (flights) {
       distrustFetches();
       table.clear();
+      generation.incrementAndGet();
     }
+  }
+
+  /** Returns a number that {@link #revokeAll} changes, for whoever still holds an account. */
+  public int generation() {
+    return generation.get();
   }
 }

@@ -1,7 +1,7 @@
 package dev.proxychain.internal.table;
 
 import dev.proxychain.internal.bytes.Bytes16;
-import dev.proxychain.internal.bytes.Hashes;
+import dev.proxychain.internal.bytes.Fields;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -68,26 +68,29 @@ public final class Retransmissions {
   }
 
   // Secret, so that no sender can aim at the bucket of somebody else's request.
-  private final byte[] salt;
+  private final Bytes16 salt;
   private final Stripe[] stripes;
 
   public Retransmissions(int capacity, SecureRandom random) {
     int buckets = Math.max(1, capacity / ENTRIES_PER_BUCKET);
-    this.salt = Bytes16.random(random).toByteArray();
+    this.salt = Bytes16.random(random);
     this.stripes = new Stripe[Math.min(MAX_STRIPES, buckets)];
     for (int n = 0; n < stripes.length; n++) {
       stripes[n] = new Stripe(buckets / stripes.length);
     }
   }
 
-  public Bytes16 fingerprint(ByteBuffer message, InetSocketAddress source) {
-    byte[] address = source.getAddress().getAddress();
-    MessageDigest sha256 = Hashes.SHA_256.start();
-    sha256.update(salt);
-    sha256.update((byte) address.length);
-    sha256.update(address);
-    sha256.update((byte) (source.getPort() >> Byte.SIZE));
-    sha256.update((byte) source.getPort());
+  /**
+   * Identifies a datagram as proof of one user. The user is part of it because a message can hold
+   * credentials under several names, and which of them is checked changes as nonces age.
+   */
+  public Bytes16 fingerprint(String username, ByteBuffer message, InetSocketAddress source) {
+    MessageDigest sha256 =
+        Fields.of(username)
+            .bytes(salt)
+            .bytes(source.getAddress().getAddress())
+            .eightBytes(source.getPort())
+            .startSha256();
     sha256.update(message.duplicate());
     return Bytes16.of(sha256.digest());
   }

@@ -45,8 +45,9 @@ final class ChainClaim implements Claim {
   }
 
   @Override
-  public boolean spendsChain() {
-    return answer != null;
+  public boolean fitsLiveChain(CachedAccount account, long nowMillis) {
+    LiveChain chain = account.chain(nowMillis);
+    return answer != null && chain != null && chain.hmacFits(answer, binding);
   }
 
   @Override

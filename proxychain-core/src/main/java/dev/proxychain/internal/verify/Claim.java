@@ -30,10 +30,10 @@ public interface Claim {
   }
 
   /**
-   * Returns whether success needs a version 2 challenge. Whoever has one can guess offline, so
-   * throttling such a success would slow nobody but the real user.
+   * Returns whether this answers a version 2 challenge of the live chain, and spends nothing.
+   * Whoever has such a challenge can guess offline, so a limit would slow only the real user.
    */
-  default boolean spendsChain() {
+  default boolean fitsLiveChain(CachedAccount account, long nowMillis) {
     return false;
   }
 }

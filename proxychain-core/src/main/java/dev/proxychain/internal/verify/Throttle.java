@@ -10,9 +10,8 @@ import java.time.Duration;
  * Slows guessing and scanning without locking anybody out. Thread-safe.
  *
  * <p>Failures count against the pair of source and account. Two things keep them off the real user.
- * Failures that anyone could have sent under a forged address are counted apart from those that
- * prove their source. And a port from which the account has logged in is counted apart from the
- * rest of its address.
+ * Failures that anyone could have sent under a forged address are counted apart from the rest. And
+ * a port from which the account has logged in is counted apart from the rest of its address.
  */
 public final class Throttle {
   public static final int DEFAULT_BURST = 10;
@@ -23,18 +22,19 @@ public final class Throttle {
   private static final Duration WASTED_FETCH_INTERVAL = Duration.ofMillis(100);
   private static final int ANY_PORT = -1;
 
+  private record Source(long network, boolean forgeable) {}
+
   // Comparable, so that names chosen to collide cost a hash table log n and not n.
-  private record Pair(long network, int port, String username, boolean provesSource)
-      implements Comparable<Pair> {
+  private record Pair(Source source, int port, String username) implements Comparable<Pair> {
     @Override
     public int compareTo(Pair other) {
       int byName = username.compareTo(other.username);
-      return byName != 0 ? byName : Long.compare(network, other.network);
+      return byName != 0 ? byName : Long.compare(source.network(), other.source.network());
     }
   }
 
   private final RateLimit<Pair> failures;
-  private final RateLimit<Long> wastedFetches =
+  private final RateLimit<Source> wastedFetches =
       new RateLimit<>(WASTED_FETCH_BURST, WASTED_FETCH_INTERVAL, MAX_KEYS);
   private final RecentMap<Pair, Boolean> trustedPorts = new RecentMap<>(MAX_KEYS);
 
@@ -42,40 +42,53 @@ public final class Throttle {
     this.failures = new RateLimit<>(burst, interval, MAX_KEYS);
   }
 
-  public boolean blocks(Claim claim, InetSocketAddress source, long nowMillis) {
-    return failures.isExhausted(keyOf(claim, source), nowMillis);
+  /**
+   * Returns the limits on one sender's logins to one account.
+   *
+   * @param forgeable whether anybody could have sent the request under this address
+   */
+  public Login login(String username, InetSocketAddress address, boolean forgeable) {
+    return new Login(
+        new Pair(new Source(networkOf(address), forgeable), address.getPort(), username));
   }
 
-  public void countFailure(Claim claim, InetSocketAddress source, long nowMillis) {
-    failures.count(keyOf(claim, source), nowMillis);
-  }
+  /** One sender's logins to one account. */
+  public final class Login {
+    private final Pair exact;
 
-  /** Notes that the sender has shown knowledge of the secret. */
-  public void trustPort(Claim claim, InetSocketAddress source) {
-    Pair exact = exactKeyOf(claim, source);
-    if (trustedPorts.touch(exact) == null) {
-      trustedPorts.put(exact, true);
+    private Login(Pair exact) {
+      this.exact = exact;
     }
-  }
 
-  public boolean blocksFetch(InetSocketAddress source, long nowMillis) {
-    return wastedFetches.isExhausted(networkOf(source), nowMillis);
-  }
+    public boolean isBlocked(long nowMillis) {
+      return failures.isExhausted(key(), nowMillis);
+    }
 
-  /** Counts a fetch that ended in a failed login. No other counts: a source may be an office. */
-  public void countWastedFetch(InetSocketAddress source, long nowMillis) {
-    wastedFetches.count(networkOf(source), nowMillis);
-  }
+    public void countFailure(long nowMillis) {
+      failures.count(key(), nowMillis);
+    }
 
-  private Pair keyOf(Claim claim, InetSocketAddress source) {
-    Pair exact = exactKeyOf(claim, source);
-    return trustedPorts.get(exact) != null
-        ? exact
-        : new Pair(exact.network(), ANY_PORT, exact.username(), exact.provesSource());
-  }
+    /** Notes that the sender has shown knowledge of the secret. */
+    public void trustPort() {
+      if (trustedPorts.touch(exact) == null) {
+        trustedPorts.put(exact, true);
+      }
+    }
 
-  private static Pair exactKeyOf(Claim claim, InetSocketAddress source) {
-    return new Pair(networkOf(source), source.getPort(), claim.username(), claim.provesSource());
+    public boolean isFetchBlocked(long nowMillis) {
+      return wastedFetches.isExhausted(exact.source(), nowMillis);
+    }
+
+    /** Counts a fetch that ended in a failed login. No other counts: a source may be an office. */
+    public void countWastedFetch(long nowMillis) {
+      wastedFetches.count(exact.source(), nowMillis);
+    }
+
+    private Pair key() {
+      return trustedPorts.get(exact) != null
+          ? exact
+          : new Pair(exact.source(), ANY_PORT, exact.username());
+    }
   }
 
   // An IPv6 host can send from any address of its /64. IPv4 maps into ff00::/8, never a source.
