@@ -42,6 +42,11 @@
       <artifactId>identity-4474</artifactId>
     </dependency>
     <dependency>
+      <groupId>software.amazon.cryptools</groupId>
+      <artifactId>AmazonCorrettoCryptoProvider</artifactId>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -53,6 +58,11 @@
     <dependency>
       <groupId>dev.proxychain</groupId>
       <artifactId>proxychain-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
       <type>test-jar</type>
     </dependency>
     <dependency>

@@ -1,6 +1,7 @@
 package dev.proxychain.examples;
 
 import dev.proxychain.examples.demo.DemoCommand;
+import dev.proxychain.examples.identity.IdentityCommand;
 import dev.proxychain.examples.phone.AnswerCommand;
 import dev.proxychain.examples.phone.CallCommand;
 import dev.proxychain.examples.phone.RegisterCommand;
@@ -20,6 +21,7 @@ import picocli.CommandLine.HelpCommand;
       RegisterCommand.class,
       CallCommand.class,
       AnswerCommand.class,
+      IdentityCommand.class,
       HelpCommand.class,
     })
 public final class Main {

@@ -41,6 +41,13 @@ public final class IdentityHeaders implements SigningResult {
   }
 
   /**
+   * Returns whether any response could make {@link #signAgainAfter} sign, so it is worth keeping.
+   */
+  public boolean canSignAgain() {
+    return !secondTries.isEmpty() && !triedAgain.get();
+  }
+
+  /**
    * Signs the same request again if this final response asks for that, at most once: with the
    * {@linkplain IdentitySigner.Builder#fallBackTo fallback key} after {@code 437 Signature
    * Algorithm Not Supported}, or in full form after a compact PASSporT got 438 (RFC 8224 section

@@ -14,6 +14,7 @@ import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
@@ -44,6 +45,8 @@ public final class PemFiles {
   public static PrivateKey privateKey(Path file) throws IOException {
     String text = Files.readString(file, ISO_8859_1);
     var converter = new JcaPEMKeyConverter().setProvider(Signatures.BOUNCY_CASTLE);
+    // The default name is ECDSA, which other providers do not take for theirs.
+    converter.setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
     try (var parser = new PEMParser(new StringReader(text))) {
       for (Object item = parser.readObject(); item != null; item = parser.readObject()) {
         if (item instanceof PrivateKeyInfo key) {

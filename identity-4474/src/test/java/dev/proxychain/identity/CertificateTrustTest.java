@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.internal.trust.TestAuthority;
+import dev.proxychain.identity.internal.trust.X509Codec;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.testing.ManualClock;
 import dev.proxychain.testing.TextRequest;
@@ -69,7 +70,7 @@ class CertificateTrustTest {
   }
 
   private void serve(URI url, List<?> items) {
-    served.put(url, completedFuture(TestAuthority.pem(items).getBytes(UTF_8)));
+    served.put(url, completedFuture(X509Codec.pem(items).getBytes(UTF_8)));
   }
 
   private Instant inMinutes(int minutes) {

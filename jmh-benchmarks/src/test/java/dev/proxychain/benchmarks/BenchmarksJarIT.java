@@ -37,6 +37,8 @@ class BenchmarksJarIT {
 
   @Test
   void theIdentitySuiteSignsAndVerifies() throws Exception {
-    assertThat(results("Identity", "-p", "suite=bc/ES256/P-256,bc/ecc-sha1/secp160r1")).hasSize(8);
+    assertThat(results("Identity", "-p", "suite=bc/ES256/P-256"))
+        .filteredOn(row -> !row.contains("inTurn:"))
+        .hasSize(5);
   }
 }

@@ -2,6 +2,7 @@ package dev.proxychain.examples.proxy;
 
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.client.PreloadProgress;
+import dev.proxychain.examples.identity.IdentityOptions;
 import dev.proxychain.internal.relay.Endpoint;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.cli.Foreground;
@@ -42,6 +43,7 @@ public final class RunCommand implements Callable<Integer> {
   @Mixin private final AuthenticationOptions authentication = new AuthenticationOptions();
   @Mixin private final RelayOptions relay = new RelayOptions();
   @Mixin private final TransportOptions transport = new TransportOptions();
+  @Mixin private final IdentityOptions identity = new IdentityOptions();
 
   @Option(names = "--engine", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
   private String engine = "jain";
@@ -84,6 +86,7 @@ public final class RunCommand implements Callable<Integer> {
       var endpoint = new MonitorEndpoint(metricsAddress, registry, () -> whyNotReady(client));
       monitor = " http://" + HostPort.format(foreground.own(endpoint).address());
     }
+    settings.filter(identity.start(foreground::own, settings.metrics));
     SipProxy proxy = foreground.own(settings.start());
     if (client.isPresent()) {
       preload(client.get());

@@ -55,7 +55,8 @@ final class SignedCalls {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Call(ParsedRequest unsigned, ParsedRequest signed, byte[] input, byte[] bareSignature) {}
 
-  private static final int COUNT = 128;
+  // Odd, so that operations which take turns each see every call.
+  private static final int COUNT = 127;
   private static final URI URL = URI.create("https://certs.atlanta.example.com/identity.pem");
 
   final AuthenticatedUser caller = authenticate();

@@ -21,12 +21,13 @@ public interface RelayFilter {
   CompletableFuture<Optional<Ruling.Reply>> filter(EditableRequest request, Admission admission);
 
   /**
-   * Called by a stateful engine, at most once for each target, when that target answered 437
-   * Unsupported Certificate. Completes with whether to send the request again, as now changed.
+   * Called by a stateful engine, at most once for each target, when that target answered 437 or
+   * 438. Completes with whether to send the request again, as now changed.
    *
    * @param request a copy of what {@link #filter} left
    */
-  default CompletableFuture<Boolean> amendAfter437(EditableRequest request, Admission admission) {
+  default CompletableFuture<Boolean> amendAfter(
+      int status, String reason, EditableRequest request, Admission admission) {
     return completedFuture(false);
   }
 }

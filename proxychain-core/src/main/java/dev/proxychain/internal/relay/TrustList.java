@@ -56,13 +56,18 @@ public final class TrustList {
     return !names.isEmpty();
   }
 
-  boolean contains(Sender sender) {
-    byte[] address = sender.source().remote().getAddress().getAddress();
+  public boolean contains(Sender sender) {
+    return contains(sender.source().remote().getAddress())
+        || !Collections.disjoint(names, sender.names());
+  }
+
+  public boolean contains(InetAddress host) {
+    byte[] address = host.getAddress();
     for (Network network : networks) {
       if (network.contains(address)) {
         return true;
       }
     }
-    return !Collections.disjoint(names, sender.names());
+    return false;
   }
 }

@@ -100,7 +100,7 @@ final class ResponseContext {
     boolean outOfOrder = status == 503 || (status == 408 && !branch.isHeardFrom());
     if (outOfOrder && !closed && !untried.isEmpty()) {
       fork(request.copy(), untried.remove(), false);
-    } else if (status == 437 && !closed && !branch.isResent()) {
+    } else if ((status == 437 || status == 438) && !closed && !branch.isResent()) {
       amend(branch.target(), response);
     } else {
       failures.add(response);
@@ -113,10 +113,11 @@ final class ResponseContext {
 
   private void amend(Target target, SIPResponse refusal) {
     ProxiedRequest copy = request.copy();
+    String reason = String.valueOf(refusal.getReasonPhrase());
     amendments++;
     Filtering.call(
         relay.thread(),
-        () -> relay.filter().amendAfter437(copy, admission),
+        () -> relay.filter().amendAfter(refusal.getStatusCode(), reason, copy, admission),
         false,
         again -> {
           amendments--;

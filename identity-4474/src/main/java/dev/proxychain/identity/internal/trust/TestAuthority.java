@@ -2,7 +2,6 @@ package dev.proxychain.identity.internal.trust;
 
 import dev.proxychain.identity.internal.signature.Signatures;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigInteger;
 import java.net.URI;
 import java.security.GeneralSecurityException;
@@ -35,8 +34,6 @@ import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v2CRLBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
-import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
@@ -121,25 +118,11 @@ public record TestAuthority(PrivateKey key, List<X509Certificate> chain) {
   }
 
   public String chainPem() {
-    return pem(chain);
+    return X509Codec.pem(chain);
   }
 
   public String keyPem() {
-    return pem(List.of(key));
-  }
-
-  /** Writes certificates, CRLs and private keys as PEM. */
-  public static String pem(List<?> items) {
-    var text = new StringWriter();
-    try (var writer = new JcaPEMWriter(text)) {
-      for (Object item : items) {
-        writer.writeObject(
-            item instanceof PrivateKey key ? new JcaPKCS8Generator(key, null).generate() : item);
-      }
-    } catch (IOException e) {
-      throw new IllegalStateException("Cannot write PEM", e);
-    }
-    return text.toString();
+    return X509Codec.pem(List.of(key));
   }
 
   private static TestAuthority make(

@@ -1,15 +1,20 @@
 package dev.proxychain.identity.internal.trust;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
 import java.security.cert.CRLException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 
-/** Reads certificates and CRLs from DER or PEM. */
+/** Reads certificates and CRLs from DER or PEM, and writes PEM. */
 public final class X509Codec {
   private X509Codec() {}
 
@@ -27,6 +32,20 @@ public final class X509Codec {
       throw new CRLException("No CRL found");
     }
     return found.stream().map(X509CRL.class::cast).toList();
+  }
+
+  /** Writes certificates, CRLs and private keys as PEM. */
+  public static String pem(List<?> items) {
+    var text = new StringWriter();
+    try (var writer = new JcaPEMWriter(text)) {
+      for (Object item : items) {
+        writer.writeObject(
+            item instanceof PrivateKey key ? new JcaPKCS8Generator(key, null).generate() : item);
+      }
+    } catch (IOException e) {
+      throw new IllegalStateException("Cannot write PEM", e);
+    }
+    return text.toString();
   }
 
   private static CertificateFactory factory() throws CertificateException {

@@ -1,0 +1,71 @@
+package dev.proxychain.examples.identity;
+
+import dev.proxychain.internal.relay.Admission;
+import dev.proxychain.internal.relay.EditableRequest;
+import dev.proxychain.internal.relay.RelayFilter;
+import dev.proxychain.internal.relay.Ruling;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.Provider;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of {@code run} for caller identity. */
+public final class IdentityOptions {
+  @Mixin private final SigningOptions signing = new SigningOptions();
+  @Mixin private final VerifyingOptions verifying = new VerifyingOptions();
+
+  @Option(names = "--identity-provider", paramLabel = "NAME", description = Providers.DESCRIPTION)
+  private Providers providers = Providers.AUTO;
+
+  @Option(
+      names = "--identity-allow-weak-keys",
+      description = "Allow RSA below 2048 bits and curves below 224.")
+  private boolean allowWeakKeys;
+
+  /**
+   * Starts whatever the options ask for, and returns the proxy's filter.
+   *
+   * @param owner takes each part that must be closed after the proxy
+   * @throws IllegalArgumentException if the options are incomplete or contradict each other
+   */
+  public RelayFilter start(Consumer<AutoCloseable> owner, MeterRegistry metrics)
+      throws IOException {
+    try {
+      SigningFilter signs = signing.start(this, owner, metrics);
+      VerifyingFilter verifies = verifying.start(this, owner, metrics);
+      if (signs == null) {
+        return verifies == null ? RelayFilter.NONE : verifies;
+      }
+      return verifies == null ? signs : new Both(signs, verifies);
+    } catch (GeneralSecurityException e) {
+      throw new IOException("Cannot use the identity keys and certificates: " + e.getMessage(), e);
+    }
+  }
+
+  Provider[] providers() {
+    return providers.inOrder();
+  }
+
+  boolean allowsWeakKeys() {
+    return allowWeakKeys;
+  }
+
+  private record Both(SigningFilter signs, VerifyingFilter verifies) implements RelayFilter {
+    @Override
+    public CompletableFuture<Optional<Ruling.Reply>> filter(
+        EditableRequest request, Admission admission) {
+      return (signs.signsFor(admission) ? signs : verifies).filter(request, admission);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> amendAfter(
+        int status, String reason, EditableRequest request, Admission admission) {
+      return signs.amendAfter(status, reason, request, admission);
+    }
+  }
+}

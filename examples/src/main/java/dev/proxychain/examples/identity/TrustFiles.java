@@ -1,0 +1,49 @@
+package dev.proxychain.examples.identity;
+
+import dev.proxychain.identity.CertificateFetcher;
+import dev.proxychain.identity.PemFiles;
+import dev.proxychain.identity.internal.trust.TlsContexts;
+import dev.proxychain.internal.relay.TrustList;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509CRL;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What {@code run} and {@code identity verify} both make of their options. */
+final class TrustFiles {
+  private TrustFiles() {}
+
+  static List<X509Certificate> certificates(List<Path> files) throws IOException {
+    List<X509Certificate> all = new ArrayList<>();
+    for (Path file : files) {
+      all.addAll(PemFiles.certificates(file));
+    }
+    return all;
+  }
+
+  static List<X509CRL> revocationLists(List<Path> files) throws IOException {
+    List<X509CRL> all = new ArrayList<>();
+    for (Path file : files) {
+      all.addAll(PemFiles.revocationLists(file));
+    }
+    return all;
+  }
+
+  static CertificateFetcher.Builder fetcher(
+      boolean allowHttp, List<String> networks, List<Path> webAuthorities)
+      throws IOException, GeneralSecurityException {
+    var allowed = new TrustList(networks);
+    if (allowed.hasNames()) {
+      throw new IllegalArgumentException(
+          "Allow fetches by address or network, such as 10.0.0.0/8, and not by name");
+    }
+    var fetcher = CertificateFetcher.builder().allowPrivateAddresses(allowed::contains);
+    if (!webAuthorities.isEmpty()) {
+      fetcher.tls(TlsContexts.trusting(certificates(webAuthorities)));
+    }
+    return allowHttp ? fetcher.allowPlainHttp() : fetcher;
+  }
+}
