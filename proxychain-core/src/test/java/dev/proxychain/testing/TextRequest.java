@@ -89,7 +89,7 @@ public record TextRequest(String text) implements RequestView {
             : head)
         .lines()
         .skip(1)
-        .filter(line -> line.contains(":") && nameOf(line).equalsIgnoreCase(name))
+        .filter(line -> nameOf(line).equalsIgnoreCase(name))
         .map(line -> line.substring(line.indexOf(':') + 1).trim())
         .toList();
   }
