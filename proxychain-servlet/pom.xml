@@ -29,6 +29,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -66,6 +66,33 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>credential-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-jainsip</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <!-- The container needs more of log4j 1 than this has. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>log4j-over-slf4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -200,6 +227,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- The JAIN-SIP plug-in changes header parsers for the whole JVM. -->
+          <reuseForks>false</reuseForks>
           <argLine>${test.jvm}</argLine>
         </configuration>
       </plugin>

@@ -15,6 +15,11 @@
       <param-name>proxychain.server</param-name>
       <param-value>${sample.server}</param-value>
     </init-param>
+    <!-- This proxy's own names and addresses, which phones put in From and in Digest's uri. -->
+    <init-param>
+      <param-name>proxychain.domains</param-name>
+      <param-value>${sample.domains}</param-value>
+    </init-param>
     <init-param>
       <param-name>upstream</param-name>
       <param-value>${sample.upstream}</param-value>

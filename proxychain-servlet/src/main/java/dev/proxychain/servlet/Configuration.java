@@ -15,7 +15,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import javax.servlet.ServletConfig;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,40 +32,49 @@ final class Configuration {
   private Configuration() {}
 
   static ServletAuthenticator.Builder read(ServletConfig config) throws IOException {
-    var parameters = new InitParameters(config);
-    CredentialClient.Builder connection = connection(parameters);
-    Authenticator.Builder policy = policy(parameters);
-    List<InetSocketAddress> trusted =
-        parameters.list("trust", InitParameters::peer).orElse(List.of());
-    Duration wait =
-        Duration.ofMillis(parameters.optional("in-dialog-wait-ms", Integer::valueOf).orElse(0));
-    boolean preload = parameters.optional("preload", oneOf(Switch.class)).orElse(Switch.ON).isOn();
-    parameters.requireAllKnown();
-
-    CredentialClient client = connection.start();
+    List<Runnable> closers = new ArrayList<>();
     try {
-      ServletAuthenticator.Builder builder =
-          ServletAuthenticator.builder(policy.credentials(client).build())
-              .exempt(request -> isAmong(Sources.of(request), trusted))
-              .inDialogWait(wait);
-      builder.closers.add(client::close);
-      if (preload) {
-        preload(client);
-      }
-      return builder;
-    } catch (RuntimeException e) {
-      client.close();
+      return start(new InitParameters(config), closers);
+    } catch (IOException | RuntimeException | NoClassDefFoundError e) {
+      closers.forEach(Runnable::run);
       throw e;
     }
   }
 
-  private enum Switch {
-    ON,
-    OFF;
+  private static ServletAuthenticator.Builder start(
+      InitParameters parameters, List<Runnable> closers) throws IOException {
+    CredentialClient.Builder connection = connection(parameters);
+    Authenticator.Builder policy = policy(parameters);
+    List<InetSocketAddress> trusted =
+        parameters.list("trust", InitParameters::peer).orElse(List.of());
+    int waitMillis = parameters.optional("in-dialog-wait-ms", Integer::valueOf).orElse(0);
+    Function<RequestHandler, RequestHandler> identitySteps = identitySteps(parameters, closers);
+    parameters.requireAllKnown();
 
-    boolean isOn() {
-      return this == ON;
+    CredentialClient client = connection.start();
+    closers.add(client::close);
+    ServletAuthenticator.Builder builder =
+        ServletAuthenticator.builder(policy.credentials(client).build())
+            .exempt(request -> isAmong(Sources.of(request), trusted))
+            .inDialogWait(Duration.ofMillis(waitMillis));
+    builder.identitySteps = identitySteps;
+    builder.closers.addAll(closers);
+    preload(client);
+    return builder;
+  }
+
+  private static Function<RequestHandler, RequestHandler> identitySteps(
+      InitParameters parameters, List<Runnable> closers) throws IOException {
+    Function<RequestHandler, RequestHandler> steps = identity();
+    Optional<Path> key = parameters.optional("identity.key", Path::of);
+    if (key.isPresent()) {
+      steps = steps.andThen(IdentityConfiguration.signing(key.get(), parameters, closers));
     }
+    Optional<Path> roots = parameters.optional("identity.roots", Path::of);
+    if (roots.isPresent()) {
+      steps = steps.andThen(IdentityConfiguration.verifying(roots.get(), parameters, closers));
+    }
+    return steps;
   }
 
   private static CredentialClient.Builder connection(InitParameters parameters) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import javax.servlet.ServletConfig;
 import javax.servlet.ServletException;
@@ -32,9 +33,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServletAuthenticator implements AutoCloseable {
   private final Gate gate;
+  private final Function<RequestHandler, RequestHandler> identitySteps;
   private final List<Runnable> closers;
 
   private ServletAuthenticator(Builder builder) {
+    this.identitySteps = builder.identitySteps;
     this.closers = new ArrayList<>(builder.closers);
     Executor executor = builder.executor;
     if (executor == null) {
@@ -55,7 +58,8 @@ public final class ServletAuthenticator implements AutoCloseable {
 
   /**
    * Connects to the credential server that the servlet's {@code proxychain.*} init parameters name,
-   * until {@link #close}. It does not wait for the server. This needs {@code credential-client}.
+   * until {@link #close}. It does not wait for the server. This needs {@code credential-client}. If
+   * the parameters say so, {@link #handle} also signs and verifies Identity.
    *
    * @throws ServletException if a parameter is missing, unknown or wrong
    */
@@ -67,7 +71,9 @@ public final class ServletAuthenticator implements AutoCloseable {
       throw new ServletException("Proxychain cannot start: " + e.getMessage(), e);
     } catch (NoClassDefFoundError e) {
       throw new ServletException(
-          "Proxychain cannot start: add credential-client and its libraries to the WAR", e);
+          "Proxychain cannot start: the WAR needs credential-client and, for Identity,"
+              + " identity-4474, with their libraries",
+          e);
     }
   }
 
@@ -81,7 +87,7 @@ public final class ServletAuthenticator implements AutoCloseable {
    */
   public void handle(SipServletRequest request, RequestHandler handler)
       throws ServletException, IOException {
-    gate.handle(request, handler);
+    gate.handle(request, identitySteps.apply(handler));
   }
 
   /**
@@ -111,6 +117,7 @@ public final class ServletAuthenticator implements AutoCloseable {
     private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     final List<Runnable> closers = new ArrayList<>();
+    Function<RequestHandler, RequestHandler> identitySteps = Function.identity();
     private final Authenticator authenticator;
     private Predicate<SipServletRequest> exempt = request -> false;
     private @Nullable Executor executor;

@@ -33,7 +33,7 @@ final class Call {
     response = phone.take(message -> message.status() == status && message.answers(invite));
     if (status == 200) {
       phone.send(Dialogs.fromCaller("ACK", sequence, invite, response).text(), proxy);
-      callee.take(message -> message.isRequest("ACK"));
+      callee.take(message -> message.isRequest("ACK") && isInCall(message));
     }
     callee.onMessage(
         message -> {
@@ -63,8 +63,12 @@ final class Call {
   }
 
   void assertCalleeGot(int count, String method) {
-    assertThat(callee.received(m -> m.isRequest(method) && !m.isCopyOf(invite)))
+    assertThat(callee.received(m -> m.isRequest(method) && isInCall(m) && !m.isCopyOf(invite)))
         .extracting(message -> message.header("CSeq"))
         .satisfies(sequences -> assertThat(sequences.stream().distinct()).hasSize(count));
+  }
+
+  private boolean isInCall(WireMessage message) {
+    return message.header("Call-ID").equals(received.header("Call-ID"));
   }
 }

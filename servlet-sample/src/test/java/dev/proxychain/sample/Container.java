@@ -8,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Map;
 import java.util.Properties;
 import javax.servlet.sip.SipFactory;
 import javax.servlet.sip.SipServlet;
@@ -119,7 +120,14 @@ final class Container implements AutoCloseable {
   }
 
   /** Runs one servlet from the tests' own class path. */
-  void deploy(Class<? extends SipServlet> servlet) throws Exception {
+  void deploy(Class<? extends SipServlet> servlet, Map<String, String> parameters)
+      throws Exception {
+    var xml = new StringBuilder();
+    parameters.forEach(
+        (name, value) ->
+            xml.append(
+                "<init-param><param-name>%s</param-name><param-value>%s</param-value></init-param>"
+                    .formatted(name, value)));
     Path application = newFolder();
     Files.writeString(
         Files.createDirectory(application.resolve("WEB-INF")).resolve("sip.xml"),
@@ -130,11 +138,12 @@ final class Container implements AutoCloseable {
           <servlet>
             <servlet-name>main</servlet-name>
             <servlet-class>%s</servlet-class>
+            %s
             <load-on-startup>1</load-on-startup>
           </servlet>
         </sip-app>
         """
-            .formatted(servlet.getName()));
+            .formatted(servlet.getName(), xml));
     deploy(application, Container.class.getClassLoader());
   }
 

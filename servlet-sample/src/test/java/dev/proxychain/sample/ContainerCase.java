@@ -13,6 +13,7 @@ import dev.proxychain.testing.conformance.Caller;
 import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
@@ -55,7 +56,7 @@ abstract class ContainerCase {
     PlainServlet.agent = null;
     PlainServlet.authenticator = ServletAuthenticator.builder(core).build();
     application(ScriptedServlet.proxyingTo(callee.address()));
-    container.deploy(PlainServlet.class);
+    container.deploy(PlainServlet.class, Map.of());
   }
 
   @AfterEach

@@ -63,6 +63,7 @@ class FirstRequestTest extends ContainerCase {
 
     assertThat(exchange(Dialogs.cancel(invite)).status()).isEqualTo(200);
     assertThat(phone.finalResponse(invite, container.address()).status()).isEqualTo(487);
+    letContainerCatchUp();
     issuer.release();
 
     eventually(() -> container.sessions() == 0);

@@ -5,6 +5,7 @@ import dev.proxychain.servlet.ServletAuthenticator;
 import dev.proxychain.testing.conformance.ServerConformance;
 import dev.proxychain.testing.conformance.StackLimit;
 import java.net.InetSocketAddress;
+import java.util.Map;
 import java.util.Set;
 
 class ServletConformanceTest extends ServerConformance {
@@ -16,7 +17,7 @@ class ServletConformanceTest extends ServerConformance {
     ScriptedServlet.authenticator = ServletAuthenticator.builder(authenticator).build();
     ScriptedServlet.application = ScriptedServlet.proxyingTo(nextHop);
     container = new Container(true);
-    container.deploy(ScriptedServlet.class);
+    container.deploy(ScriptedServlet.class, Map.of());
     return container.address();
   }
 

@@ -1,7 +1,6 @@
 package dev.proxychain.servlet.internal;
 
 import dev.proxychain.Verdict;
-import dev.proxychain.servlet.RequestHandler;
 import java.io.IOException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -21,7 +20,6 @@ public final class Endings implements AutoCloseable {
   // Time for an ACK after two retransmissions. One that finds no session is logged as an error.
   private static final int ACK_SECONDS = 2;
   private static final int MAX_AWAITING_ACK = 10_000;
-  private static final Verdict.Rejection FAILED = new Verdict.Refused(500, "Server Internal Error");
 
   // After close the application is going, and its sessions with it.
   private final ScheduledThreadPoolExecutor timer =
@@ -36,7 +34,7 @@ public final class Endings implements AutoCloseable {
     }
   }
 
-  void reject(SipServletRequest request, Verdict.Rejection rejection)
+  public void reject(SipServletRequest request, Verdict.Rejection rejection)
       throws ServletException, IOException {
     if (rejection instanceof Verdict.Unavailable unavailable) {
       log.debug("A request could not be checked, and gets 503", unavailable.cause());
@@ -59,32 +57,6 @@ public final class Endings implements AutoCloseable {
       // RestComm forwards an early dialog's PRACK even after a response, unless the servlet throws.
       throw new ServletException("A PRACK got " + rejection.status() + ", and is not forwarded");
     }
-  }
-
-  /** Goes on with a request after the servlet has returned, when no container catches errors. */
-  void resume(SipServletRequest request, RequestHandler step) {
-    // The container answers a cancelled INVITE by itself.
-    if (request.isCommitted()) {
-      return;
-    }
-    try {
-      step.handle(request);
-    } catch (ServletException | IOException | RuntimeException e) {
-      if (request.isCommitted()) {
-        log.warn("Handling a {} request failed after its final response", request.getMethod(), e);
-      } else {
-        fail(request, e);
-      }
-    }
-  }
-
-  private void fail(SipServletRequest request, Exception cause) {
-    try {
-      reject(request, FAILED);
-    } catch (ServletException | IOException | RuntimeException e) {
-      cause.addSuppressed(e);
-    }
-    log.error("Handling a {} request failed", request.getMethod(), cause);
   }
 
   void discardAfterAck(SipSession session, SipApplicationSession application) {

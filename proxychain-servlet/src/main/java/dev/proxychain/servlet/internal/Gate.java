@@ -39,7 +39,10 @@ public record Gate(
       throws ServletException, IOException {
     SipSession session = request.getSession();
     if (request.getMethod().equals("ACK") || request.getMethod().equals("CANCEL")) {
-      followUp(request, session, handler);
+      // These cannot be challenged, but the application need not hear of a stranger's.
+      if (Standing.of(session) != Standing.Plain.WITHHELD) {
+        pass(request, handler);
+      }
       return;
     }
     if (request.isInitial()) {
@@ -69,19 +72,9 @@ public record Gate(
     if (verdict.isDone()) {
       carryOut(request, verdict.join(), handler);
     } else {
+      var suspended = new Suspended(request, endings);
       var unused =
-          verdict.thenAccept(
-              outcome -> endings.resume(request, late -> carryOut(late, outcome, handler)));
-    }
-  }
-
-  /** ACK and CANCEL cannot be challenged, but the application need not hear of a stranger's. */
-  private void followUp(SipServletRequest request, SipSession session, RequestHandler handler)
-      throws ServletException, IOException {
-    if (Standing.of(session) == Standing.Plain.WITHHELD) {
-      endings.discardAfterAck(session, session.getApplicationSession());
-    } else {
-      pass(request, handler);
+          verdict.thenAccept(outcome -> suspended.resume(same -> carryOut(same, outcome, handler)));
     }
   }
 

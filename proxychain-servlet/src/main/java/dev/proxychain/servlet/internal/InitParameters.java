@@ -55,7 +55,8 @@ public final class InitParameters {
   public void requireAllKnown() {
     for (String name : Collections.list(config.getInitParameterNames())) {
       if (name.startsWith(PREFIX) && !asked.contains(name)) {
-        throw new IllegalArgumentException(name + " is unknown; the parameters are " + asked);
+        throw new IllegalArgumentException(
+            name + " is unknown, or needs another parameter. These apply: " + asked);
       }
     }
   }

@@ -1,0 +1,59 @@
+package dev.proxychain.sample;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxychain.testing.conformance.UdpPeer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** SIPp as an unchanged Digest phone, calling through the packaged sample. */
+class SippInteropIT {
+  @TempDir Path folder;
+
+  @Test
+  void callsPassWithTheRightPasswordOnly() throws Exception {
+    try (var sample = new SampleDeployment()) {
+      sample.server.addUser("alice", SampleDeployment.PASSWORD);
+      sample.deployWar();
+      sample.awaitConnected();
+
+      assertThat(sipp(sample, "wrong", 1)).as("the exit code for a failed call").isEqualTo(1);
+      assertThat(folder.resolve("sipp.log")).content().contains("403 Forbidden");
+      assertThat(sample.pbx.received(message -> true)).isEmpty();
+
+      int exit = sipp(sample, SampleDeployment.PASSWORD, 5);
+      assertThat(exit).as(Files.readString(folder.resolve("sipp.log"))).isZero();
+      assertThat(sample.pbx.received(message -> message.isRequest("BYE")))
+          .allMatch(bye -> bye.credentials().isEmpty())
+          .extracting(bye -> bye.header("Call-ID") + " " + bye.header("CSeq"))
+          .allMatch(bye -> bye.endsWith(" 4 BYE"))
+          .satisfies(byes -> assertThat(byes.stream().distinct()).hasSize(5));
+    }
+  }
+
+  /** Returns SIPp's exit code. Its signalling, control and media sockets are all on loopback. */
+  private int sipp(SampleDeployment sample, String password, int calls) throws Exception {
+    Files.write(
+        folder.resolve("call.xml"), Files.readAllBytes(Path.of("src/test/resources/call.xml")));
+    int proxyPort = sample.container.address().getPort();
+    String command =
+        ("sipp 127.0.0.1:%d -i 127.0.0.1 -bind_local -p %d -ci 127.0.0.1 -mi 127.0.0.1 -nostdin"
+                + " -au alice -ap %s -m %d -l 1 -timeout 60s -timeout_error -sf call.xml")
+            .formatted(proxyPort, UdpPeer.freeAddress().getPort(), password, calls);
+    Process process =
+        new ProcessBuilder(command.split(" "))
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("sipp.log").toFile())
+            .start();
+    try {
+      assertThat(process.waitFor(90, TimeUnit.SECONDS)).as("SIPp has ended").isTrue();
+      return process.exitValue();
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+}
