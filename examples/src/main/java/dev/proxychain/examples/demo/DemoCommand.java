@@ -1,6 +1,5 @@
 package dev.proxychain.examples.demo;
 
-import dev.proxychain.examples.proxy.SipProxy;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +19,20 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() throws Exception {
     // The scenes provoke warnings on purpose, which would break into the diagrams.
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.proxychain", "error");
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.proxychain.client", "off");
     PrintWriter out = spec.commandLine().getOut();
     try (var stage = new Stage()) {
       // For Ctrl-C. After a normal end there is nothing left to close.
       Runtime.getRuntime().addShutdownHook(new Thread(stage::close, "demo-stop"));
-      out.println("Starting a credential server, a proxy and phones on " + Stage.HOST + ".");
-      var network = new Network(stage, SipProxy.builder());
+      out.println("Starting a credential server, two proxies and phones on " + Stage.HOST + ".");
+      var partner = new PartnerDomain(stage);
+      var network = new Network(stage, partner.signingProxy());
       out.printf(
           "The server is on TLS port %d, and Alice's proxy on UDP port %d.%n",
           network.serverAddress.getPort(), network.proxy.address().getPort());
       var chain = new ChainScenes(stage, network);
       List<Scene> scenes = new ArrayList<>(chain.all());
+      scenes.addAll(new IdentityScenes(stage, partner, chain.alice).all());
       play(scenes, stage.transcript, out);
     }
     return 0;

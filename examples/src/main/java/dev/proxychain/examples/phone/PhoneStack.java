@@ -1,13 +1,16 @@
 package dev.proxychain.examples.phone;
 
 import dev.proxychain.jainsip.header.StrictParserFactory;
+import gov.nist.javax.sip.SipProviderImpl;
 import gov.nist.javax.sip.SipStackImpl;
 import gov.nist.javax.sip.stack.HopImpl;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Properties;
+import javax.sip.DialogTerminatedEvent;
 import javax.sip.InvalidArgumentException;
 import javax.sip.ListeningPoint;
 import javax.sip.PeerUnavailableException;
@@ -67,8 +70,16 @@ final class PhoneStack extends SipStackImpl {
 
   /** Stops in the background, since JAIN-SIP sleeps for a second after closing its sockets. */
   void stopSoon() {
-    var stopper = new Thread(this::stop, "phone-stop");
+    var stopper = new Thread(this::stopAllThreads, "phone-stop");
     stopper.setDaemon(true);
     stopper.start();
+  }
+
+  // The event thread is no daemon, and sees that it should stop only when an event wakes it.
+  private void stopAllThreads() {
+    List<SipProviderImpl> providers = List.copyOf(sipProviders);
+    stop();
+    providers.forEach(
+        provider -> provider.handleEvent(new DialogTerminatedEvent(provider, null), null));
   }
 }

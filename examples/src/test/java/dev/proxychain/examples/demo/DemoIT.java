@@ -48,6 +48,10 @@ class DemoIT {
             "the network could not be authenticated",
             "A call with the credential server stopped",
             "200 OK",
+            "A signed call",
+            "INVITE + Identity",
+            "A forged caller",
+            "438",
             "went as they should");
     assertThat(scratch).isEmptyDirectory();
   }
