@@ -41,6 +41,16 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
   /** Starts it, also after {@link #kill}, and waits until it answers. */
   public final void start() throws IOException {
     process = Programs.start(folder, command());
+    try {
+      awaitAnswer();
+    } catch (RuntimeException | Error e) {
+      // The caller never gets this object, so nobody else could stop it.
+      kill();
+      throw e;
+    }
+  }
+
+  private void awaitAnswer() {
     await()
         .atMost(Programs.PATIENCE)
         .ignoreExceptionsInstanceOf(SQLException.class)

@@ -18,8 +18,8 @@ final class SecretOptions {
   @Option(
       names = "--schemes",
       split = ",",
-      paramLabel = "pc,digest",
-      description = "The schemes to allow. A new account with a password allows both.")
+      paramLabel = "SCHEME",
+      description = "pc, digest or both. A new account with a password allows both.")
   private Set<AllowedScheme> schemes = EnumSet.noneOf(AllowedScheme.class);
 
   /** Checks the options, and returns whether they ask for a key rather than a password. */
