@@ -22,7 +22,7 @@ record BackupHeader(long keyId, Bytes16 salt, long directoryOffset, long length)
   static final int LENGTH = 53;
 
   // "PCBACKUP" in ASCII.
-  private static final long MAGIC = 0x50434241434b5550L;
+  static final long MAGIC = 0x50434241434b5550L;
   private static final int VERSION = 1;
 
   static long keyIdOf(ProxySecret secret) {

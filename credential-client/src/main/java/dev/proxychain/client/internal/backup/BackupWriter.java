@@ -42,6 +42,12 @@ public final class BackupWriter implements Closeable {
     this.file = new PrivateFile(target);
   }
 
+  /** Refuses a target that holds anything but a backup file. */
+  public static void requireReplaceable(Path target) throws IOException {
+    byte[] signature = new Output().i64(BackupHeader.MAGIC).toByteArray();
+    PrivateFile.requireReplaceable(target, BackupHeader.KIND, signature);
+  }
+
   /** Adds an enabled account, once. Its Digest states are for the file's lease alone. */
   public void add(Grant grant) throws IOException {
     if (accounts == MAX_ACCOUNTS || blocks == 1 << IndexEntry.BLOCK_BITS) {

@@ -73,6 +73,11 @@ public record Bundle(
     throw new IllegalArgumentException("The certificate has no common name");
   }
 
+  /** Refuses a file that holds anything but a bundle. */
+  public static void requireReplaceable(Path file) throws IOException {
+    PrivateFile.requireReplaceable(file, KIND, BEGIN.getBytes(US_ASCII));
+  }
+
   /** Replaces the file in one step with one that only its owner can read. */
   public void write(Path file) throws IOException {
     Output out = new Output().u8(VERSION).text(realm).raw(secret.toByteArray());

@@ -2,12 +2,14 @@ package dev.proxychain.client.internal.file;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Objects;
 
 /**
@@ -30,6 +32,22 @@ public final class PrivateFile implements Closeable {
     try (var file = new PrivateFile(target)) {
       file.writeAt(0, content);
       file.commit();
+    }
+  }
+
+  /** Refuses a target that holds another kind of file, so that a mistyped path destroys nothing. */
+  public static void requireReplaceable(Path target, String kind, byte[] signature)
+      throws IOException {
+    if (!Files.isRegularFile(target)) {
+      return;
+    }
+    try (InputStream in = Files.newInputStream(target)) {
+      byte[] start = in.readNBytes(signature.length);
+      if (start.length > 0 && !Arrays.equals(start, signature)) {
+        throw new IOException(
+            "%s exists, and is not a %s. Move it away, or choose another path."
+                .formatted(target, kind));
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.command;
 
+import dev.proxychain.client.internal.backup.BackupWriter;
 import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.server.internal.backup.BackupJob;
@@ -68,6 +69,7 @@ final class BackupCommand extends HomeCommand implements Callable<Integer> {
             inRange("--valid-days", days, 1, BackupPlan.MAX_DAYS),
             hashes(),
             homeOnly);
+    BackupWriter.requireReplaceable(file);
     withHome(
         home -> {
           long accounts = new BackupJob(home, proxy, plan).write(file, this::report);

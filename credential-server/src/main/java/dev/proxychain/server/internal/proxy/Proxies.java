@@ -95,6 +95,7 @@ public final class Proxies {
   /** Writes a bundle with a new certificate. The earlier ones count until they expire. */
   public void renew(String name, Duration lifetime, Path bundle) throws IOException {
     OwnerOnly.requireWritable(bundle);
+    Bundle.requireReplaceable(bundle);
     ProxyRecord proxy = requireActive(name);
     KeyedCertificate issued = authority.issueToProxy(name, lifetime);
     changes.edit(

@@ -63,6 +63,22 @@ class CommandsTest extends Deployed {
   }
 
   @Test
+  void outReplacesOnlyAnEmptyFileOrOneOfItsOwnKind() throws IOException {
+    Path backup = Files.createFile(folder.resolve("backup"));
+    run("backup edge --out " + backup).done();
+    run("backup edge --out " + backup).done();
+    run("proxy renew edge --out " + edge).done();
+    byte[] backupBytes = Files.readAllBytes(backup);
+    byte[] bundleBytes = Files.readAllBytes(edge);
+
+    run("backup edge --out " + edge).failed(1, "is not a backup file");
+    run("proxy renew edge --out " + backup).failed(1, "is not a bundle");
+
+    assertThat(backup).hasBinaryContent(backupBytes);
+    assertThat(edge).hasBinaryContent(bundleBytes);
+  }
+
+  @Test
   void badInputIsRefusedWithItsReasonAndChangesNothing() throws IOException {
     Files.writeString(folder.resolve("taken"), "format=2");
     String audit = run("audit").done();
