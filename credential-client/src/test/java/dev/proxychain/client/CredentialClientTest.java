@@ -83,6 +83,12 @@ class CredentialClientTest {
   }
 
   @Test
+  void ipv6ServerIsNamedInBrackets() throws IOException {
+    client = builder.server("::1", server.port()).start();
+    assertNotReadyBecause("[::1]:");
+  }
+
+  @Test
   void grantThatARevocationOvertookIsNotKept() throws Exception {
     connect();
     CompletableFuture<CachedAccount> fetch = cache.fetch("alice");

@@ -5,6 +5,7 @@ import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
 import io.netty.channel.EventLoop;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -147,7 +148,7 @@ public final class Link {
   }
 
   private String serverName() {
-    return server().getHostString() + ":" + server().getPort();
+    return NetUtil.toSocketAddressString(server().getHostString(), server().getPort());
   }
 
   /** Sends heartbeats and applies the time-outs. */
@@ -250,7 +251,8 @@ public final class Link {
     @Override
     public void onEnd(String cause, boolean silent) {
       connection = null;
-      if (state != State.CLOSED) {
+      // A loop that is shutting down refuses a dial that was queued ahead of close().
+      if (state != State.CLOSED && !loop.isShuttingDown()) {
         note(cause);
         revoked |= refusedAsRevoked;
         queries.markUnsent();
