@@ -23,13 +23,14 @@
     <module>proxychain-core</module>
     <module>identity-4474</module>
     <module>credential-client</module>
+    <module>credential-server</module>
     <module>proxychain-jainsip</module>
     <module>proxychain-servlet</module>
     <module>proxychain-restcomm</module>
     <module>servlet-sample</module>
     <module>examples</module>
-    <module>credential-server</module>
     <module>jmh-benchmarks</module>
+    <module>release-checks</module>
   </modules>
 
   <properties>
@@ -39,6 +40,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- The public RFC test files. Only the interop profile reads them. -->
     <public.vectors>${maven.multiModuleProjectDirectory}/../shared/vectors/public</public.vectors>
+    <third.party>${project.build.outputDirectory}/META-INF/third-party</third.party>
     <lint>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</lint>
   </properties>
 
@@ -192,15 +194,24 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
+
     <pluginManagement>
       <plugins>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.11.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -210,11 +221,54 @@
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
+
+        <!-- A module with a runnable jar names the next three plugins, runnable.jar and runnable.main. -->
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+          <executions>
+            <execution>
+              <id>third-party-texts</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>unpack-dependencies</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${third.party}</outputDirectory>
+                <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                <stripVersion>true</stripVersion>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>dev.proxychain</excludeGroupIds>
+                <includes>**/*LICENSE*,**/*NOTICE*,META-INF/licenses*/**</includes>
+                <excludes>**/*.class</excludes>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <id>third-party-list</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${third.party}</outputDirectory>
+                <excludedScopes>test,provided</excludedScopes>
+                <excludedGroups>dev\.proxychain</excludedGroups>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <executions>
-            <!-- A module with a runnable jar names this plugin, runnable.jar and runnable.main. -->
             <execution>
               <id>runnable</id>
               <goals>
@@ -231,6 +285,8 @@
                       <exclude>META-INF/*.DSA</exclude>
                       <exclude>META-INF/*.RSA</exclude>
                       <exclude>META-INF/INDEX.LIST</exclude>
+                      <exclude>META-INF/LICENSE*</exclude>
+                      <exclude>META-INF/NOTICE*</exclude>
                       <exclude>**/MANIFEST.MF</exclude>
                       <exclude>**/module-info.class</exclude>
                     </excludes>
@@ -246,14 +302,13 @@
                     </manifestEntries>
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
-                    <addHeader>false</addHeader>
-                  </transformer>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                    <resource>META-INF/LICENSE.txt</resource>
-                  </transformer>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                     <resource>META-INF/LICENSE</resource>
+                    <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                    <resource>META-INF/NOTICE</resource>
+                    <file>${maven.multiModuleProjectDirectory}/NOTICE</file>
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/io.netty.versions.properties</resource>
@@ -356,6 +411,42 @@
                 </manifestEntries>
               </archive>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- Sources and Javadoc wait for verify, so that package stays quick. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <doclint>all,-missing</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <legacyMode>true</legacyMode>
+          <notimestamp>true</notimestamp>
+          <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain.examples</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <runnable.jar>proxychain-proxy.jar</runnable.jar>
     <runnable.main>dev.proxychain.examples.Main</runnable.main>
   </properties>
@@ -82,7 +83,30 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>runnable</id>
+            <configuration>
+              <filters combine.children="append">
+                <!-- This jar's own list covers the server's libraries too. -->
+                <filter>
+                  <artifact>dev.proxychain:credential-server</artifact>
+                  <excludes>
+                    <exclude>META-INF/third-party/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain.benchmarks</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <runnable.jar>benchmarks.jar</runnable.jar>
     <runnable.main>dev.proxychain.benchmarks.Main</runnable.main>
     <jmh.version>1.37</jmh.version>
@@ -51,6 +52,13 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -17,6 +17,7 @@
 
   <properties>
     <module.name>dev.proxychain.sample</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.net.hosts.file=src/test/resources/hosts</test.jvm>
   </properties>
 
