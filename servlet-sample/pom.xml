@@ -196,16 +196,40 @@
     </dependency>
   </dependencies>
 
-  <!-- RestComm's POMs name these repositories. Reusing the ids leaves only Maven Central to ask. -->
+  <!-- RestComm's POMs name these repositories. Turning them off leaves only Maven Central. -->
   <repositories>
-    <repository><id>restcomm-public-repository-group</id><url>file:///none</url></repository>
-    <repository><id>mobicents-public-repository-group</id><url>file:///none</url></repository>
-    <repository><id>jboss-public-repository-group</id><url>file:///none</url></repository>
-    <repository><id>jboss-3rd-party-repository-group</id><url>file:///none</url></repository>
-    <repository><id>jboss-3rd-party-upload-repository-group</id><url>file:///none</url></repository>
-    <repository><id>jboss-deprecated-repository</id><url>file:///none</url></repository>
-    <repository><id>backup.repository.jboss.org</id><url>file:///none</url></repository>
-    <repository><id>java.net-Public</id><url>file:///none</url></repository>
+    <repository>
+      <id>restcomm-public-repository-group</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>mobicents-public-repository-group</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>jboss-public-repository-group</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>jboss-3rd-party-repository-group</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>jboss-3rd-party-upload-repository-group</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>jboss-deprecated-repository</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>backup.repository.jboss.org</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
+    <repository>
+      <id>java.net-Public</id><url>file:///none</url>
+      <releases><enabled>false</enabled></releases><snapshots><enabled>false</enabled></snapshots>
+    </repository>
   </repositories>
 
   <build>
