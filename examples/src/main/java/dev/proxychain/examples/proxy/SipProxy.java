@@ -116,7 +116,12 @@ public final class SipProxy implements AutoCloseable {
             new EngineParts(
                 site,
                 new RelayPolicy(
-                    site, settings.tokenKey, authenticator, locations, settings.allowsInbound),
+                    site,
+                    settings.tokenKey,
+                    authenticator,
+                    locations,
+                    settings.allowsInbound,
+                    transports::isConnected),
                 settings.filter,
                 registrar,
                 probes,

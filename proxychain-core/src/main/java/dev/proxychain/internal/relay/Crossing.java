@@ -41,9 +41,12 @@ record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromIt
       to = next.to();
       rest = rest.next();
     }
+    Flow onward =
+        policy.reconnections.flowTo(
+            to, policy.site.addressOfRecord(request.to()), request.callId());
     return new Crossing(
         new DialogTokens.Passage(first.from(), to, fromCaller),
-        new Target(to.flow(), routes.requestUri(), rest.values(), ""),
+        new Target(onward, routes.requestUri(), rest.values(), ""),
         isHop(first.from(), request, sender, peers));
   }
 

@@ -17,6 +17,7 @@ import java.util.List;
 record Envelope(
     String method,
     SipUri from,
+    SipUri to,
     String fromTag,
     String toTag,
     String callId,
@@ -25,6 +26,7 @@ record Envelope(
 
   static Envelope read(RequestView request) throws MalformedException {
     NameAddress from = RequestFields.from(request);
+    NameAddress to = RequestFields.to(request);
     String sequence = RequestFields.sequenceNumber(request);
     String cseq = RequestFields.required(request, "CSeq");
     if (!cseq.replace('\t', ' ').endsWith(" " + request.method())) {
@@ -37,8 +39,9 @@ record Envelope(
     return new Envelope(
         request.method(),
         SipUri.parse(from.uri()),
+        SipUri.parse(to.uri()),
         from.tag(),
-        RequestFields.to(request).tag(),
+        to.tag(),
         RequestFields.callId(request),
         sequence,
         Syntax.split(Syntax.split(vias.get(0), ',').get(0), ';'));

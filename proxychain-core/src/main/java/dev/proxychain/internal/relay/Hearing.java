@@ -146,6 +146,10 @@ final class Hearing {
   }
 
   private Ruling register(Standing standing) {
+    if (user != null) {
+      policy.reconnections.registered(
+          site.addressOfRecord(envelope.to()), user.username(), sender.reply());
+    }
     List<Peer> upstreams = site.peers().upstreams();
     return upstreams.isEmpty()
         ? new Ruling.Register(user == null ? "" : user.username(), trusted)

@@ -8,6 +8,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class RelayPolicy {
   final @Nullable Authenticator authenticator;
   final Locations locations;
   final boolean allowsInbound;
+  final Reconnections reconnections;
   private final Rewriter rewriter;
 
   /**
@@ -29,18 +31,21 @@ public final class RelayPolicy {
    * @param key for tokens; they stay valid as long as it stays the same
    * @param authenticator null to challenge nothing, which leaves every method exempt
    * @param allowsInbound whether other domains may reach registered phones
+   * @param isConnected whether a TCP or TLS flow has an open connection
    */
   public RelayPolicy(
       Site site,
       byte[] key,
       @Nullable Authenticator authenticator,
       Locations locations,
-      boolean allowsInbound) {
+      boolean allowsInbound,
+      Predicate<Flow> isConnected) {
     this.site = site;
     this.tokens = Tokens.under(key, site.listeners());
     this.authenticator = authenticator;
     this.locations = locations;
     this.allowsInbound = allowsInbound;
+    this.reconnections = new Reconnections(isConnected, tokens.dialogs());
     this.rewriter =
         new Rewriter(
             site, tokens, authenticator == null ? value -> false : authenticator::isOwnCredentials);

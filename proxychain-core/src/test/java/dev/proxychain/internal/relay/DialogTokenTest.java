@@ -136,6 +136,25 @@ class DialogTokenTest {
   }
 
   @Test
+  void phoneWhoseConnectionClosedIsReachedWhereItRegistersAgain() {
+    var old = new Flow(TCP, ALICE.remote());
+    var fresh = new Flow(TCP, PolicyRig.address("198.51.100.1", 40009));
+    var elsewhere = new Flow(TCP, STRANGER.remote());
+    TextRequest bye = fromCallee("BYE", rig.forwarded(rig.signed("alice", invite(), old), old));
+    for (Flow flow : List.of(fresh, elsewhere)) {
+      rig.rule(rig.signed("alice", TextRequest.of("REGISTER", "alice", "r"), flow), flow);
+    }
+    rig.rule(rig.signed("bob", TextRequest.of("REGISTER", "bob", "r"), fresh), fresh);
+    assertThat(rig.destinations(bye, BOB)).containsExactly(old);
+
+    rig.closed.add(old);
+
+    assertThat(rig.destinations(bye, BOB)).containsExactly(fresh);
+    assertThat(rig.destinations(bye.replace("To: <sip:alice", "To: <sip:bob"), BOB))
+        .containsExactly(old);
+  }
+
+  @Test
   void upstreamThatLeavesTheDialogIsSkippedAndOneThatStaysIsNot() {
     PolicyRig edge = edge();
     TextRequest register = edge.signed("bob", TextRequest.of("REGISTER", "bob", "r"), BOB);

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +36,7 @@ final class PolicyRig {
   static final Flow TRUSTED = udp("10.2.0.7", 7000);
   static final String BOBS_CONTACT = "sip:bob@192.168.1.20";
 
+  final Set<Flow> closed = new HashSet<>();
   final Peers peers;
   final RelayPolicy policy;
   final Map<String, List<Target>> registered = new HashMap<>();
@@ -63,7 +65,8 @@ final class PolicyRig {
             key.repeat(16).getBytes(UTF_8),
             (methods.length == 0 ? settings : settings.onlyMethods(List.of(methods))).build(),
             address -> registered.getOrDefault(address, List.of()),
-            inbound);
+            inbound,
+            flow -> !closed.contains(flow));
   }
 
   static PolicyRig registrar(String... methods) {

@@ -52,6 +52,7 @@ public final class JainEngine implements Consumer<Packet> {
     this.unreadable = parts.metrics().counter("proxychain.proxy.dropped", "cause", "unreadable");
     this.strays = parts.metrics().counter("proxychain.proxy.dropped", "cause", "stray_response");
     parts.metrics().gauge("proxychain.proxy.transactions", stack, TransactionStack::serverCount);
+    parts.metrics().gauge("proxychain.proxy.branches", stack, TransactionStack::clientCount);
   }
 
   @Override

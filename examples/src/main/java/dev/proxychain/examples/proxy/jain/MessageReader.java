@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
+import gov.nist.javax.sip.header.CSeq;
 import gov.nist.javax.sip.header.ExtensionHeaderImpl;
 import gov.nist.javax.sip.header.SIPHeader;
 import gov.nist.javax.sip.message.SIPMessage;
@@ -53,6 +54,18 @@ final class MessageReader {
    */
   record Read(SIPMessage message, @Nullable String problem) {}
 
+  /** JAIN-SIP writes the method in upper case, where it then differs from the request line's. */
+  private static final class ExactCSeq extends CSeq {
+    ExactCSeq(CSeq parsed) {
+      super(parsed.getSeqNumber(), parsed.getMethod());
+    }
+
+    @Override
+    protected StringBuilder encodeBody(StringBuilder text) {
+      return text.append(getSeqNumber()).append(' ').append(getMethod());
+    }
+  }
+
   private final SIPMessage message;
   private @Nullable String problem;
   private @Nullable String contentLength;
@@ -97,7 +110,8 @@ final class MessageReader {
       throw new MalformedException("Malformed Via header");
     }
     try {
-      return StringMsgParser.parseSIPHeader(name + ": " + value);
+      SIPHeader header = StringMsgParser.parseSIPHeader(name + ": " + value);
+      return header instanceof CSeq cseq ? new ExactCSeq(cseq) : header;
     } catch (ParseException | RuntimeException e) {
       throw new MalformedException("Malformed " + name + " header");
     }

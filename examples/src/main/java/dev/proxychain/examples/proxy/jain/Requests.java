@@ -11,7 +11,6 @@ import dev.proxychain.internal.relay.Standing;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.internal.table.RecentMap;
-import dev.proxychain.server.internal.cli.Failure;
 import gov.nist.javax.sip.message.SIPRequest;
 import io.micrometer.core.instrument.Counter;
 import java.nio.ByteBuffer;
@@ -24,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -99,12 +99,12 @@ final class Requests {
     if (request.method().equals("ACK") || request.method().equals("CANCEL")) {
       return false;
     }
-    long transactions = relay.stack().serverCount();
-    long limit = parts.limits().maxTransactions();
+    boolean inDialog = request.message().hasToTag();
+    long share = inDialog ? 2 : 1;
     return waiting.size() >= MAX_WAITING
-        || (request.message().hasToTag()
-            ? transactions >= 2 * limit
-            : transactions >= limit || relay.thread().isCongested());
+        || relay.stack().serverCount() >= share * parts.limits().maxTransactions()
+        || relay.stack().clientCount() >= share * parts.limits().maxBranches()
+        || (!inDialog && relay.thread().isCongested());
   }
 
   private boolean acknowledgesOurReply(ProxiedRequest request, TransactionKey key) {
@@ -220,7 +220,12 @@ final class Requests {
       } catch (MalformedException e) {
         answer(new Ruling.Reply(400, e.problem()));
       } catch (RuntimeException e) {
-        log.error("Could not handle a request from {}: {}", sender.source(), Failure.describe(e));
+        // Not its message, which may quote the request.
+        log.error(
+            "{} for a request from {}, at {}",
+            e.getClass().getName(),
+            sender.source(),
+            Stream.of(e.getStackTrace()).limit(3).toList());
         fail();
       }
     }

@@ -9,7 +9,6 @@ import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import gov.nist.javax.sip.stack.SIPTransaction;
 import java.util.EventObject;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class TransactionStack extends SipStackImpl {
   private static final int SECONDS_AFTER_ANSWER = 32;
 
   private final Map<TransactionKey, ServerLeg> servers = new ConcurrentHashMap<>();
-  private final Map<String, ClientLeg> clients = new HashMap<>();
+  private final Map<String, ClientLeg> clients = new ConcurrentHashMap<>();
   private final Wire wire;
 
   TransactionStack(SipThread thread, Wire wire) {
@@ -38,6 +37,10 @@ final class TransactionStack extends SipStackImpl {
 
   int serverCount() {
     return servers.size();
+  }
+
+  int clientCount() {
+    return clients.size();
   }
 
   @Nullable ServerLeg server(TransactionKey key) {

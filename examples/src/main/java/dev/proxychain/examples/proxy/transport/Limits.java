@@ -29,4 +29,9 @@ public record Limits(
           "--max-connections is at least 2, and the other limits and time-outs at least 1");
     }
   }
+
+  /** Returns the most client transactions. Each keeps its whole request, so there are fewer. */
+  public int maxBranches() {
+    return Math.max(100, maxTransactions / 10);
+  }
 }

@@ -217,6 +217,10 @@ public final class Transports implements AutoCloseable {
     }
   }
 
+  public boolean isConnected(Flow flow) {
+    return connections.find(flow) != null;
+  }
+
   /** Keeps this flow's connection, if it has one, from being closed as idle for this long. */
   public void keepOpen(Flow flow, Duration time) {
     Connection connection = flow.transport().isStream() ? connections.find(flow) : null;
