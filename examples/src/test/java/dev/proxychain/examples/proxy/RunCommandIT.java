@@ -1,0 +1,126 @@
+package dev.proxychain.examples.proxy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.proxychain.Scheme;
+import dev.proxychain.server.EmbeddedServer;
+import dev.proxychain.testing.TestIssuer;
+import dev.proxychain.testing.conformance.Caller;
+import dev.proxychain.testing.conformance.UdpPeer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code run} from the packaged jar, as an operator starts it. */
+class RunCommandIT {
+  @RegisterExtension final Lab lab = new Lab();
+  @TempDir static Path folder;
+  private final InetSocketAddress address = UdpPeer.freeAddress();
+  private final Path log = folder.resolve("log");
+  private String monitor;
+
+  private Process run(String... more) throws IOException {
+    Path out = folder.resolve("out");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "-jar", "target/proxychain-proxy.jar", "run"));
+    command.addAll(List.of("--config", folder.resolve("proxy.properties").toString()));
+    command.addAll(List.of(more));
+    Process process =
+        new ProcessBuilder(command)
+            .redirectOutput(out.toFile())
+            .redirectError(log.toFile())
+            .start();
+    lab.own(() -> process.destroyForcibly().waitFor());
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> Files.readString(out).endsWith("\n") || !process.isAlive());
+    String ready = Files.readString(out).strip();
+    assertThat(ready).as(Files.readString(log)).startsWith("ready udp://127.0.0.1:");
+    monitor = ready.substring(ready.indexOf("http://"));
+    return process;
+  }
+
+  private String get(String path) throws Exception {
+    var request = HttpRequest.newBuilder(URI.create(monitor + path)).build();
+    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
+  }
+
+  @Test
+  void preloadsLogsAndCountsThenRestartsFromItsBackupAfterAKill() throws Exception {
+    var server = lab.own(EmbeddedServer.create(folder.resolve("server"), TestIssuer.REALM));
+    Properties settings = new Properties();
+    settings.setProperty("bundle", server.addProxy("edge").toString());
+    settings.setProperty("server", "127.0.0.1:" + server.start().getPort());
+    settings.setProperty("listen", "udp://127.0.0.1:" + address.getPort());
+    settings.setProperty("metrics", "127.0.0.1:0");
+    try (OutputStream file = Files.newOutputStream(folder.resolve("proxy.properties"))) {
+      settings.store(file, null);
+    }
+    for (String user : List.of("alice", "bob")) {
+      server.admin(Lab.PASSWORD, "user", "add", user, "--password-stdin", "--proxy", "edge");
+    }
+
+    Process first = run();
+    var alice = new NatPhone(lab.peer(), address, "alice");
+    NatPhone bob = new NatPhone(lab.peer(), address, "bob").registered();
+    NatPhone.Call call = alice.call(bob.peer);
+    assertThat(server.queries()).isZero();
+    var guesser = new Caller(lab.peer(), address, "ad min", "guess", Scheme.DIGEST);
+    assertThat(guesser.complete(guesser.request("INVITE").replace("ad min", "x")).status())
+        .isEqualTo(403);
+
+    assertThat(get("/ready")).isEqualTo("ready\n");
+    assertThat(get("/metrics"))
+        .contains(
+            "proxychain_proxy_authentications_total{outcome=\"accepted\",scheme=\"digest\"} 2.0",
+            "proxychain_credentials_home_users 2.0",
+            "proxychain_credentials_cache_hits_total",
+            "proxychain_credentials_fetch_seconds_sum",
+            "proxychain_credentials_certificate_expiry_seconds",
+            "proxychain_credentials_left ");
+    assertThat(Files.readAllLines(log))
+        .map(line -> line.replaceFirst("^\\S+", ""))
+        .filteredOn(fail2banFilter().asPredicate())
+        .singleElement()
+        .asString()
+        .endsWith("for user ad%20min");
+
+    String backup = folder.resolve("backup").toString();
+    server.admin("", "backup", "edge", "--out", backup);
+    server.stop();
+    first.destroyForcibly().waitFor();
+    Process second = run("--backup", backup);
+
+    alice.hangUp(call, bob.peer);
+    alice.call(bob.peer);
+    assertThat(get("/metrics")).contains("proxychain_credentials_backup_in_use 1.0");
+    second.destroy();
+    assertThat(second.waitFor()).isZero();
+  }
+
+  /** Returns the shipped expression, which fail2ban applies to a line without its date. */
+  private static Pattern fail2banFilter() throws IOException {
+    String filter = Files.readString(Path.of("../deploy/fail2ban/filter.conf"));
+    return Pattern.compile(
+        filter
+            .replaceFirst("(?s).*failregex = (\\V+).*", "$1")
+            .replace("<ADDR>", "127\\.0\\.0\\.1"));
+  }
+}
