@@ -20,6 +20,7 @@ import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import javax.sip.SipStack;
 import javax.sip.message.Request;
 import javax.sip.message.Response;
@@ -63,6 +64,8 @@ final class Checkpoint implements SIPMessageValve {
   // Bounded by the authenticator's limit on waiting requests. Who removes an entry answers it.
   private final Map<Key, JainRequest> undecided = new ConcurrentHashMap<>();
   private final RecentMap<Key, Ending> endedInvites = new RecentMap<>(MAX_REMEMBERED);
+
+  private final ConnectionWriters writers = new ConnectionWriters();
 
   Checkpoint(ServerGuard guard, SIPTransactionStack stack) {
     this.guard = guard;
@@ -112,7 +115,7 @@ final class Checkpoint implements SIPMessageValve {
     CompletableFuture<Verdict> verdict =
         request.authenticate(guard.authenticator, arrival, guard.executor);
     if (verdict.isDone()) {
-      return settle(key, request, verdict.join());
+      return settle(key, request, verdict.join(), Runnable::run);
     }
     var unused = verdict.thenAccept(late -> resume(key, request, late));
     return false;
@@ -128,7 +131,7 @@ final class Checkpoint implements SIPMessageValve {
   }
 
   /** Acts on a verdict, and returns whether the request goes on. */
-  private boolean settle(Key key, JainRequest request, Verdict verdict) {
+  private boolean settle(Key key, JainRequest request, Verdict verdict, Executor sender) {
     if (!undecided.remove(key, request)) {
       return false;
     }
@@ -143,14 +146,14 @@ final class Checkpoint implements SIPMessageValve {
       // The response keeps the dialog's tag, so only the branch will give its ACK away.
       endedInvites.put(key, Ending.REJECTED_IN_DIALOG);
     }
-    send(request.response((Verdict.Rejection) verdict, tags), request);
+    sender.execute(() -> send(request.response((Verdict.Rejection) verdict, tags), request));
     return false;
   }
 
   /** Hands a request that waited back to the stack, as its transport would have. */
   private void resume(Key key, JainRequest request, Verdict verdict) {
     try {
-      if (!settle(key, request, verdict) || !stack.isAlive()) {
+      if (!settle(key, request, verdict, write -> sendLate(request, write)) || !stack.isAlive()) {
         return;
       }
       SIPRequest message = request.message();
@@ -166,6 +169,15 @@ final class Checkpoint implements SIPMessageValve {
       }
     } catch (RuntimeException e) {
       LOG.warn("Lost a request that had waited for a credential", e);
+    }
+  }
+
+  // Anyone can earn a late rejection, so a peer that stops reading must not hold a shared thread.
+  private void sendLate(JainRequest request, Runnable write) {
+    if (request.isDatagram()) {
+      write.run();
+    } else if (!writers.offer(channelOf(request), write)) {
+      LOG.debug("Dropped a response to {}, which is not reading", request.source());
     }
   }
 

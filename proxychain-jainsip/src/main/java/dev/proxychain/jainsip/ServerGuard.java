@@ -10,9 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import javax.sip.RequestEvent;
@@ -38,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class ServerGuard {
   private static final int RESUMING_THREADS = 4;
   private static final int MAX_RESUMING = 10_000;
-  private static final int IDLE_SECONDS = 10;
 
   final Authenticator authenticator;
   final BiPredicate<Request, InetSocketAddress> exempt;
@@ -51,7 +47,10 @@ public final class ServerGuard {
     this.exempt = builder.exempt;
     this.inKnownDialog = builder.inKnownDialog;
     this.stateless = builder.stateless;
-    this.executor = builder.executor == null ? ownThreads() : builder.executor;
+    this.executor =
+        builder.executor == null
+            ? GuardThreads.upTo(RESUMING_THREADS, MAX_RESUMING)
+            : builder.executor;
   }
 
   /** Returns a guard that exempts nobody, for a listener that uses server transactions. */
@@ -91,24 +90,6 @@ public final class ServerGuard {
     return event instanceof GuardedListener.AuthenticatedEvent authenticated
         ? Optional.of(authenticated.user)
         : Optional.empty();
-  }
-
-  // The threads end when idle, so a guard has nothing to close.
-  private static Executor ownThreads() {
-    var threads =
-        new ThreadPoolExecutor(
-            RESUMING_THREADS,
-            RESUMING_THREADS,
-            IDLE_SECONDS,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MAX_RESUMING),
-            task -> {
-              var thread = new Thread(task, "proxychain-guard");
-              thread.setDaemon(true);
-              return thread;
-            });
-    threads.allowCoreThreadTimeOut(true);
-    return threads;
   }
 
   /** The settings of a {@link ServerGuard}. Its predicates run on the stack's network threads. */

@@ -59,6 +59,7 @@ class ParsingTest {
           var request = (SIPRequest) parser.parseSIPMessage(wire, true, false, null);
           assertThat(HexFormat.of().formatHex(RequestBinding.of(new JainRequest(request))))
               .isEqualTo(vector.get("D").getAsString());
+          assertThat(new JainRequest(request).defect()).isNull();
           wire = request.encodeAsBytes("UDP");
         }
       }

@@ -83,6 +83,25 @@ class ServerGuardTest {
     assertNothingElseArrived();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"a\\", "\"a\\ \""})
+  void aUserCannotShowTheGuardOneAddressAndTheApplicationAnother(String displayName)
+      throws Exception {
+    start();
+    Caller alice = alice(Scheme.DIGEST);
+    String twoFaced =
+        displayName + " <sip:bob@example.com>;p=\" <sip:alice@example.com>;q=\";r=\"\\\"\"";
+    TextRequest register =
+        alice
+            .answered(alice.request("REGISTER"))
+            .replace("To: <sip:alice@example.com>", "To: " + twoFaced);
+
+    assertThat(phone.exchange(register, server.address).text())
+        .startsWith("SIP/2.0 400 Ambiguous To");
+
+    assertNothingElseArrived();
+  }
+
   @Test
   void anExemptionGoesByThePacketsSourceAndNotByVia() throws Exception {
     start(Map.of(), guard -> guard.exempt((request, source) -> source.equals(phone.address())));

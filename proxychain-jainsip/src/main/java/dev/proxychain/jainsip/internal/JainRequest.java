@@ -7,7 +7,10 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.RequestView;
 import dev.proxychain.Verdict;
 import dev.proxychain.internal.sip.AuthHeader;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.ResponseTags;
+import gov.nist.javax.sip.header.AddressParametersHeader;
 import gov.nist.javax.sip.header.SIPHeader;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import javax.sip.message.Request;
@@ -35,6 +39,8 @@ public final class JainRequest implements RequestView {
       Map.of("Identity", "y", "Identity-Info", "n");
   private static final List<String> CREDENTIALS =
       List.of(AuthHeader.PROXY_AUTHORIZATION, AuthHeader.AUTHORIZATION);
+
+  private static final List<String> ADDRESSES = List.of("From", "To", "Contact", "Refer-To");
 
   private final SIPRequest request;
 
@@ -109,7 +115,8 @@ public final class JainRequest implements RequestView {
 
   /**
    * Returns a 400 if the stack has set aside a header that authentication covers. Otherwise anyone
-   * could remove a Contact from a request in flight by making it unreadable to JAIN-SIP alone.
+   * could remove a Contact from a request in flight by making it unreadable to JAIN-SIP alone. So
+   * too if core and the application would find different addresses in one header.
    */
   public Verdict.@Nullable Refused defect() {
     for (Iterator<String> lines = request.getUnrecognizedHeaders(); lines.hasNext(); ) {
@@ -120,7 +127,33 @@ public final class JainRequest implements RequestView {
             400, (repeated ? "Repeated " : "Malformed ") + header.longName() + " header");
       }
     }
+    for (String name : ADDRESSES) {
+      for (Iterator<SIPHeader> headers = request.getHeaders(name); headers.hasNext(); ) {
+        if (headers.next() instanceof AddressParametersHeader header && isAmbiguous(header)) {
+          return new Verdict.Refused(400, "Ambiguous " + name + " header");
+        }
+      }
+    }
     return null;
+  }
+
+  /**
+   * Core reads the text that JAIN-SIP writes, and an application reads JAIN-SIP's objects. They can
+   * differ, since it quotes a display name without escaping a backslash at its end.
+   */
+  private static boolean isAmbiguous(AddressParametersHeader header) {
+    if (header.getAddress().isWildcard()) {
+      return false;
+    }
+    try {
+      NameAddress read = NameAddress.parse(header.getHeaderValue());
+      return !read.uri().equals(header.getAddress().getURI().toString())
+          || !Objects.equals(read.parameter("tag"), header.getParameter("tag", false))
+          || !Objects.equals(read.parameter("expires"), header.getParameter("expires", false));
+    } catch (MalformedException e) {
+      // Core vouches for nothing in such a header, and refuses the request where that matters.
+      return false;
+    }
   }
 
   /** Returns the {@link #defect} if there is one, and otherwise the authenticator's verdict. */
