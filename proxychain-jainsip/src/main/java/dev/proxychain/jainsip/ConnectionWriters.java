@@ -2,7 +2,6 @@ package dev.proxychain.jainsip;
 
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ final class ConnectionWriters {
   private static final int THREADS = 64;
 
   private final Executor threads = GuardThreads.upTo(THREADS, MAX_IN_ALL);
-  private final Map<Object, Queue<Runnable>> waiting = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Queue<Runnable>> waiting = new IdentityHashMap<>();
   private int total;
 
   /** Returns false, and drops the write, if too many wait already. */
