@@ -217,7 +217,9 @@ final class Decision {
         || !server.waitingRoom.tryAcquire()) {
       finish(withoutFetch(cached, recheck, null));
     } else {
-      fetches++;
+      if (fetches++ == 0) {
+        server.cache.countWait();
+      }
       askIssuer(cached, recheck);
     }
   }

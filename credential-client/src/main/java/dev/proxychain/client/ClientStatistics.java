@@ -25,6 +25,9 @@ public interface ClientStatistics {
   /** Returns how many requests did not find their user in the cache. */
   long cacheMisses();
 
+  /** Returns how many requests waited for a fetch, also those of a cached user who had run out. */
+  long waits();
+
   /** Returns how many queries a server has answered. A preload is not counted. */
   long fetches();
 

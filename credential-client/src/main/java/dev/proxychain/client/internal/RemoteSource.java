@@ -233,6 +233,7 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
         link.isDown() && !closed.get() && standby != null && standby.lease() != null,
         accounts.hits(),
         accounts.misses(),
+        cache.waits(),
         queries.answered(),
         queries.answerTime(),
         queries.failed(),

@@ -11,6 +11,7 @@ record Snapshot(
     boolean backupInUse,
     long cacheHits,
     long cacheMisses,
+    long waits,
     long fetches,
     Duration fetchTime,
     long failedFetches,

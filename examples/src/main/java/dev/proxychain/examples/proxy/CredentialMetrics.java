@@ -25,6 +25,7 @@ final class CredentialMetrics {
     var metrics = new CredentialMetrics(client, registry);
     metrics.counter("cache.hits", ClientStatistics::cacheHits);
     metrics.counter("cache.misses", ClientStatistics::cacheMisses);
+    metrics.counter("waits", ClientStatistics::waits);
     metrics.counter("failed.fetches", ClientStatistics::failedFetches);
     metrics.counter("backup.fetches", ClientStatistics::backupFetches);
     metrics.gauge("server.connected", now -> now.connected() ? 1 : 0);

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,7 @@ public final class CredentialCache {
 
   private final AtomicInteger generation = new AtomicInteger();
 
+  private final LongAdder waits = new LongAdder();
   private volatile Demand demand = Demand.NONE;
   private volatile Leases leases = Leases.NONE;
 
@@ -79,6 +81,15 @@ public final class CredentialCache {
 
   public void useLeases(Leases leases) {
     this.leases = leases;
+  }
+
+  /** Counts a request that has to wait for a fetch. */
+  public void countWait() {
+    waits.increment();
+  }
+
+  public long waits() {
+    return waits.sum();
   }
 
   public @Nullable CachedAccount find(String username) {
