@@ -28,6 +28,22 @@
       <artifactId>identity-4474</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>credential-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Only so that the proxy's jar is built before the testbed's tests run it. -->
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -1,0 +1,43 @@
+package dev.proxychain.benchmarks.testbed;
+
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
+
+/** The proxy's upstream. It answers every request with 200. */
+final class Callee implements AutoCloseable {
+  private final DatagramSocket socket =
+      new DatagramSocket(new InetSocketAddress(Testbed.LOOPBACK, 0));
+  private final String address = Testbed.LOOPBACK + ":" + socket.getLocalPort();
+
+  Callee() throws IOException {
+    Daemon.start("callee", this::answer);
+  }
+
+  /** Returns the proxy's option that sends calls here. */
+  String asUpstream() {
+    return "--upstream=udp://" + address;
+  }
+
+  private void answer() throws IOException {
+    while (true) {
+      DatagramPacket packet = SipMessage.newPacket();
+      socket.receive(packet);
+      SipMessage request = SipMessage.parse(packet);
+      String to = request.header("To");
+      if (!to.isEmpty() && !request.method().equals("ACK")) {
+        new SipMessage(
+                "SIP/2.0 200 OK", request.named("Via", "Record-Route", "From", "Call-ID", "CSeq"))
+            .plus("To", to.contains(";tag=") ? to : to + ";tag=callee")
+            .plus("Contact", "<sip:callee@" + address + ">")
+            .send(socket, packet.getSocketAddress());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    socket.close();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.proxychain.benchmarks.testbed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxychain.server.internal.cli.Failure;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** A process of the testbed. What it writes to standard error is shown as progress. */
+final class Child implements AutoCloseable {
+  private static final int MAX_LINES = 100_000;
+  private static final int STOP_SECONDS = 30;
+
+  private final Testbed testbed;
+  private final String name;
+  private final long started = System.nanoTime();
+  private final Process process;
+  private final BlockingQueue<String> output = new LinkedBlockingQueue<>(MAX_LINES);
+  private final List<Thread> readers;
+  private volatile String lastError = "";
+
+  Child(Testbed testbed, String name, List<String> command) throws IOException {
+    this.testbed = testbed;
+    this.name = name;
+    this.process = new ProcessBuilder(command).start();
+    this.readers =
+        List.of(
+            read(process.inputReader(UTF_8), output::offer),
+            read(process.errorReader(UTF_8), this::showError));
+  }
+
+  private static Thread read(BufferedReader stream, Consumer<String> lines) {
+    return Daemon.start(
+        "output",
+        () -> {
+          for (String line = stream.readLine(); line != null; line = stream.readLine()) {
+            lines.accept(line);
+          }
+        });
+  }
+
+  private void showError(String line) {
+    lastError = line;
+    testbed.say("  " + name + ": " + line);
+  }
+
+  Child withInput(String text) throws IOException {
+    try (Writer in = process.outputWriter(UTF_8)) {
+      in.write(text);
+    }
+    return this;
+  }
+
+  /** Returns the time since it was launched, so with the start of its JVM. */
+  Duration age() {
+    return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  String lastError() {
+    return lastError;
+  }
+
+  boolean hasEnded() {
+    return !process.isAlive() && readers.stream().noneMatch(Thread::isAlive);
+  }
+
+  /** Returns the words of its {@code ready} line, or nothing if it ends first. */
+  Optional<List<String>> readyOrEnded() throws Exception {
+    testbed.await(name + " to be ready", () -> hasEnded() || readyLine().isPresent());
+    return readyLine();
+  }
+
+  private Optional<List<String>> readyLine() {
+    return output.stream()
+        .filter(line -> line.startsWith("ready "))
+        .findFirst()
+        .map(line -> List.of(line.split(" ", -1)));
+  }
+
+  List<String> awaitReady() throws Exception {
+    return readyOrEnded().orElseThrow(this::failure);
+  }
+
+  int awaitStatus() throws Exception {
+    testbed.await(name + " to end", this::hasEnded);
+    return process.exitValue();
+  }
+
+  /** Waits for it to succeed, and returns its output. */
+  String awaitOutput() throws Exception {
+    if (awaitStatus() != 0) {
+      throw failure();
+    }
+    return String.join("\n", output);
+  }
+
+  Failure failure() {
+    return new Failure(name + " ended with status " + process.exitValue() + ": " + lastError);
+  }
+
+  /** Returns the bytes of every object that a full collection leaves in this JVM's heap. */
+  long liveHeap() throws Exception {
+    List<String> jcmd = List.of(Testbed.jdkTool("jcmd"), "" + process.pid(), "GC.class_histogram");
+    String histogram = testbed.start("jcmd", jcmd).awaitOutput().strip();
+    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
+  /** Ends it and its children as {@code kill -9} does. */
+  void kill() {
+    List<ProcessHandle> children = process.descendants().toList();
+    process.toHandle().destroyForcibly();
+    children.forEach(ProcessHandle::destroyForcibly);
+    process.onExit().join();
+  }
+
+  @Override
+  public void close() {
+    process.toHandle().destroy();
+    process.onExit().completeOnTimeout(process, STOP_SECONDS, TimeUnit.SECONDS).join();
+    kill();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.proxychain.benchmarks.testbed;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "delay", description = "Count the requests that wait for a distant server.")
+final class DelayExperiment extends Experiment {
+  private static final int PROGRESS_STEP = 1000;
+
+  @Option(
+      names = "--delay-ms",
+      paramLabel = "N",
+      description = "In each direction. Default: ${DEFAULT-VALUE}.")
+  private int delayMillis = 33;
+
+  @Option(names = "--users", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  private int users = 20;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "Calls a second, of all users together. Default: ${DEFAULT-VALUE}.")
+  private int rate = 100;
+
+  @Option(
+      names = "--chain-length",
+      paramLabel = "N",
+      description = "Of each user's first chain; later ones adapt. Default: ${DEFAULT-VALUE}.")
+  private int chainLength = 16;
+
+  @Option(
+      names = "--replacements",
+      paramLabel = "N",
+      description = "Call until every chain was replaced this often. Default: ${DEFAULT-VALUE}.")
+  private int replacements = 3;
+
+  @Option(
+      names = "--fetch",
+      paramLabel = "WHEN",
+      description = "prefetch (the default), or on-demand to see what that saves.")
+  private String fetch = "prefetch";
+
+  @Override
+  void run(Testbed testbed, Figures figures) throws Exception {
+    figures.put("delayMillisEachWay", inRange("--delay-ms", delayMillis, 0, 1000));
+    figures.put("callsPerSecond", inRange("--rate", rate, 1, SteadyCalls.MAX_RATE));
+    figures.put("firstChainLength", chainLength);
+    figures.put("fetch", fetch);
+    inRange("--users", users, 1, 100_000);
+    inRange("--replacements", replacements, 1, 100);
+    var site = new Site(testbed, testbed.file("site"));
+    site.prepare(users, users, figures);
+    Site.Server server = site.serve(0, "--chain-length=" + chainLength);
+    int relay = testbed.own(new DelayRelay(server.port(), Duration.ofMillis(delayMillis))).port();
+    String upstream = testbed.own(new Callee()).asUpstream();
+    var proxy =
+        RunningProxy.start(
+            testbed, site.bundle(Site.EDGE), relay, users, upstream, "--fetch=" + fetch);
+
+    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Subscriber::new).toList();
+    SteadyCalls calls = testbed.own(new SteadyCalls(proxy.address(), callers, rate));
+    while (calls.failed() == 0 && fewestReplacements(callers) < replacements) {
+      long step = calls.completed() + PROGRESS_STEP;
+      testbed.await(
+          "chains to be replaced",
+          () ->
+              calls.completed() >= step
+                  || calls.failed() > 0
+                  || fewestReplacements(callers) >= replacements);
+      testbed.say(calls.completed() + " calls, " + fewestReplacements(callers) + " replacements");
+    }
+    calls.finish(figures);
+    figures.put("fewestChainReplacements", fewestReplacements(callers));
+    figures.put(
+        "chainsIssuedAfterPreload",
+        server.metrics().read("proxychain_server_issued_total{scheme=\"pc\"}"));
+    figures.put("fetches", proxy.credentials("fetch_seconds_count"));
+    figures.put("requestsThatWaited", proxy.credentials("waits_total"));
+  }
+
+  private static int fewestReplacements(List<Subscriber> callers) {
+    return callers.stream()
+        .filter(Subscriber::usesChains)
+        .mapToInt(Subscriber::chainReplacements)
+        .min()
+        .orElseThrow();
+  }
+}

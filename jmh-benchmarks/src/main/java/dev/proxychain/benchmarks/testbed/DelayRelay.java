@@ -1,0 +1,83 @@
+package dev.proxychain.benchmarks.testbed;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** A TCP relay on loopback that holds every byte for a fixed time, in each direction. */
+final class DelayRelay implements AutoCloseable {
+  private static final int CHUNK = 16_384;
+  private static final int MAX_CHUNKS = 1024;
+
+  /** An empty one stands for the end of the stream. */
+  private record Chunk(ByteBuffer bytes, long due) {}
+
+  private final ServerSocket listener =
+      new ServerSocket(0, 0, InetAddress.getByName(Testbed.LOOPBACK));
+  private final Duration delay;
+
+  DelayRelay(int targetPort, Duration delay) throws IOException {
+    this.delay = delay;
+    Daemon.start(
+        "relay",
+        () -> {
+          while (true) {
+            Socket near = listener.accept();
+            var far = new Socket(listener.getInetAddress(), targetPort);
+            pump(near, far);
+            pump(far, near);
+          }
+        });
+  }
+
+  int port() {
+    return listener.getLocalPort();
+  }
+
+  private void pump(Socket from, Socket to) throws IOException {
+    to.setTcpNoDelay(true);
+    BlockingQueue<Chunk> underWay = new ArrayBlockingQueue<>(MAX_CHUNKS);
+    Daemon.start("relay in", () -> read(from, underWay));
+    Daemon.start("relay out", () -> write(underWay, to));
+  }
+
+  private void read(Socket from, BlockingQueue<Chunk> underWay)
+      throws IOException, InterruptedException {
+    try {
+      byte[] buffer = new byte[CHUNK];
+      InputStream in = from.getInputStream();
+      for (int length = in.read(buffer); length > 0; length = in.read(buffer)) {
+        underWay.put(delayed(Arrays.copyOf(buffer, length)));
+      }
+    } finally {
+      underWay.put(delayed(new byte[0]));
+    }
+  }
+
+  private Chunk delayed(byte[] bytes) {
+    return new Chunk(ByteBuffer.wrap(bytes), System.nanoTime() + delay.toNanos());
+  }
+
+  private static void write(BlockingQueue<Chunk> underWay, Socket to)
+      throws IOException, InterruptedException {
+    try (to) {
+      for (Chunk chunk = underWay.take(); chunk.bytes().hasRemaining(); chunk = underWay.take()) {
+        TimeUnit.NANOSECONDS.sleep(chunk.due() - System.nanoTime());
+        to.getOutputStream().write(chunk.bytes().array());
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.proxychain.benchmarks.testbed;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "outage",
+    description = "Kill the server, and the database, under calls and admin changes.")
+final class OutageExperiment extends Experiment {
+  /** Where the accounts are. */
+  enum Store {
+    POSTGRESQL,
+    H2
+  }
+
+  @Option(
+      names = "--database",
+      paramLabel = "NAME",
+      description = "postgresql (the default), or h2, which dies with its server.")
+  private Store store = Store.POSTGRESQL;
+
+  @Option(names = "--users", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+  private int users = 1000;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "Calls a second. Default: ${DEFAULT-VALUE}.")
+  private int rate = 100;
+
+  @Option(
+      names = "--outage-calls",
+      paramLabel = "N",
+      description = "The calls to make before each restart. Default: ${DEFAULT-VALUE}.")
+  private int outageCalls = 1000;
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "How often to kill each. Default: ${DEFAULT-VALUE}.")
+  private int rounds = 3;
+
+  @Override
+  void run(Testbed testbed, Figures figures) throws Exception {
+    figures.put("database", store);
+    figures.put("callsPerSecond", inRange("--rate", rate, 1, SteadyCalls.MAX_RATE));
+    figures.put("rounds", inRange("--rounds", rounds, 1, 100));
+    figures.put("callsPerOutage", inRange("--outage-calls", outageCalls, 1, 1_000_000));
+    inRange("--users", users, 1, 100_000);
+    PostgresCluster database = store == Store.POSTGRESQL ? PostgresCluster.create(testbed) : null;
+    var site = new Site(testbed, testbed.file("site"));
+    site.prepare(users, users, figures, database != null ? database.initOptions() : new String[0]);
+    Site.Server server = site.serve(0);
+    String upstream = testbed.own(new Callee()).asUpstream();
+    var proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), server.port(), users, upstream);
+
+    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Subscriber::new).toList();
+    SteadyCalls calls = testbed.own(new SteadyCalls(proxy.address(), callers, rate));
+    var changes = new AdminChanges(site, users);
+    for (int round = 0; round < rounds; round++) {
+      testbed.say("Killing the credential server");
+      changes.makeAround(server.process()::kill);
+      sitOut(testbed, calls);
+      server = site.serve(server.port());
+      awaitRecovery(testbed, proxy, changes);
+      if (database != null) {
+        testbed.say("Killing the database");
+        changes.makeAround(database::kill);
+        sitOut(testbed, calls);
+        database.start();
+        awaitRecovery(testbed, proxy, changes);
+      }
+    }
+    calls.finish(figures);
+    changes.verify(figures);
+    // PostgreSQL stops only when its clients have gone.
+    proxy.process().close();
+    server.process().close();
+  }
+
+  private void sitOut(Testbed testbed, SteadyCalls calls) throws Exception {
+    long end = calls.completed() + calls.failed() + outageCalls;
+    testbed.await("the outage's calls", () -> calls.completed() + calls.failed() >= end);
+  }
+
+  // The account is not preloaded, so only a working server and database can admit it.
+  private static void awaitRecovery(Testbed testbed, RunningProxy proxy, AdminChanges changes)
+      throws Exception {
+    Caller caller = testbed.own(new Caller(proxy.address()));
+    testbed.await(
+        "a call by the account that was added just before the kill",
+        () -> {
+          try {
+            caller.call(changes.lastBeforeKill());
+            return true;
+          } catch (IOException notYet) {
+            Thread.sleep(Duration.ofSeconds(1).toMillis());
+            return false;
+          }
+        });
+  }
+}

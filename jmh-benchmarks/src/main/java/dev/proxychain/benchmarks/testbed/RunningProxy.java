@@ -1,0 +1,42 @@
+package dev.proxychain.benchmarks.testbed;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A {@code run} of the proxy's jar that is ready. */
+record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
+  private static final int BASE_HEAP_MEGABYTES = 256;
+  private static final int USERS_PER_MEGABYTE = 2000;
+
+  /** Launches a proxy with a heap for this many users, and does not wait for it. */
+  static Child launch(Testbed testbed, Path bundle, int serverPort, int users, String... options)
+      throws IOException {
+    List<String> args =
+        new ArrayList<>(
+            List.of(
+                "run",
+                "--bundle=" + bundle,
+                "--server=" + Testbed.LOOPBACK + ":" + serverPort,
+                "--listen=udp://" + Testbed.LOOPBACK + ":0",
+                "--metrics=" + Testbed.LOOPBACK + ":0"));
+    args.addAll(List.of(options));
+    return testbed.startProxyJar(BASE_HEAP_MEGABYTES + users / USERS_PER_MEGABYTE, args);
+  }
+
+  static RunningProxy start(
+      Testbed testbed, Path bundle, int serverPort, int users, String... options) throws Exception {
+    Child process = launch(testbed, bundle, serverPort, users, options);
+    List<String> ready = process.awaitReady();
+    var address = new InetSocketAddress(Testbed.LOOPBACK, URI.create(ready.get(1)).getPort());
+    return new RunningProxy(process, address, new Metrics(ready.get(ready.size() - 1)));
+  }
+
+  /** Returns a figure of its credential client, such as {@code home_users}. */
+  long credentials(String name) throws IOException {
+    return metrics.read("proxychain_credentials_" + name);
+  }
+}

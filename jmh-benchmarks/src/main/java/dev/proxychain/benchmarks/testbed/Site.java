@@ -1,0 +1,125 @@
+package dev.proxychain.benchmarks.testbed;
+
+import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.cli.HostPort;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A credential server's home with numbered accounts, made by its own commands.
+ *
+ * <p>The first accounts are the home users of the proxy {@link #EDGE}. The proxy {@link #EMPTY} has
+ * none.
+ */
+final class Site {
+  static final String REALM = "example.com";
+  static final String EDGE = "edge";
+  static final String EMPTY = "empty";
+  static final int MAX_ACCOUNTS = 10_000_000;
+  static final int HEAP_MEGABYTES = 512;
+
+  private static final long FIRST_NUMBER = 15_550_000_000L;
+
+  private final Testbed testbed;
+  private final Path folder;
+
+  /** A {@code serve} that is ready. */
+  record Server(Child process, int port, Metrics metrics) {}
+
+  Site(Testbed testbed, Path folder) {
+    this.testbed = testbed;
+    this.folder = folder;
+  }
+
+  static String username(int index) {
+    return "+" + (FIRST_NUMBER + index);
+  }
+
+  static String password(int index) {
+    return "secret-" + index;
+  }
+
+  /**
+   * Creates and fills the home, unless an earlier run has left it whole.
+   *
+   * @param initOptions such as {@code --db}
+   */
+  void prepare(int accounts, int homeUsers, Figures figures, String... initOptions)
+      throws Exception {
+    figures.put("accounts", accounts);
+    figures.put("homeUsers", homeUsers);
+    Path mark = folder.resolve("prepared");
+    String sizes = "--accounts " + accounts + " --home-users " + homeUsers;
+    if (Files.exists(mark)) {
+      String found = Files.readString(mark).strip();
+      if (!found.equals(sizes)) {
+        throw new Failure(
+            folder + " was prepared with " + found + ". Give those, or a new folder.");
+      }
+      return;
+    }
+    Files.createDirectories(folder);
+    admin("init --realm " + REALM, initOptions).awaitOutput();
+    for (String proxy : List.of(EDGE, EMPTY)) {
+      admin("proxy add " + proxy, "--out", bundle(proxy).toString()).awaitOutput();
+    }
+    Duration home = importRange(0, homeUsers, "--proxy " + EDGE);
+    figures.putSeconds("importSeconds", home.plus(importRange(homeUsers, accounts, "")));
+    Files.writeString(mark, sizes);
+  }
+
+  private Duration importRange(int from, int to, String options) throws Exception {
+    if (from == to) {
+      return Duration.ZERO;
+    }
+    testbed.say("Importing " + (to - from) + " accounts");
+    Path file = testbed.file("accounts.csv");
+    try (Writer out = Files.newBufferedWriter(file)) {
+      out.write("username,password\n");
+      for (int index = from; index < to; index++) {
+        out.write(username(index) + "," + password(index) + "\n");
+      }
+    }
+    Child job = admin("user import " + options, file.toString());
+    job.awaitOutput();
+    return job.age();
+  }
+
+  Path bundle(String proxy) {
+    return folder.resolve(proxy + ".bundle");
+  }
+
+  /**
+   * Starts a command of the server's jar.
+   *
+   * @param words with spaces between them
+   * @param more arguments that may hold spaces
+   */
+  Child admin(String words, String... more) throws IOException {
+    List<String> args = new ArrayList<>(List.of(words.strip().split(" ", -1)));
+    args.addAll(List.of(more));
+    args.add("--home=" + folder.resolve("home"));
+    return testbed.startServerJar(args.get(0), HEAP_MEGABYTES, args);
+  }
+
+  /** Starts a server; port 0 picks a free one. */
+  Server serve(int port, String... options) throws Exception {
+    Child process =
+        admin(
+            "serve --listen %1$s:%2$s --metrics %1$s:0".formatted(Testbed.LOOPBACK, port), options);
+    List<String> ready = process.awaitReady();
+    var metrics = new Metrics("http://" + ready.get(ready.indexOf("metrics") + 1));
+    return new Server(process, HostPort.parse(ready.get(1)).getPort(), metrics);
+  }
+
+  /** Writes the backup file of {@link #EDGE}, and returns how many accounts it has. */
+  long backUp(Path file, String options) throws Exception {
+    String said = admin("backup " + EDGE + " " + options, "--out", file.toString()).awaitOutput();
+    return Long.parseLong(said.split(" ", -1)[1]);
+  }
+}

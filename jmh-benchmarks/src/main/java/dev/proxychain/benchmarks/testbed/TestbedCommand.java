@@ -1,0 +1,15 @@
+package dev.proxychain.benchmarks.testbed;
+
+import picocli.CommandLine.Command;
+
+/** {@code benchmarks.jar testbed}. */
+@Command(
+    name = "testbed",
+    description = "Run an experiment on the built jars, and write its figures as JSON.",
+    subcommands = {
+      PreloadExperiment.class,
+      BackupExperiment.class,
+      DelayExperiment.class,
+      OutageExperiment.class
+    })
+public final class TestbedCommand {}
