@@ -56,7 +56,7 @@ public final class SourceDatabase {
     try {
       return URLDecoder.decode(password, UTF_8);
     } catch (IllegalArgumentException quotesThePassword) {
-      throw new Failure("The URL's password has a bad % escape. Use --from-password-stdin.");
+      throw new Failure("The URL's password is not URL-encoded. Use --from-password-stdin.");
     }
   }
 

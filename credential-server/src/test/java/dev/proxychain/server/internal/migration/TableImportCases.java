@@ -20,6 +20,7 @@ import dev.proxychain.server.testing.DatabaseServer;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.Programs;
 import dev.proxychain.testing.TextRequest;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -115,7 +116,7 @@ abstract class TableImportCases extends ImportFixture {
       for (Header header : exchange.credentials(request)) {
         request = request.with(header.name(), header.value());
       }
-      Arrival arrival = Arrival.from(new InetSocketAddress("127.0.0.1", 5070));
+      Arrival arrival = Arrival.from(new InetSocketAddress(InetAddress.getLoopbackAddress(), 5070));
       Verdict verdict = proxy.authenticate(request, arrival, Runnable::run).join();
       if (!(verdict instanceof Verdict.Challenge challenge)
           || exchange.onChallenge(challenge.headers()) != ChallengeOutcome.RETRY) {
