@@ -3,7 +3,6 @@ package dev.proxychain.benchmarks.testbed;
 import dev.proxychain.server.internal.cli.Cli;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,8 +39,7 @@ final class BackupExperiment extends Experiment {
     figures.expect(stored == sizes.accounts(), "The backup file lacks accounts");
 
     // It takes connections and drops them, so no other program can be mistaken for a server.
-    ServerSocket noServer =
-        testbed.own(new ServerSocket(0, 0, InetAddress.getByName(Testbed.LOOPBACK)));
+    ServerSocket noServer = testbed.own(Testbed.listen());
     Daemon.start(
         "no server",
         () -> {

@@ -3,12 +3,10 @@ package dev.proxychain.benchmarks.testbed;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
-import java.net.InetSocketAddress;
 
 /** The proxy's upstream. It answers every request with 200. */
 final class Callee implements AutoCloseable {
-  private final DatagramSocket socket =
-      new DatagramSocket(new InetSocketAddress(Testbed.LOOPBACK, 0));
+  private final DatagramSocket socket = new DatagramSocket(Testbed.loopback(0));
   private final String address = Testbed.LOOPBACK + ":" + socket.getLocalPort();
 
   Callee() throws IOException {

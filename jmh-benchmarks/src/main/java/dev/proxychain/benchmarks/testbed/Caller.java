@@ -23,8 +23,7 @@ final class Caller implements AutoCloseable {
   private static final String CALLEE = "sip:callee@" + Site.REALM;
   private static final Pattern URI_IN_BRACKETS = Pattern.compile("<([^>]*)>");
 
-  private final DatagramSocket socket =
-      new DatagramSocket(new InetSocketAddress(Testbed.LOOPBACK, 0));
+  private final DatagramSocket socket = new DatagramSocket(Testbed.loopback(0));
   private final String address = Testbed.LOOPBACK + ":" + socket.getLocalPort();
   private final InetSocketAddress proxy;
   private long sequence;

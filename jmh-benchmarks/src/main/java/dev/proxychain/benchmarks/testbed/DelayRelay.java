@@ -2,7 +2,6 @@ package dev.proxychain.benchmarks.testbed;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -20,8 +19,7 @@ final class DelayRelay implements AutoCloseable {
   /** An empty one stands for the end of the stream. */
   private record Chunk(ByteBuffer bytes, long due) {}
 
-  private final ServerSocket listener =
-      new ServerSocket(0, 0, InetAddress.getByName(Testbed.LOOPBACK));
+  private final ServerSocket listener = Testbed.listen();
   private final Duration delay;
 
   DelayRelay(int targetPort, Duration delay) throws IOException {

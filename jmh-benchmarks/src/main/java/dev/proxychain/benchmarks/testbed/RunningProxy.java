@@ -31,7 +31,7 @@ record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
       Testbed testbed, Path bundle, int serverPort, int users, String... options) throws Exception {
     Child process = launch(testbed, bundle, serverPort, users, options);
     List<String> ready = process.awaitReady();
-    var address = new InetSocketAddress(Testbed.LOOPBACK, URI.create(ready.get(1)).getPort());
+    var address = Testbed.loopback(URI.create(ready.get(1)).getPort());
     return new RunningProxy(process, address, new Metrics(ready.get(ready.size() - 1)));
   }
 
