@@ -53,6 +53,11 @@
       <artifactId>AmazonCorrettoCryptoProvider</artifactId>
       <classifier>linux-x86_64</classifier>
     </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxychain.Authenticator;
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.internal.credential.CredentialSupply;
-import dev.proxychain.server.testing.Programs;
+import dev.proxychain.testing.Program;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,7 @@ class EmbeddedServerTest {
               .server("127.0.0.1", address.getPort())
               .start()) {
         var unused = Authenticator.builder().credentials(client).build();
-        client.awaitReady(Programs.PATIENCE);
+        client.awaitReady(Program.PATIENCE);
 
         assertThat(client.preload(progress -> {}).get()).isEqualTo(1);
         assertThat(server.queries()).isZero();

@@ -8,7 +8,6 @@ import dev.proxychain.server.internal.cli.HostPort;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.testing.Outcome;
-import dev.proxychain.server.testing.Programs;
 import dev.proxychain.server.testing.ServerJar;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
@@ -69,12 +68,11 @@ class PackagedJarIT {
         }
       }
 
-      serving.process().destroy();
+      serving.program().terminate();
 
       proxy.assertRefused(ToProxy.Reason.UNAVAILABLE);
     }
-    assertThat(Programs.waitFor(serving.process())).isZero();
-    assertThat(jar.output(serving.process(), "err"))
+    assertThat(serving.program().exits(0).err())
         .contains("The certificate of the proxy edge expires at")
         .doesNotContain("ERROR", "Exception");
     jar.run("", "user", "disable", "bob").failed(1, "no user bob");
@@ -89,9 +87,8 @@ class PackagedJarIT {
       IntStream.range(0, 20)
           .forEach(number -> home.accounts().add(TestServer.user("user" + number)));
       home.accounts().setEnabled("user19", false);
-      serving.process().destroyForcibly();
+      serving.program().kill();
     }
-    Programs.waitFor(serving.process());
 
     assertThat(jar.run("", "user", "list").done()).hasLineCount(21).contains("user19\tfalse");
   }

@@ -10,6 +10,8 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.HttpServer;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.testing.TestDomain;
+import dev.proxychain.testing.Program;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
 import java.net.InetAddress;
@@ -18,8 +20,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,7 +64,7 @@ class KamailioInteropIT {
   private final InetSocketAddress address = UdpPeer.freeAddress();
   private HttpServer web;
   private URI url;
-  private Process kamailio;
+  private Program kamailio;
 
   @TempDir Path directory;
 
@@ -85,51 +85,31 @@ class KamailioInteropIT {
     Files.writeString(directory.resolve("key.pem"), domain.rsa.keyPem());
     Files.writeString(directory.resolve("cert.pem"), domain.rsa.chainPem());
     Files.writeString(directory.resolve("ca.pem"), domain.root.chainPem());
-    Path configuration =
-        Files.writeString(
-            directory.resolve("kamailio.cfg"),
-            CONFIGURATION
-                .replace("@PORT@", "" + address.getPort())
-                .replace("@PEER@", "" + peer.address().getPort())
-                .replace("@DIRECTORY@", directory.toString())
-                .replace("@URL@", url.toString()));
-    String program =
-        Files.exists(Path.of("/usr/sbin/kamailio")) ? "/usr/sbin/kamailio" : "kamailio";
-    Path log = directory.resolve("kamailio.log");
-    var command =
-        new ProcessBuilder(
-            program,
-            "-DD",
-            "-E",
-            "-f",
-            "" + configuration,
-            "-Y",
-            "" + directory,
-            "-w",
-            "" + directory);
-    // Its libcurl would otherwise send the fetch to any proxy that the environment names.
-    command.environment().clear();
-    kamailio = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    var programs = new Programs(directory);
+    programs.write(
+        "kamailio.cfg",
+        CONFIGURATION
+            .replace("@PORT@", "" + address.getPort())
+            .replace("@PEER@", "" + peer.address().getPort())
+            .replace("@DIRECTORY@", directory.toString())
+            .replace("@URL@", url.toString()));
+    kamailio = programs.start("kamailio -DD -E -f kamailio.cfg -Y . -w .");
     await()
         .atMost(UdpPeer.PATIENCE)
         .until(
             () -> {
-              assertThat(kamailio.isAlive()).as(Files.readString(log)).isTrue();
+              assertThat(kamailio.isAlive()).as(kamailio::output).isTrue();
               peer.send(peer.request("OPTIONS", "alice").text(), address);
               return !peer.received(message -> message.status() == 200).isEmpty();
             });
   }
 
   @AfterEach
-  void stop() throws InterruptedException {
+  void stop() {
     peer.close();
     web.stop(0);
     if (kamailio != null) {
-      List<ProcessHandle> children = kamailio.descendants().toList();
-      kamailio.destroy();
-      kamailio.waitFor(10, TimeUnit.SECONDS);
-      children.forEach(ProcessHandle::destroyForcibly);
-      kamailio.destroyForcibly();
+      kamailio.kill();
     }
   }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.testing.TestDomain;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TextRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,14 +33,17 @@ class OpensslInteropIT {
   void bothDirectionsAgree(IdentityAlgorithm algorithm, String hash, String makeKey)
       throws Exception {
     var programs = new Programs(directory);
-    programs.run("openssl " + makeKey);
-    programs.run("openssl pkey -in key.pem -pubout -out public.pem");
-    programs.run(
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Root"
-            + " -keyout ca.key -out ca.pem");
-    programs.run("openssl req -new -key key.pem -subj /CN=example.com -out request.pem");
-    programs.run(
-        "openssl x509 -req -in request.pem -CA ca.pem -CAkey ca.key -outform DER -out cert");
+    programs.start("openssl " + makeKey).done();
+    programs.start("openssl pkey -in key.pem -pubout -out public.pem").done();
+    programs
+        .start(
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=Root"
+                + " -keyout ca.key -out ca.pem")
+        .done();
+    programs.start("openssl req -new -key key.pem -subj /CN=example.com -out request.pem").done();
+    programs
+        .start("openssl x509 -req -in request.pem -CA ca.pem -CAkey ca.key -outform DER -out cert")
+        .done();
     var chain = PemFiles.certificates(programs.file("cert"));
     var key =
         SigningKey.of(algorithm, PemFiles.privateKey(programs.file("key.pem")), TestDomain.EC_URL);
@@ -61,10 +65,13 @@ class OpensslInteropIT {
               .formatted(
                   request.headers("Call-ID").get(0), request.headers("Date").get(0), Calls.SDP));
       assertThat(
-              programs.run("openssl dgst -" + hash + " -verify public.pem -signature ours input"))
+              programs
+                  .start("openssl dgst -" + hash + " -verify public.pem -signature ours input")
+                  .done()
+                  .strip())
           .isEqualTo("Verified OK");
 
-      programs.run("openssl dgst -" + hash + " -sign key.pem -out theirs input");
+      programs.start("openssl dgst -" + hash + " -sign key.pem -out theirs input").done();
       String theirs =
           Base64.getEncoder().encodeToString(Files.readAllBytes(programs.file("theirs")));
       verified(verifier, request.replace(ours, theirs));

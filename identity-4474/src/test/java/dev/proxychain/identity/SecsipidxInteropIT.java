@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.testing.TestDomain;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TextRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,12 +30,12 @@ class SecsipidxInteropIT {
     String check = "secsipidx -check -fidentity identity -fpubkey cert.pem -expire 600";
     String attestedA = identity(Attestation.A);
     Files.writeString(programs.file("identity"), attestedA);
-    assertThat(programs.run(check)).isEqualTo("ok");
+    assertThat(programs.start(check).done().strip()).isEqualTo("ok");
 
     String otherClaims = identity(Attestation.C).split("\\.", 3)[1];
     Files.writeString(
         programs.file("identity"), attestedA.replace(attestedA.split("\\.", 3)[1], otherClaims));
-    assertThat(programs.attempt(check).status()).isNotZero();
+    assertThat(programs.start(check).status()).isNotZero();
   }
 
   private String identity(Attestation attestation) {
@@ -47,10 +48,13 @@ class SecsipidxInteropIT {
     var programs = new Programs(directory);
     Files.writeString(programs.file("key.pem"), domain.ec.keyPem());
     String identity =
-        programs.run(
-            "secsipidx -sign-full -fprvkey key.pem -attest B -orig-tn 12155551212"
-                + " -dest-tn 12155551213 -x5u "
-                + TestDomain.EC_URL);
+        programs
+            .start(
+                "secsipidx -sign-full -fprvkey key.pem -attest B -orig-tn 12155551212"
+                    + " -dest-tn 12155551213 -x5u "
+                    + TestDomain.EC_URL)
+            .done()
+            .strip();
     IdentityVerifier verifier = domain.verifier().build();
     TextRequest request = phoneCall().with("Identity", identity);
     assertThat(verified(verifier, request).attestation()).hasValue(Attestation.B);

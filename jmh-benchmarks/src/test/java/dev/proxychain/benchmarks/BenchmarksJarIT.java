@@ -2,11 +2,10 @@ package dev.proxychain.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.testing.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -16,22 +15,11 @@ class BenchmarksJarIT {
 
   private List<String> results(String... selection) throws Exception {
     Path results = directory.resolve("results.csv");
-    Path log = directory.resolve("jmh.log");
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // Another JMH run on this machine must not fail the test.
-    command.addAll(List.of("-Djmh.ignoreLock=true", "-jar", "target/benchmarks.jar"));
+    List<String> command = Programs.java(Path.of("target/benchmarks.jar"), "-Djmh.ignoreLock=true");
     command.addAll(List.of("-f", "0", "-wi", "0", "-i", "1", "-r", "10ms", "-foe", "true"));
     command.addAll(List.of("-rf", "csv", "-rff", results.toString()));
-    command.addAll(List.of(selection));
-    Process jmh =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    try {
-      assertThat(jmh.waitFor(3, TimeUnit.MINUTES)).isTrue();
-    } finally {
-      jmh.destroyForcibly();
-    }
-    assertThat(jmh.exitValue()).as(Files.readString(log)).isZero();
+    new Programs(directory).start(command, List.of(selection)).done();
     return Files.readAllLines(results).stream().skip(1).toList();
   }
 

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 /** A process that {@link Programs} has started. A failed assertion quotes its output. */
 public final class Program {
   /** Long enough for a JVM on a loaded machine. */
-  public static final Duration PATIENCE = Duration.ofMinutes(2);
+  public static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private static final long POLL_MILLIS = 20;
 

@@ -55,7 +55,7 @@ public final class Programs implements AutoCloseable {
     return List.of(commandLine.strip().split("\\s+"));
   }
 
-  /** Returns the command that runs a jar on this JDK, set to start quickly. */
+  /** Returns a modifiable command that runs a jar on this JDK, set to start quickly. */
   public static List<String> java(Path jar, String... jvmOptions) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

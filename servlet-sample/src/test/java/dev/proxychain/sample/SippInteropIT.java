@@ -2,10 +2,11 @@ package dev.proxychain.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.testing.Program;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.conformance.UdpPeer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,12 +21,10 @@ class SippInteropIT {
       sample.deployWar();
       sample.awaitConnected();
 
-      assertThat(sipp(sample, "wrong", 1)).as("the exit code for a failed call").isEqualTo(1);
-      assertThat(folder.resolve("sipp.log")).content().contains("403 Forbidden");
+      assertThat(sipp(sample, "wrong", 1).exits(1).err()).contains("403 Forbidden");
       assertThat(sample.pbx.received(message -> true)).isEmpty();
 
-      int exit = sipp(sample, SampleDeployment.PASSWORD, 5);
-      assertThat(exit).as(Files.readString(folder.resolve("sipp.log"))).isZero();
+      sipp(sample, SampleDeployment.PASSWORD, 5).done();
       assertThat(sample.pbx.received(message -> message.isRequest("BYE")))
           .allMatch(bye -> bye.credentials().isEmpty())
           .extracting(bye -> bye.header("Call-ID") + " " + bye.header("CSeq"))
@@ -34,8 +33,8 @@ class SippInteropIT {
     }
   }
 
-  /** Returns SIPp's exit code. Its signalling, control and media sockets are all on loopback. */
-  private int sipp(SampleDeployment sample, String password, int calls) throws Exception {
+  /** Starts SIPp. Its signalling, control and media sockets are all on loopback. */
+  private Program sipp(SampleDeployment sample, String password, int calls) throws Exception {
     Files.write(
         folder.resolve("call.xml"), Files.readAllBytes(Path.of("src/test/resources/call.xml")));
     int proxyPort = sample.container.address().getPort();
@@ -43,17 +42,6 @@ class SippInteropIT {
         ("sipp 127.0.0.1:%d -i 127.0.0.1 -bind_local -p %d -ci 127.0.0.1 -mi 127.0.0.1 -nostdin"
                 + " -au alice -ap %s -m %d -l 1 -timeout 60s -timeout_error -sf call.xml")
             .formatted(proxyPort, UdpPeer.freeAddress().getPort(), password, calls);
-    Process process =
-        new ProcessBuilder(command.split(" "))
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("sipp.log").toFile())
-            .start();
-    try {
-      assertThat(process.waitFor(90, TimeUnit.SECONDS)).as("SIPp has ended").isTrue();
-      return process.exitValue();
-    } finally {
-      process.destroyForcibly();
-    }
+    return new Programs(folder).start(command);
   }
 }

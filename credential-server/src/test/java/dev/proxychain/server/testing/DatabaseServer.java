@@ -4,7 +4,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.testing.Program;
+import dev.proxychain.testing.Programs;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,12 +27,19 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
 
   // Not a test's @TempDir, which the user that PostgreSQL runs as could not enter.
   final Path folder = Files.createTempDirectory("proxychain-database");
-  final int port = Programs.freePort();
+  final int port = freePort();
+  final Programs programs = new Programs(folder);
 
   private final AtomicInteger databases = new AtomicInteger();
-  private Process process;
+  private Program process;
 
   DatabaseServer() throws IOException {}
+
+  private static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
 
   abstract List<String> command();
 
@@ -40,7 +51,7 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
 
   /** Starts it, also after {@link #kill}, and waits until it answers. */
   public final void start() throws IOException {
-    process = Programs.start(folder, command());
+    process = programs.start(command());
     try {
       awaitAnswer();
     } catch (RuntimeException | Error e) {
@@ -52,12 +63,12 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
 
   private void awaitAnswer() {
     await()
-        .atMost(Programs.PATIENCE)
+        .atMost(Program.PATIENCE)
         .ignoreExceptionsInstanceOf(SQLException.class)
         .until(
             () -> {
               if (!process.isAlive()) {
-                throw new IllegalStateException(Files.readString(folder.resolve("log")));
+                throw new IllegalStateException(process.output());
               }
               execute("SELECT 1");
               return true;
@@ -66,7 +77,7 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
 
   /** Ends it as {@code kill -9} does. */
   public final void kill() {
-    Programs.kill(process);
+    process.kill();
   }
 
   /** Creates an empty database. */
@@ -91,8 +102,7 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
   @Override
   public final void close() throws IOException {
     if (process != null) {
-      process.destroy();
-      Programs.waitFor(process);
+      process.terminate().status();
     }
     OwnerOnly.deleteTree(folder);
   }

@@ -15,8 +15,10 @@ public final class MariaDb extends DatabaseServer {
     Files.writeString(
         server.folder.resolve("init.sql"),
         "GRANT ALL ON *.* TO 'proxychain'@'127.0.0.1' IDENTIFIED BY '" + PASSWORD + "';\n");
-    Programs.run(
-        server.folder, server.commandOf("mariadb-install-db", "--skip-test-db", "--force"));
+    server
+        .programs
+        .start(server.commandOf("mariadb-install-db", "--skip-test-db", "--force"))
+        .done();
     server.start();
     return server;
   }

@@ -3,6 +3,7 @@ package dev.proxychain.server.testing;
 import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.server.internal.database.DatabaseAddress;
+import dev.proxychain.testing.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,15 +16,16 @@ import java.util.stream.Stream;
 /** PostgreSQL, from Debian's package {@code postgresql}. */
 public final class PostgreSql extends DatabaseServer {
   private static final String OWNER = "postgres";
+  private static final boolean AS_ROOT = System.getProperty("user.name").equals("root");
 
-  private final Path programs;
+  private final Path binaries;
   private final String data = folder.resolve("data").toString();
 
   private PostgreSql() throws IOException {
     try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
-      programs = versions.max(Comparator.naturalOrder()).orElseThrow().resolve("bin");
+      binaries = versions.max(Comparator.naturalOrder()).orElseThrow().resolve("bin");
     }
-    if (Programs.isRoot()) {
+    if (AS_ROOT) {
       Files.setOwner(
           folder,
           folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(OWNER));
@@ -61,7 +63,7 @@ public final class PostgreSql extends DatabaseServer {
     execute("SELECT pg_reload_conf()");
     // The division fails until the replica counts as synchronous.
     await()
-        .atMost(Programs.PATIENCE)
+        .atMost(Program.PATIENCE)
         .ignoreExceptionsInstanceOf(SQLException.class)
         .untilAsserted(
             () ->
@@ -94,17 +96,17 @@ public final class PostgreSql extends DatabaseServer {
     return new DatabaseAddress(url, address.user(), address.password());
   }
 
-  private void run(String program, String... args) throws IOException {
-    Programs.run(folder, commandOf(program, args));
+  private void run(String program, String... args) {
+    programs.start(commandOf(program, args)).done();
   }
 
   // PostgreSQL refuses to run as root.
   private List<String> commandOf(String program, String... args) {
     List<String> command = new ArrayList<>();
-    if (Programs.isRoot()) {
+    if (AS_ROOT) {
       command.addAll(List.of("setpriv", "--reuid", OWNER, "--regid", OWNER, "--clear-groups"));
     }
-    command.add(programs.resolve(program).toString());
+    command.add(binaries.resolve(program).toString());
     command.addAll(List.of(args));
     return command;
   }

@@ -13,6 +13,7 @@ import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
+import dev.proxychain.testing.Program;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -61,7 +62,7 @@ public final class WireProxy implements AutoCloseable {
     socket =
         (SSLSocket) context.getSocketFactory().createSocket(server.getAddress(), server.getPort());
     socket.setEnabledProtocols(new String[] {protocol});
-    socket.setSoTimeout((int) Programs.PATIENCE.toMillis());
+    socket.setSoTimeout((int) Program.PATIENCE.toMillis());
     Wire.addProxyCodec(codec.pipeline());
   }
 

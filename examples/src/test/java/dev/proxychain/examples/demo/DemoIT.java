@@ -2,9 +2,11 @@ package dev.proxychain.examples.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.testing.Program;
+import dev.proxychain.testing.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -13,27 +15,11 @@ class DemoIT {
   void thePackagedDemoPlaysEverySceneFromAnyFolderAndCleansUp(@TempDir Path folder)
       throws Exception {
     Path scratch = Files.createDirectory(folder.resolve("scratch"));
-    Path out = folder.resolve("out");
-    Path err = folder.resolve("err");
-    Process demo =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Djava.io.tmpdir=" + scratch,
-                "-jar",
-                Path.of("target/proxychain-proxy.jar").toAbsolutePath().toString(),
-                "demo")
-            .directory(scratch.toFile())
-            .redirectOutput(out.toFile())
-            .redirectError(err.toFile())
-            .start();
-    try {
-      assertThat(demo.waitFor(3, TimeUnit.MINUTES)).as("the demo ended").isTrue();
-    } finally {
-      demo.destroyForcibly();
-    }
+    List<String> java =
+        Programs.java(Path.of("target/proxychain-proxy.jar"), "-Djava.io.tmpdir=" + scratch);
+    Program demo = new Programs(folder).start(java, List.of("demo"));
 
-    assertThat(demo.exitValue()).as(Files.readString(out) + Files.readString(err)).isZero();
-    assertThat(Files.readString(out))
+    assertThat(demo.done())
         .containsSubsequence(
             "A first call",
             "INVITE + hello",
@@ -54,5 +40,6 @@ class DemoIT {
             "438",
             "went as they should");
     assertThat(scratch).isEmptyDirectory();
+    assertThat(folder.toFile().list()).containsOnly("scratch", "logs");
   }
 }

@@ -15,9 +15,9 @@ import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.testing.DatabaseServer;
 import dev.proxychain.server.testing.Outcome;
-import dev.proxychain.server.testing.Programs;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
+import dev.proxychain.testing.Program;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -91,7 +91,7 @@ abstract class SharedDatabaseContract extends StoreTest {
               List.of(ToServer.Ask.of(7, Query.fresh("alice", WireProxy.BOTH, List.of())))));
       assertThat(before.next(ToProxy.class))
           .isInstanceOfAny(ToProxy.Failed.class, ToProxy.Refusal.class);
-      await().atMost(Programs.PATIENCE).until(() -> serving().whyNotReady().isPresent());
+      await().atMost(Program.PATIENCE).until(() -> serving().whyNotReady().isPresent());
       connect(edge).greet(Wire.NO_CURSOR).assertRefused(ToProxy.Reason.UNAVAILABLE);
     } finally {
       database().start();
@@ -104,7 +104,7 @@ abstract class SharedDatabaseContract extends StoreTest {
 
   static void awaitRecovery(CredentialServer serving, Accounts accounts) {
     await()
-        .atMost(Programs.PATIENCE)
+        .atMost(Program.PATIENCE)
         .ignoreExceptionsInstanceOf(DatabaseFailure.class)
         .until(() -> serving.whyNotReady().isEmpty() && accounts.countHomeUsers("nobody") == 0);
   }

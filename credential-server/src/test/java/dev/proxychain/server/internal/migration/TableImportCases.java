@@ -18,7 +18,7 @@ import dev.proxychain.server.internal.account.User;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.testing.DatabaseServer;
 import dev.proxychain.server.testing.Outcome;
-import dev.proxychain.server.testing.Programs;
+import dev.proxychain.testing.Program;
 import dev.proxychain.testing.TextRequest;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -96,7 +96,7 @@ abstract class TableImportCases extends ImportFixture {
     Path bundle = server.addProxy("east");
     try (var client = CredentialClient.builder().bundle(bundle).server("127.0.0.1", port).start()) {
       var proxy = Authenticator.builder().credentials(client).build();
-      client.awaitReady(Programs.PATIENCE);
+      client.awaitReady(Program.PATIENCE);
       for (Scheme scheme : List.of(Scheme.PROXYCHAIN, Scheme.DIGEST)) {
         assertThat(isAdmitted(proxy, scheme, "hush")).as("%s", scheme).isTrue();
         assertThat(isAdmitted(proxy, scheme, "wrong")).as("%s", scheme).isFalse();

@@ -12,8 +12,8 @@ import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
 import dev.proxychain.server.testing.Deployed;
-import dev.proxychain.server.testing.Programs;
 import dev.proxychain.server.testing.WireProxy;
+import dev.proxychain.testing.Program;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import java.io.EOFException;
@@ -55,7 +55,7 @@ class AdmissionTest extends Deployed {
     assertThat(bundle.certificate().getExtendedKeyUsage())
         .containsExactly(KeyPurposeId.id_kp_clientAuth.getId());
     Counter bad = server.metrics().get("proxychain.server.bad.clients").counter();
-    await().atMost(Programs.PATIENCE).until(() -> bad.count() == 4);
+    await().atMost(Program.PATIENCE).until(() -> bad.count() == 4);
   }
 
   @Test
@@ -125,7 +125,7 @@ class AdmissionTest extends Deployed {
     server.admin("", "server", "renew", "--days=10").done();
 
     await()
-        .atMost(Programs.PATIENCE)
+        .atMost(Program.PATIENCE)
         .until(() -> remaining.value() <= Duration.ofDays(10).toSeconds());
     assertThat(Certificates.hosts(ready(edge).serverCertificate()))
         .containsExactly(

@@ -7,9 +7,9 @@ import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.testing.Deployed;
-import dev.proxychain.server.testing.Programs;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
+import dev.proxychain.testing.Program;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -96,7 +96,7 @@ class RevocationTest extends Deployed {
     assertThat(serving().whyNotReady().orElseThrow()).contains("The database failed");
 
     execute("ALTER TABLE hidden RENAME TO pc_change_head");
-    await().atMost(Programs.PATIENCE).until(() -> serving().whyNotReady().isEmpty());
+    await().atMost(Program.PATIENCE).until(() -> serving().whyNotReady().isEmpty());
     assertThat(ready(edge).fetch("alice").chain()).isNotNull();
   }
 }
