@@ -4,7 +4,7 @@
     INVITE sip:bob@example.com SIP/2.0
     Via: SIP/2.0/[transport] [local_ip]:[local_port];branch=z9hG4bK-[pid]-first
     Max-Forwards: 70
-    From: <sip:alice@example.com>;tag=[pid]
+    From: <sip:[caller]>;tag=[pid]
     To: <sip:bob@example.com>
     Call-ID: [call_id]
     CSeq: 1 INVITE
@@ -17,7 +17,7 @@
     ACK sip:bob@example.com SIP/2.0
     Via: SIP/2.0/[transport] [local_ip]:[local_port];branch=z9hG4bK-[pid]-first
     Max-Forwards: 70
-    From: <sip:alice@example.com>;tag=[pid]
+    From: <sip:[caller]>;tag=[pid]
     To: <sip:bob@example.com>[peer_tag_param]
     Call-ID: [call_id]
     CSeq: 1 ACK
@@ -28,7 +28,7 @@
     INVITE sip:bob@example.com SIP/2.0
     Via: SIP/2.0/[transport] [local_ip]:[local_port];branch=[branch]
     Max-Forwards: 70
-    From: <sip:alice@example.com>;tag=[pid]
+    From: <sip:[caller]>;tag=[pid]
     To: <sip:bob@example.com>
     Call-ID: [call_id]
     CSeq: 2 INVITE
@@ -52,7 +52,7 @@
     ACK [next_url] SIP/2.0
     Via: SIP/2.0/[transport] [local_ip]:[local_port];branch=[branch]
     Max-Forwards: 70
-    From: <sip:alice@example.com>;tag=[pid]
+    From: <sip:[caller]>;tag=[pid]
     To: <sip:bob@example.com>[peer_tag_param]
     Call-ID: [call_id]
     CSeq: 2 ACK
@@ -64,7 +64,7 @@
     BYE [next_url] SIP/2.0
     Via: SIP/2.0/[transport] [local_ip]:[local_port];branch=[branch]
     Max-Forwards: 70
-    From: <sip:alice@example.com>;tag=[pid]
+    From: <sip:[caller]>;tag=[pid]
     To: <sip:bob@example.com>[peer_tag_param]
     Call-ID: [call_id]
     CSeq: 3 BYE
@@ -76,7 +76,7 @@
     BYE [next_url] SIP/2.0
     Via: SIP/2.0/[transport] [local_ip]:[local_port];branch=[branch]
     Max-Forwards: 70
-    From: <sip:alice@example.com>;tag=[pid]
+    From: <sip:[caller]>;tag=[pid]
     To: <sip:bob@example.com>[peer_tag_param]
     Call-ID: [call_id]
     CSeq: 4 BYE

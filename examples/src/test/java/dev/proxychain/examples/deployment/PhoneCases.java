@@ -146,11 +146,18 @@ abstract class PhoneCases {
   /** Plays a scenario once, as alice. The transport is u1 for UDP, or t1 for TCP. */
   Program sipp(String scenario, String server, String transport, String password)
       throws IOException {
+    return sipp(scenario, server, transport, password, "alice@example.com");
+  }
+
+  /** The same, with another address in the From of a call. */
+  Program sipp(String scenario, String server, String transport, String password, String caller)
+      throws IOException {
     Files.copy(Path.of("src/test/resources/sipp", scenario), phones.file(scenario));
     return phones.start(
         ("sipp %s -sf %s -t %s -au alice -ap %s -m 1 -timeout 90s -timeout_error -nostdin"
-                + " -i 127.0.0.1 -bind_local -p 5070 -ci 127.0.0.1 -mi 127.0.0.1 -max_socket 100")
-            .formatted(server, scenario, transport, password));
+                + " -i 127.0.0.1 -bind_local -p 5070 -ci 127.0.0.1 -mi 127.0.0.1 -max_socket 100"
+                + " -key caller %s")
+            .formatted(server, scenario, transport, password, caller));
   }
 
   // With the outbound proxy named first, it does not look example.com up.

@@ -35,6 +35,12 @@ abstract class UpstreamCases extends PhoneCases {
   }
 
   @Test
+  void kamailioRefusesAnAnonymousCaller() throws IOException {
+    Program alice = sipp("call.xml", PROXY, "u1", passwordOf("alice"), "bob@anonymous.invalid");
+    assertThat(alice.exits(1).err()).contains("received 'SIP/2.0 403 No Asserted Identity");
+  }
+
+  @Test
   void kamailioRefusesAPhoneThatGoesRoundTheProxy() throws IOException {
     Program alice = sipp("call.xml", Kamailio.ADDRESS, "u1", passwordOf("alice"));
     assertThat(alice.exits(1).err()).contains("received 'SIP/2.0 403 ");
