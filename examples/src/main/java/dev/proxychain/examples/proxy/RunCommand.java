@@ -100,13 +100,18 @@ public final class RunCommand implements Callable<Integer> {
 
   // With no server it still starts: calls in progress need it, and the client keeps trying.
   private void preload(CredentialClient client) throws InterruptedException {
+    boolean wanted = !authentication.fetchesOnEveryRequest();
     try {
       client.awaitReady(WAIT_FOR_SERVER);
-      if (!authentication.fetchesOnEveryRequest()) {
+      if (wanted) {
         log.info("Preloaded {} users", client.preload(progressLog()).get());
       }
     } catch (IOException | ExecutionException e) {
       log.warn("Starting without a preload. {}", Failure.describe(e));
+      if (wanted) {
+        // The client remembers the request, and preloads once a server answers.
+        var unused = client.preload(progressLog());
+      }
     }
   }
 

@@ -1,10 +1,11 @@
 package dev.proxychain.examples.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.Scheme;
 import dev.proxychain.server.EmbeddedServer;
+import dev.proxychain.testing.Program;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.conformance.Caller;
 import dev.proxychain.testing.conformance.UdpPeer;
@@ -17,11 +18,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,42 +29,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** {@code run} from the packaged jar, as an operator starts it. */
 class RunCommandIT {
   @RegisterExtension final Lab lab = new Lab();
-  @TempDir static Path folder;
+  @TempDir Path folder;
   private final InetSocketAddress address = UdpPeer.freeAddress();
-  private final Path log = folder.resolve("log");
+  private EmbeddedServer server;
   private String monitor;
 
-  private Process run(String... more) throws IOException {
-    Path out = folder.resolve("out");
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "-jar", "target/proxychain-proxy.jar", "run"));
-    command.addAll(List.of("--config", folder.resolve("proxy.properties").toString()));
-    command.addAll(List.of(more));
-    Process process =
-        new ProcessBuilder(command)
-            .redirectOutput(out.toFile())
-            .redirectError(log.toFile())
-            .start();
-    lab.own(() -> process.destroyForcibly().waitFor());
-    await()
-        .atMost(Duration.ofMinutes(2))
-        .until(() -> Files.readString(out).endsWith("\n") || !process.isAlive());
-    String ready = Files.readString(out).strip();
-    assertThat(ready).as(Files.readString(log)).startsWith("ready udp://127.0.0.1:");
-    monitor = ready.substring(ready.indexOf("http://"));
-    return process;
-  }
-
-  private String get(String path) throws Exception {
-    var request = HttpRequest.newBuilder(URI.create(monitor + path)).build();
-    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
-  }
-
-  @Test
-  void preloadsLogsAndCountsThenRestartsFromItsBackupAfterAKill() throws Exception {
-    var server = lab.own(EmbeddedServer.create(folder.resolve("server"), TestIssuer.REALM));
+  @BeforeEach
+  void startServer() throws IOException {
+    server = lab.own(EmbeddedServer.create(folder.resolve("server"), TestIssuer.REALM));
     Properties settings = new Properties();
     settings.setProperty("bundle", server.addProxy("edge").toString());
     settings.setProperty("server", "127.0.0.1:" + server.start().getPort());
@@ -76,8 +48,24 @@ class RunCommandIT {
     for (String user : List.of("alice", "bob")) {
       server.admin(Lab.PASSWORD, "user", "add", user, "--password-stdin", "--proxy", "edge");
     }
+  }
 
-    Process first = run();
+  private Program run(String... more) {
+    List<String> command = Programs.java(Path.of("target/proxychain-proxy.jar"));
+    command.addAll(List.of("run", "--config", "proxy.properties"));
+    Program proxy = lab.own(new Programs(folder)).start(command, List.of(more));
+    monitor = proxy.await("\\Aready udp://127.0.0.1:\\d+ (http://\\S+)\\R").group(1);
+    return proxy;
+  }
+
+  private String get(String path) throws Exception {
+    var request = HttpRequest.newBuilder(URI.create(monitor + path)).build();
+    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
+  }
+
+  @Test
+  void preloadsLogsAndCountsThenRestartsFromItsBackupAfterAKill() throws Exception {
+    Program first = run();
     var alice = new NatPhone(lab.peer(), address, "alice");
     NatPhone bob = new NatPhone(lab.peer(), address, "bob").registered();
     NatPhone.Call call = alice.call(bob.peer);
@@ -95,7 +83,7 @@ class RunCommandIT {
             "proxychain_credentials_fetch_seconds_sum",
             "proxychain_credentials_certificate_expiry_seconds",
             "proxychain_credentials_left ");
-    assertThat(Files.readAllLines(log))
+    assertThat(first.err().lines())
         .map(line -> line.replaceFirst("^\\S+", ""))
         .filteredOn(fail2banFilter().asPredicate())
         .singleElement()
@@ -105,14 +93,25 @@ class RunCommandIT {
     String backup = folder.resolve("backup").toString();
     server.admin("", "backup", "edge", "--out", backup);
     server.stop();
-    first.destroyForcibly().waitFor();
-    Process second = run("--backup", backup);
+    first.kill();
+    Program second = run("--backup", backup);
 
     alice.hangUp(call, bob.peer);
     alice.call(bob.peer);
     assertThat(get("/metrics")).contains("proxychain_credentials_backup_in_use 1.0");
-    second.destroy();
-    assertThat(second.waitFor()).isZero();
+    second.terminate().exits(0);
+  }
+
+  @Test
+  void startedInAnOutageItPreloadsOnceAServerAnswers() throws Exception {
+    server.stop();
+    Program proxy = run();
+    assertThat(get("/ready")).contains("no credential server answers");
+
+    server.start();
+
+    proxy.await("Preloaded 2 home users");
+    assertThat(get("/ready")).isEqualTo("ready\n");
   }
 
   /** Returns the shipped expression, which fail2ban applies to a line without its date. */
