@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.identity.internal.trust.TestAuthority;
-import dev.proxychain.identity.internal.trust.TlsContexts;
+import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.identity.testing.TestDomain;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -85,8 +85,7 @@ class CertificateFetcherTest {
   private URI https(String name, Answer answer) throws Exception {
     TestAuthority web =
         DOMAIN.root.issue(name, TestDomain.keys("RSA-2048"), Clock.systemUTC().instant());
-    return serve(
-        "https", TlsContexts.serving(web.key(), web.chain()).getServerSocketFactory(), answer);
+    return serve("https", WebTls.serving(web.key(), web.chain()).getServerSocketFactory(), answer);
   }
 
   private static Answer text(String response) {
@@ -106,7 +105,7 @@ class CertificateFetcherTest {
   }
 
   private void trustOurWebServers() throws Exception {
-    fetcher.tls(TlsContexts.trusting(DOMAIN.root.chain()));
+    fetcher.tls(WebTls.trusting(DOMAIN.root.chain()));
   }
 
   @Test

@@ -31,11 +31,13 @@ public final class SigningFilter implements RelayFilter {
 
   /** A signature that has been sent. All the forks of its request share the second one. */
   private static final class Sent {
+    final Admission admission;
     private final IdentityHeaders first;
     private @Nullable CompletableFuture<SigningResult> second;
     private int secondAnswers;
 
-    Sent(IdentityHeaders first) {
+    Sent(Admission admission, IdentityHeaders first) {
+      this.admission = admission;
       this.first = first;
     }
 
@@ -89,7 +91,7 @@ public final class SigningFilter implements RelayFilter {
     if (result instanceof IdentityHeaders signed) {
       put(signed, request);
       if (signed.canSignAgain()) {
-        sentByIdentity.put(request.headers("Identity").get(0), new Sent(signed));
+        sentByIdentity.put(request.headers("Identity").get(0), new Sent(admission, signed));
       }
       outcomes.count("signed");
     } else {
@@ -104,8 +106,9 @@ public final class SigningFilter implements RelayFilter {
       int status, String reason, EditableRequest request, Admission admission) {
     List<String> identities = request.headers("Identity");
     Sent sent = identities.isEmpty() ? null : sentByIdentity.get(identities.get(0));
-    // A stranger who has seen one of our signatures must not get another for it.
-    var second = sent == null || !signsFor(admission) ? null : sent.after(status, reason);
+    // Whoever pastes one of our signatures into a request must not get another for it.
+    var second =
+        sent == null || !sent.admission.equals(admission) ? null : sent.after(status, reason);
     if (second == null) {
       return completedFuture(false);
     }

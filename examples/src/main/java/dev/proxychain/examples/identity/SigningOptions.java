@@ -5,8 +5,8 @@ import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.SigningKey;
-import dev.proxychain.identity.internal.trust.TlsContexts;
 import dev.proxychain.identity.internal.trust.Validity;
+import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.server.internal.cli.Failure;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -191,8 +191,7 @@ final class SigningOptions {
 
   private @Nullable SSLContext webTls() throws IOException, GeneralSecurityException {
     if (webCertificate != null && webKey != null) {
-      return TlsContexts.serving(
-          PemFiles.privateKey(webKey), PemFiles.certificates(webCertificate));
+      return WebTls.serving(PemFiles.privateKey(webKey), PemFiles.certificates(webCertificate));
     }
     if (anyGiven(webCertificate, webKey)) {
       throw new IllegalArgumentException(

@@ -2,7 +2,7 @@ package dev.proxychain.examples.identity;
 
 import dev.proxychain.identity.CertificateFetcher;
 import dev.proxychain.identity.PemFiles;
-import dev.proxychain.identity.internal.trust.TlsContexts;
+import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.internal.relay.TrustList;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ final class TrustFiles {
     }
     var fetcher = CertificateFetcher.builder().allowPrivateAddresses(allowed::contains);
     if (!webAuthorities.isEmpty()) {
-      fetcher.tls(TlsContexts.trusting(certificates(webAuthorities)));
+      fetcher.tls(WebTls.trusting(certificates(webAuthorities)));
     }
     return allowHttp ? fetcher.allowPlainHttp() : fetcher;
   }

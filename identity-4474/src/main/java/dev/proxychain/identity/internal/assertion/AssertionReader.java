@@ -6,7 +6,6 @@ import dev.proxychain.RequestView;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.internal.passport.Claims;
-import dev.proxychain.identity.internal.passport.Json;
 import dev.proxychain.identity.internal.passport.Party;
 import dev.proxychain.identity.internal.passport.Shaken;
 import dev.proxychain.identity.internal.task.Refusal;
@@ -116,7 +115,7 @@ public record AssertionReader(
       claims = Claims.of(callers.get(0), callee, date(request), request.body(), null);
       input = new PassportHeader(url, false).signingInput(claims);
     } else {
-      Map<?, ?> jose = Json.decode(parts[0]);
+      Map<?, ?> jose = PassportHeader.decode(parts[0]);
       // Some signers leave the parameter out. The signed header has the last word.
       type = type == null ? jose.get("ppt") : type;
       requireKnown(type);

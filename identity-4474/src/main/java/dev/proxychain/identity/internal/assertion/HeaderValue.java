@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A value and its parameters, as in Identity and Identity-Info. */
 record HeaderValue(String value, List<String> parameters) {
   static HeaderValue parse(String text) throws MalformedException {
-    List<String> parts = Syntax.split(text, ';');
-    return new HeaderValue(parts.get(0), parts.subList(1, parts.size()));
+    // A token is long and holds no quotes, so it need not be scanned a character at a time.
+    int end = text.indexOf(';', text.startsWith("<") ? text.indexOf('>') : 0);
+    return end < 0
+        ? new HeaderValue(text, List.of())
+        : new HeaderValue(
+            text.substring(0, end).trim(), Syntax.split(text.substring(end + 1), ';'));
   }
 
   /** Returns a parameter without any quotes, or null. A repeated one is malformed. */

@@ -7,6 +7,7 @@ import dev.proxychain.identity.internal.passport.Claims;
 import dev.proxychain.identity.internal.passport.Json;
 import dev.proxychain.identity.internal.passport.Shaken;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.table.RecentMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The JOSE header of a PASSporT, and the Identity parameters that mirror it (RFC 8224 4.1). */
 public final class PassportHeader {
+  // A signer sends the same header with every call.
+  private static final RecentMap<String, Map<?, ?>> DECODED = new RecentMap<>(512);
+  private static final int MAX_REMEMBERED_LENGTH = 512;
+
   private final String encoded;
   private final String parameters;
 
@@ -47,6 +52,17 @@ public final class PassportHeader {
                 new Header(
                     "Identity",
                     shown + '.' + Json.BASE64_URL.encodeToString(signature) + parameters)));
+  }
+
+  static Map<?, ?> decode(String encoded) throws MalformedException {
+    Map<?, ?> header = DECODED.touch(encoded);
+    if (header == null) {
+      header = Json.decode(encoded);
+      if (encoded.length() <= MAX_REMEMBERED_LENGTH) {
+        DECODED.put(encoded, header);
+      }
+    }
+    return header;
   }
 
   /** Checks that a received header says what the unsigned parameters say. */

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The payload of a PASSporT (RFC 8225 section 5) for one request. */
 public final class Claims {
+  private static final List<String> LEVELS = List.of("A", "B", "C");
+
   private final Party caller;
   private final Party callee;
   private final long issuedAt;
@@ -125,7 +127,7 @@ public final class Claims {
 
   private static Shaken shaken(Map<?, ?> payload) throws MalformedException {
     if (payload.get("attest") instanceof String level
-        && List.of("A", "B", "C").contains(level)
+        && LEVELS.contains(level)
         && payload.get("origid") instanceof String id
         && !id.isEmpty()
         && !Syntax.hasControlCharacter(id)) {

@@ -11,10 +11,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** TLS for the two ends of a certificate fetch. */
-public final class TlsContexts {
+public final class WebTls {
   private static final char[] NO_PASSWORD = {};
 
-  private TlsContexts() {}
+  private WebTls() {}
 
   public static SSLContext serving(PrivateKey key, List<X509Certificate> chain)
       throws GeneralSecurityException, IOException {
