@@ -1,8 +1,6 @@
 package dev.proxychain.identity.internal.signature;
 
 import dev.proxychain.identity.IdentityAlgorithm;
-import java.io.IOException;
-import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.InvalidKeyException;
 import java.security.Key;
@@ -17,9 +15,6 @@ import java.security.SignatureException;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.bouncycastle.crypto.signers.DSAEncoding;
-import org.bouncycastle.crypto.signers.PlainDSAEncoding;
-import org.bouncycastle.crypto.signers.StandardDSAEncoding;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
 
 /**
@@ -116,17 +111,13 @@ public final class Signatures {
     engine.update(input);
     byte[] signature = engine.sign();
     idle.add(engine);
-    return algorithm == IdentityAlgorithm.ES256
-        ? recode(signature, StandardDSAEncoding.INSTANCE, PlainDSAEncoding.INSTANCE)
-        : signature;
+    return algorithm == IdentityAlgorithm.ES256 ? Es256Encoding.fromDer(signature) : signature;
   }
 
   public boolean verify(byte[] input, byte[] signature) throws GeneralSecurityException {
     try {
       byte[] encoded =
-          algorithm == IdentityAlgorithm.ES256
-              ? recode(signature, PlainDSAEncoding.INSTANCE, StandardDSAEncoding.INSTANCE)
-              : signature;
+          algorithm == IdentityAlgorithm.ES256 ? Es256Encoding.toDer(signature) : signature;
       Signature engine = borrow();
       engine.update(input);
       boolean valid = engine.verify(encoded);
@@ -137,17 +128,6 @@ public final class Signatures {
       return valid;
     } catch (SignatureException malformed) {
       return false;
-    }
-  }
-
-  /** JWS wants r and s side by side, and DER is the one form that every provider has. */
-  private static byte[] recode(byte[] signature, DSAEncoding from, DSAEncoding to)
-      throws SignatureException {
-    try {
-      BigInteger[] pair = from.decode(KeyRules.P256_ORDER, signature);
-      return to.encode(KeyRules.P256_ORDER, pair[0], pair[1]);
-    } catch (IOException | IllegalArgumentException e) {
-      throw new SignatureException("Not a P-256 signature", e);
     }
   }
 
