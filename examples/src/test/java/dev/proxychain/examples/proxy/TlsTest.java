@@ -164,7 +164,11 @@ class TlsTest {
     assertThat(pbx.exchange(offer).status()).isEqualTo(404);
 
     // Nobody accepts at the upstream's own port, so only the reused connection can carry this.
-    lab.phone("alice").call(pbx.peer);
+    NatPhone alice = lab.phone("alice");
+    TextRequest invite = alice.invite();
+    pbx.peer.respond(pbx.take("INVITE"), 200, "P-Asserted-Identity: <tel:+15550100>");
+    assertThat(alice.response(invite, 200).header("P-Asserted-Identity"))
+        .isEqualTo("<tel:+15550100>");
   }
 
   @Test

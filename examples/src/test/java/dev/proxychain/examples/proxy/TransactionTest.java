@@ -8,7 +8,6 @@ import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.WireMessage;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,13 +52,12 @@ class TransactionTest {
     TextRequest invite = alice.invite();
     WireMessage atDesk = desk.take("INVITE");
 
-    desk.peer.respond(atDesk, 200);
-    desk.peer.respond(atDesk, 200);
+    for (int sent = 0; sent < 2; sent++) {
+      desk.peer.respond(atDesk, 200);
+      assertThat(alice.response(invite, 200).header("Contact")).contains(desk.peer.hostPort());
+    }
     mobile.peer.respond(mobile.take("INVITE"), 200);
-
-    assertThat(Stream.generate(() -> alice.response(invite, 200).header("Contact")).limit(3))
-        .filteredOn(contact -> contact.contains(desk.peer.hostPort()))
-        .hasSize(2);
+    assertThat(alice.response(invite, 200).header("Contact")).contains(mobile.peer.hostPort());
   }
 
   @ParameterizedTest

@@ -1,6 +1,6 @@
 package dev.proxychain.internal.relay;
 
-import java.net.InetSocketAddress;
+import dev.proxychain.internal.sip.SipUri;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,36 +35,33 @@ record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromIt
     RouteSet rest = routes.next();
     while (rest.hasDialogToken() && peers.isTrusted(to.flow())) {
       DialogTokens.Passage next = tokens.open(rest.token(), request, fromCaller);
-      if (next == null || !next.from().flow().equals(to.flow())) {
+      // The later token says so itself, or a phone could skip the upstream by omitting its Route.
+      if (next == null
+          || !next.from().flow().equals(to.flow())
+          || !(fromCaller ? next.from() : to).chained()) {
         break;
       }
       to = next.to();
       rest = rest.next();
     }
-    Flow onward =
-        policy.reconnections.flowTo(
-            to, policy.site.addressOfRecord(request.to()), request.callId());
+    Flow back = flowTo(first.from(), request.from(), request, policy);
     return new Crossing(
         new DialogTokens.Passage(first.from(), to, fromCaller),
-        new Target(onward, routes.requestUri(), rest.values(), ""),
-        isHop(first.from(), request, sender, peers));
+        new Target(
+            flowTo(to, request.to(), request, policy), routes.requestUri(), rest.values(), ""),
+        isAt(back, first.from().asymmetric(), sender, peers));
   }
 
-  private static boolean isHop(DialogTokens.Hop hop, Envelope request, Sender sender, Peers peers) {
-    InetSocketAddress expected = hop.flow().remote();
+  private static Flow flowTo(
+      DialogTokens.Hop hop, SipUri address, Envelope request, RelayPolicy policy) {
+    return policy.reconnections.flowTo(hop, policy.site.addressOfRecord(address), request.callId());
+  }
+
+  private static boolean isAt(Flow hop, boolean asymmetric, Sender sender, Peers peers) {
     Flow source = sender.source();
-    if (hop.flow().transport() != source.transport()
-        || !expected.getAddress().equals(source.remote().getAddress())) {
-      return false;
-    }
-    if (expected.equals(source.remote())) {
-      return true;
-    }
-    if (!source.transport().isStream()) {
-      return hop.asymmetric() && expected.equals(sender.reply().remote());
-    }
-    // After a reconnection a re-INVITE proves its user, but its ACK can show only the same host.
-    return expected.equals(peers.flowTo(sender).remote())
-        || (request.is("ACK") && hop.hasAccount());
+    // Where the Via decides, a neighbour on the same address could claim the hop's port.
+    Flow known = asymmetric || source.transport().isStream() ? peers.flowTo(sender) : source;
+    return hop.transport() == source.transport()
+        && (hop.remote().equals(source.remote()) || hop.remote().equals(known.remote()));
   }
 }

@@ -11,15 +11,17 @@ final class DialogTokens {
   private static final int NO_ACCOUNT = 0;
   private static final int CHALLENGED = 1;
   private static final int ASYMMETRIC = 2;
+  private static final int CHAINED = 4;
 
   /**
    * One end of a dialog.
    *
    * @param challenged whether its requests are authenticated
    * @param asymmetric whether it sends from other UDP ports than the one at which it listens
+   * @param chained whether the dialog had passed us before, and nobody since recorded a route
    * @param accountMark tells which account may take this end over from another address
    */
-  record Hop(Flow flow, boolean challenged, boolean asymmetric, int accountMark) {
+  record Hop(Flow flow, boolean challenged, boolean asymmetric, boolean chained, int accountMark) {
     boolean hasAccount() {
       return accountMark != NO_ACCOUNT;
     }
@@ -68,7 +70,10 @@ final class DialogTokens {
 
   private static void write(Hop hop, ByteBuffer out) {
     hop.flow().writeTo(out);
-    int flags = (hop.challenged() ? CHALLENGED : 0) | (hop.asymmetric() ? ASYMMETRIC : 0);
+    int flags =
+        (hop.challenged() ? CHALLENGED : 0)
+            | (hop.asymmetric() ? ASYMMETRIC : 0)
+            | (hop.chained() ? CHAINED : 0);
     out.put((byte) flags).putInt(hop.accountMark());
   }
 
@@ -78,6 +83,11 @@ final class DialogTokens {
     int accountMark = in.getInt();
     return flow == null
         ? null
-        : new Hop(flow, (flags & CHALLENGED) != 0, (flags & ASYMMETRIC) != 0, accountMark);
+        : new Hop(
+            flow,
+            (flags & CHALLENGED) != 0,
+            (flags & ASYMMETRIC) != 0,
+            (flags & CHAINED) != 0,
+            accountMark);
   }
 }

@@ -173,12 +173,17 @@ final class Hearing {
     if (!from.hasAccount() || envelope.followsInvite() || policy.authenticator == null) {
       return completedFuture(INVALID_TOKEN);
     }
-    return authenticated(true, () -> isAccountOf(from) ? onward.get() : INVALID_TOKEN);
+    return authenticated(true, () -> takesOver(from) ? onward.get() : INVALID_TOKEN);
   }
 
-  private boolean isAccountOf(DialogTokens.Hop hop) {
+  /** Moves the hop to this sender if it is the same account's, so that its ACK can follow. */
+  private boolean takesOver(DialogTokens.Hop hop) {
     String account = requireNonNull(user).username();
-    return policy.tokens.dialogs().accountMark(account, envelope.callId()) == hop.accountMark();
+    if (policy.tokens.dialogs().accountMark(account, envelope.callId()) != hop.accountMark()) {
+      return false;
+    }
+    policy.reconnections.moved(hop, sender.reply());
+    return true;
   }
 
   private Ruling downPath() {

@@ -2,11 +2,12 @@ package dev.proxychain.internal.relay;
 
 import dev.proxychain.internal.table.RecentMap;
 import java.net.InetAddress;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /**
- * Finds the phone of a dialog whose connection has closed, as after a restart of the proxy: it is
- * the one that has since registered the same address with the same account, from the same host.
+ * Finds a dialog's phone once it is no longer where the token says. It has either authenticated in
+ * the dialog from another flow, or lost its connection and registered again from the same host.
  */
 final class Reconnections {
   private static final int CAPACITY = 100_000;
@@ -19,6 +20,7 @@ final class Reconnections {
 
   private record Registration(String account, Flow flow) {}
 
+  private final RecentMap<DialogTokens.Hop, Flow> moves = new RecentMap<>(CAPACITY);
   private final RecentMap<Device, Registration> latest = new RecentMap<>(CAPACITY);
   private final Predicate<Flow> isConnected;
   private final DialogTokens tokens;
@@ -34,14 +36,20 @@ final class Reconnections {
     }
   }
 
+  /** Notes where a hop's account has authenticated. Its mark keeps one call from the next. */
+  void moved(DialogTokens.Hop hop, Flow flow) {
+    moves.put(hop, flow);
+  }
+
   /** Returns the flow by which a hop, whose address in the dialog is this one, is reached now. */
   Flow flowTo(DialogTokens.Hop hop, String addressOfRecord, String callId) {
-    if (!hop.flow().transport().isStream() || isConnected.test(hop.flow())) {
-      return hop.flow();
+    Flow flow = Objects.requireNonNullElse(moves.get(hop), hop.flow());
+    if (!flow.transport().isStream() || isConnected.test(flow)) {
+      return flow;
     }
-    Registration since = latest.get(new Device(addressOfRecord, hop.flow()));
+    Registration since = latest.get(new Device(addressOfRecord, flow));
     return since != null && tokens.accountMark(since.account, callId) == hop.accountMark()
         ? since.flow
-        : hop.flow();
+        : flow;
   }
 }

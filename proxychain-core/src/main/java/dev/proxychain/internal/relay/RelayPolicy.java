@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a request is let through, and to where. A request that has no {@link Standing} is
- * challenged or refused, and goes nowhere. Thread-safe; it keeps no state about calls.
+ * challenged or refused, and goes nowhere. Thread-safe. Of a call it remembers only that a phone
+ * has moved.
  */
 public final class RelayPolicy {
   final Site site;

@@ -105,7 +105,12 @@ public final class Rewriter {
       throws MalformedException {
     DialogTokens.Passage passage = admission.dialog();
     if (!envelope.hasToTag()) {
-      passage = newDialog(admission, target, envelope.callId());
+      passage =
+          newDialog(
+              admission,
+              target,
+              envelope.callId(),
+              RouteSet.startsWithDialogToken(request.headers("Record-Route")));
     } else if (passage == null || !envelope.is("NOTIFY")) {
       // Only a NOTIFY can still set up a route set, by overtaking the 200 (RFC 6665 section 4.3).
       return;
@@ -120,17 +125,19 @@ public final class Rewriter {
     request.prepend("Record-Route", outward.route(token, sips));
   }
 
-  private DialogTokens.Passage newDialog(Admission admission, Target target, String callId) {
+  private DialogTokens.Passage newDialog(
+      Admission admission, Target target, String callId, boolean chained) {
     DialogTokens dialogs = tokens.dialogs();
     var caller =
         new DialogTokens.Hop(
             site.peers().flowTo(admission.sender()),
             admission.standing().answersChallenges(),
             !admission.sender().reply().equals(admission.sender().source()),
+            chained,
             dialogs.accountMark(accountOf(admission), callId));
     var callee =
         new DialogTokens.Hop(
-            target.flow(), false, false, dialogs.accountMark(target.account(), callId));
+            target.flow(), false, false, false, dialogs.accountMark(target.account(), callId));
     return new DialogTokens.Passage(caller, callee, true);
   }
 

@@ -62,6 +62,11 @@ record RouteSet(String requestUri, List<String> values, String token) {
     return token.startsWith(DialogTokens.FAMILY);
   }
 
+  static boolean startsWithDialogToken(List<String> lines) throws MalformedException {
+    return !lines.isEmpty()
+        && tokenIn(uriOf(Syntax.split(lines.get(0), ',').get(0))).startsWith(DialogTokens.FAMILY);
+  }
+
   boolean hasPathToken() {
     return token.startsWith(PathTokens.FAMILY);
   }

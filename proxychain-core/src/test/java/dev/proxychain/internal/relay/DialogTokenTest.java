@@ -103,6 +103,18 @@ class DialogTokenTest {
   }
 
   @Test
+  void phoneThatHasMovedAndAuthenticatedIsTheHopFromThenOn() {
+    Flow moved = udp("203.0.113.5", 41000);
+    assertThat(rig.rule(fromCallee("ACK", call), moved)).isEqualTo(new Ruling.Drop());
+
+    rig.forwarded(rig.signed("bob", fromCallee("INVITE", call), moved), moved);
+
+    assertThat(rig.destinations(fromCallee("ACK", call), moved)).containsExactly(ALICE);
+    assertThat(rig.destinations(fromCaller("ACK", call), ALICE)).containsExactly(moved);
+    assertThat(rig.rule(fromCallee("ACK", call), STRANGER)).isEqualTo(new Ruling.Drop());
+  }
+
+  @Test
   void exemptRequestOpensNoDialogForUnchallengedInvites() {
     PolicyRig edge = edge("INVITE");
     TextRequest subscribe =
@@ -170,6 +182,10 @@ class DialogTokenTest {
     TextRequest bye = fromCallee("BYE", edge.forwarded(recorded.result(), PBX));
     assertThat(edge.destinations(bye, BOB)).containsExactly(PBX);
     assertThat(edge.forwarded(bye, BOB).headers("Route")).hasSize(2);
+    assertThat(edge.destinations(bye.replace("<sip:10.0.0.1;lr>, ", ""), BOB)).containsExactly(PBX);
+    TextRequest ack = fromCaller("ACK", edge.forwarded(recorded.result(), PBX));
+    assertThat(edge.destinations(ack.replace("<sip:10.0.0.1;lr>, ", ""), ALICE))
+        .containsExactly(PBX);
   }
 
   @Test

@@ -17,6 +17,8 @@ import static dev.proxychain.internal.relay.PolicyRig.request;
 import static dev.proxychain.internal.relay.PolicyRig.udp;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.testing.TextRequest;
 import java.util.List;
 import java.util.Set;
@@ -101,6 +103,22 @@ class StandingTest {
         edge("INVITE").forwarded(message.replace("<sip:alice@example.com>", from), STRANGER);
     assertThat(sent.headers("From").get(0).replace(" ", ""))
         .isEqualTo("<sip:+15550100@example.org>;tag=a1");
+  }
+
+  @Test
+  void removingVerstatCannotChangeTheAddressThatWasChecked() throws MalformedException {
+    String twoFaced =
+        "\"x;verstat=\\\" <sip:alice@example.com>;p=\" <sip:mallory@example.com>"
+            + ";q=\";r=;verstat=\\\"a\";verstat=x";
+    TextRequest register =
+        TextRequest.of("REGISTER", "mallory", "r")
+            .replace("To: <sip:mallory@example.com>", "To: " + twoFaced);
+
+    TextRequest sent = edge.forwarded(edge.signed("mallory", register, STRANGER), STRANGER);
+
+    NameAddress to = NameAddress.parse(sent.headers("To").get(0));
+    assertThat(to.uri()).isEqualTo("sip:mallory@example.com");
+    assertThat(to.parameter("verstat")).isNull();
   }
 
   @Test

@@ -123,7 +123,7 @@ public final class JainEngine implements Consumer<Packet> {
       strays.increment();
       return;
     }
-    screen(response, Sender.of(packet.source(), packet.names()), back);
+    screen(response, parts.transports().responder(packet), back);
     ClientLeg leg = stack.client(response);
     // Only the answer to our own CANCEL has no Via but ours.
     if (response.getViaHeaders().size() == 1 && !isFor(response, "CANCEL")) {

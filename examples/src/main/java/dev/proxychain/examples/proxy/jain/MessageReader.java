@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class MessageReader {
   private static final int MAX_HEADERS = 256;
+  // Of a Call-ID or a branch, which are kept in tables.
+  private static final int MAX_IDENTIFIER = 1024;
   private static final Pattern END_OF_HEAD = Pattern.compile("\r?\n\r?\n");
   private static final Pattern FOLD = Pattern.compile("\r?\n[ \t]+");
   private static final Set<String> PARSED =
@@ -202,6 +205,11 @@ final class MessageReader {
       if (!message.hasHeader(name)) {
         refuse("Missing " + name + " header");
       }
+    }
+    if (problem == null
+        && Stream.of(message.getCallId().getCallId(), message.getTopmostVia().getBranch())
+            .anyMatch(text -> text != null && text.length() > MAX_IDENTIFIER)) {
+      refuse("Call-ID or branch too long");
     }
   }
 

@@ -27,8 +27,6 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends the connection anyway.
 final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
   private static final Logger log = LoggerFactory.getLogger(Connection.class);
-  // A peer that leaves this much unread, beyond the kernel's buffers, has stalled.
-  private static final int MAX_UNSENT_BYTES = 2 << 20;
   // Reading pauses here, so that one connection cannot fill the SIP thread's queue.
   private static final int MAX_UNHANDLED_MESSAGES = 64;
   private static final Duration TIME_FOR_LAST_RESPONSE = Duration.ofSeconds(2);
@@ -40,7 +38,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
   private final SipThread sipThread;
   private final Duration idleTimeout;
   private final Promise<Channel> usable;
-  private final AtomicInteger unsentBytes = new AtomicInteger();
+  private final SendBudget.Share unsent;
   private final AtomicInteger unhandled = new AtomicInteger();
   private final AtomicLong keepUntilNanos = new AtomicLong(System.nanoTime());
   private Set<String> names = Set.of();
@@ -48,11 +46,17 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
 
   /** Takes a channel that is registered. {@code dialled} is null if the other side opened it. */
   Connection(
-      Channel channel, Flow flow, @Nullable Peer dialled, SipThread sipThread, Limits limits) {
+      Channel channel,
+      Flow flow,
+      @Nullable Peer dialled,
+      SipThread sipThread,
+      Limits limits,
+      SendBudget budget) {
     this.channel = channel;
     this.flow = flow;
     this.dialled = dialled;
     this.sipThread = sipThread;
+    this.unsent = budget.new Share();
     this.idleTimeout = limits.idleTimeout();
     this.usable = channel.eventLoop().newPromise();
     channel.closeFuture().addListener(closed -> ended());
@@ -60,7 +64,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
 
   /** Sends once the connection is established and verified, or runs {@code failed}. */
   void send(byte[] message, Runnable failed) {
-    if (unsentBytes.addAndGet(message.length) > MAX_UNSENT_BYTES) {
+    if (!unsent.reserve(message.length)) {
       log.debug("Closing {}, which has stopped reading", flow);
       // Past the TLS handler, whose goodbye would wait behind the same unread data.
       ChannelHandlerContext first = channel.pipeline().firstContext();
@@ -71,6 +75,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
           if (ready.isSuccess()) {
             write(message, failed);
           } else {
+            unsent.release(message.length);
             sipThread.execute(failed);
           }
         });
@@ -81,7 +86,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
         .writeAndFlush(Unpooled.wrappedBuffer(message))
         .addListener(
             written -> {
-              unsentBytes.addAndGet(-message.length);
+              unsent.release(message.length);
               if (!written.isSuccess()) {
                 sipThread.execute(failed);
               }

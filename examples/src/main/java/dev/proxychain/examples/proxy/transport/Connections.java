@@ -33,6 +33,7 @@ final class Connections {
   private final Map<Flow, Connection> open = new ConcurrentHashMap<>();
   private final Map<Flow, Flow> aliases = new ConcurrentHashMap<>();
   private final Map<InetAddress, Integer> acceptedFrom = new HashMap<>();
+  private final SendBudget budget = new SendBudget();
   private final EventLoopGroup loops;
   private final SipThread sipThread;
   private final @Nullable TlsContexts tls;
@@ -61,6 +62,15 @@ final class Connections {
 
   void alias(Flow toPeer, Flow itsConnection) {
     aliases.put(toPeer, itsConnection);
+  }
+
+  Flow standsFor(Flow connection) {
+    for (Map.Entry<Flow, Flow> alias : aliases.entrySet()) {
+      if (alias.getValue().equals(connection)) {
+        return alias.getKey();
+      }
+    }
+    return connection;
   }
 
   void accept(Listener listener, SocketChannel channel) {
@@ -111,7 +121,7 @@ final class Connections {
   }
 
   private Connection attach(Channel channel, Flow flow, @Nullable Peer dialled) {
-    var connection = new Connection(channel, flow, dialled, sipThread, limits);
+    var connection = new Connection(channel, flow, dialled, sipThread, limits, budget);
     if (flow.transport() == Transport.TLS) {
       TlsContexts contexts = requireNonNull(tls);
       channel

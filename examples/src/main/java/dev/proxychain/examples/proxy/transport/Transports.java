@@ -237,6 +237,11 @@ public final class Transports implements AutoCloseable {
     }
   }
 
+  /** Describes who sent a response, which has no Via of its own to tell a reused connection by. */
+  public Sender responder(Packet response) {
+    return Sender.of(connections.standsFor(response.source()), response.names());
+  }
+
   /** Picks up renewed TLS files. It blocks. */
   public void refreshTls() {
     if (tls != null) {

@@ -7,6 +7,7 @@ import dev.proxychain.jainsip.internal.Messages;
 import dev.proxychain.testing.TextRequest;
 import gov.nist.javax.sip.message.SIPMessage;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -40,6 +41,14 @@ class MessageReaderTest {
   void headerAfterABareCarriageReturnIsSeenAsOne() {
     SIPMessage message = read(INVITE.with("Subject", "x\rRemote-Party-ID: boss").text()).message();
     assertThat(Messages.headers(message, "Remote-Party-ID")).hasSize(1);
+  }
+
+  @Test
+  void identifiersThatTablesKeepAreLimited() {
+    for (String start : List.of("Call-ID: ", "z9hG4bK")) {
+      assertThat(read(INVITE.replace(start, start + "x".repeat(1024)).text()).problem())
+          .contains("too long");
+    }
   }
 
   @Test
