@@ -104,7 +104,7 @@ public final class RunCommand implements Callable<Integer> {
     try {
       client.awaitReady(WAIT_FOR_SERVER);
       if (wanted) {
-        log.info("Preloaded {} users", client.preload(progressLog()).get());
+        client.preload(progressLog()).get();
       }
     } catch (IOException | ExecutionException e) {
       log.warn("Starting without a preload. {}", Failure.describe(e));
