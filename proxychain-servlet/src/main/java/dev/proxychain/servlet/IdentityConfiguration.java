@@ -75,6 +75,7 @@ final class IdentityConfiguration {
     return handler ->
         request -> {
           if (ServletAuthenticator.user(request).isPresent()) {
+            ServletIdentity.removeVerstat(request);
             handler.handle(request);
           } else {
             identity.verify(request, verifier, policy, handler);

@@ -32,8 +32,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Signs and verifies Identity on the first request of a dialog, and on requests outside one. The
- * rest, which a container may forward before a signature is ready, go to the handler unchanged.
- * Thread-safe. This needs {@code identity-4474}.
+ * rest, which a container may forward before a signature is ready, and REGISTER go to the handler
+ * with only a claimed {@code verstat} removed. Thread-safe. This needs {@code identity-4474}.
  *
  * <pre>{@code
  * authenticator.handle(request, admitted -> identity.sign(admitted, signer, super::doRequest));
@@ -61,6 +61,9 @@ public final class ServletIdentity implements AutoCloseable {
   public void sign(SipServletRequest request, IdentitySigner signer, RequestHandler handler)
       throws ServletException, IOException {
     Optional<AuthenticatedUser> user = ServletAuthenticator.user(request);
+    if (user.isPresent() || !request.isInitial()) {
+      removeVerstat(request);
+    }
     if (!isFirst(request) || user.isEmpty()) {
       handler.handle(request);
       return;
@@ -83,11 +86,18 @@ public final class ServletIdentity implements AutoCloseable {
       RequestHandler handler)
       throws ServletException, IOException {
     if (!isFirst(request)) {
+      removeVerstat(request);
       handler.handle(request);
       return;
     }
+    var view = new ServletRequestView(request);
+    Verdict.Rejection defect = view.defect();
+    if (defect != null) {
+      endings.reject(request, defect);
+      return;
+    }
     when(
-        verifier.verify(new ServletRequestView(request)),
+        verifier.verify(view),
         request,
         verdict -> same -> afterVerifying(same, verdict, policy, handler));
   }
@@ -105,7 +115,8 @@ public final class ServletIdentity implements AutoCloseable {
   }
 
   private static boolean isFirst(SipServletRequest request) {
-    return request.isInitial() && !List.of("ACK", "CANCEL").contains(request.getMethod());
+    return request.isInitial()
+        && !List.of("ACK", "CANCEL", "REGISTER").contains(request.getMethod());
   }
 
   private <T> void when(
@@ -153,19 +164,39 @@ public final class ServletIdentity implements AutoCloseable {
     handler.handle(request);
   }
 
+  /** Only a verifier may say that a caller is verified. */
+  static void removeVerstat(SipServletRequest request) throws ServletException {
+    // The container has answered a CANCEL by now, and sends one of its own onwards.
+    if (!request.isCommitted()) {
+      mark(request, IdentityPolicy::withoutVerstat);
+    }
+  }
+
   private static void mark(SipServletRequest request, UnaryOperator<String> marker)
       throws ServletException {
     var factory =
         (SipFactory) request.getSession().getServletContext().getAttribute(SipServlet.SIP_FACTORY);
-    Address from = request.getFrom();
-    from.setURI(factory.createURI(marker.apply(from.getURI().toString())));
+    mark(request.getFrom(), marker, factory);
     List<Address> asserted = new ArrayList<>();
     request.getAddressHeaders(ASSERTED).forEachRemaining(asserted::add);
     request.removeHeader(ASSERTED);
     for (Address address : asserted) {
-      address.setURI(factory.createURI(marker.apply(address.getURI().toString())));
+      mark(address, marker, factory);
       request.addAddressHeader(ASSERTED, address, false);
     }
+  }
+
+  private static void mark(Address address, UnaryOperator<String> marker, SipFactory factory)
+      throws ServletException {
+    String uri = address.getURI().toString();
+    String marked = marker.apply(uri);
+    if (!marked.equals(uri)) {
+      address.setURI(factory.createURI(marked));
+    }
+    // Some phones believe a verstat outside the brackets too.
+    List<String> names = new ArrayList<>();
+    address.getParameterNames().forEachRemaining(names::add);
+    names.stream().filter("verstat"::equalsIgnoreCase).forEach(address::removeParameter);
   }
 
   private void reject(SipServletRequest request, IdentityFailure failure)

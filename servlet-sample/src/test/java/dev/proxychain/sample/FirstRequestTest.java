@@ -141,6 +141,48 @@ class FirstRequestTest extends ContainerCase {
   }
 
   @Test
+  void swappedTagsExemptNothingAtAnEndpoint() {
+    application(request -> request.createResponse(200).send());
+    TextRequest invite = alice.answered(alice.request("INVITE"));
+    TextRequest bye = Dialogs.fromCaller("BYE", 3, invite, exchange(invite));
+    String from = bye.headers("From").get(0);
+    String to = bye.headers("To").get(0);
+    TextRequest swapped =
+        bye.replace("From: " + from, "From: " + to)
+            .replace("To: " + to, "To: " + from)
+            .replace(bye.requestUri(), "sip:alice@" + phone.hostPort());
+
+    assertThat(exchange(swapped).status()).isGreaterThan(400);
+    assertThat(seen).containsExactly("INVITE from alice@example.com");
+  }
+
+  @Test
+  void anAddressThatReadsInTwoWaysIsRefused() {
+    String from =
+        "From: a\\ <sip:boss@example.com>;p=\" <sip:alice@example.com>;q=\";r=\"\\\"\";tag=a1";
+    TextRequest request =
+        alice.request("MESSAGE").replace("From: <sip:alice@example.com>;tag=a1", from);
+
+    assertThat(exchange(request).status()).isEqualTo(400);
+  }
+
+  @Test
+  void displayNamesListsAndTheWildcardReadAlike() {
+    application(request -> request.createResponse(200).send());
+    TextRequest register = alice.request("REGISTER").with("Expires", "0");
+    TextRequest message =
+        alice
+            .request("MESSAGE")
+            .with("Contact", "\"A, \\\"B\\\"\" <sip:a@example.com;ob>;expires=5, sip:b@example.com")
+            .with("Refer-To", "<sip:c@example.com?Replaces=x%3Bto-tag%3D1>")
+            .with("P-Asserted-Identity", "<sip:alice@example.com>, <tel:+15550100>");
+
+    assertThat(alice.complete(register.replace(register.headers("Contact").get(0), "*")).status())
+        .isEqualTo(200);
+    assertThat(alice.complete(message).status()).isEqualTo(200);
+  }
+
+  @Test
   void anExemptRequestPassesWithNoUser() {
     configure(settings -> settings.exempt(r -> r.getRemotePort() == callee.address().getPort()));
     application(request -> request.createResponse(200).send());

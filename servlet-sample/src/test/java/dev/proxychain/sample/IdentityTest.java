@@ -93,6 +93,7 @@ class IdentityTest extends ContainerCase {
         alice
             .request("INVITE")
             .replace("sip:alice@example.com", forged)
+            .replace(";tag=a1", ";tag=a1;Verstat=TN-Validation-Passed")
             .with("P-Asserted-Identity", "\"Bank\" <" + forged + ">");
 
     var call = new Call(phone, container.address(), callee, invite, 200);
@@ -101,7 +102,29 @@ class IdentityTest extends ContainerCase {
     assertThat(call.inviteAtCallee().header("From")).contains("No-TN-Validation", "tag=a1");
     assertThat(call.inviteAtCallee().header("P-Asserted-Identity"))
         .contains("Bank", "No-TN-Validation");
-    assertThat(exchange(call.fromCaller("BYE")).status()).isEqualTo(200);
+    TextRequest bye = call.fromCaller("BYE");
+    assertThat(bye.text()).contains("Passed");
+    assertThat(forwarded(bye).text()).doesNotContain("Passed");
+  }
+
+  @Test
+  void aUserCannotClaimAVerstat() {
+    signWith(IdentityAlgorithm.ES256);
+    TextRequest invite = alice.request("INVITE").replace("tag=a1", "tag=a1;verstat=Passed");
+
+    WireMessage forwarded = forwarded(alice.answered(invite));
+
+    assertThat(forwarded.text()).doesNotContain("Passed");
+    assertThat(forwarded.headers("Identity")).hasSize(1);
+  }
+
+  @Test
+  void registerIsNotVerified() {
+    verifyWith(domain.verifier(), IdentityPolicy.require());
+
+    forwarded(alice.request("REGISTER"));
+
+    assertThat(verdicts).isEmpty();
   }
 
   @Test

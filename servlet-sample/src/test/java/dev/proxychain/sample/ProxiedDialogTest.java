@@ -152,6 +152,18 @@ class ProxiedDialogTest extends ContainerCase {
   }
 
   @Test
+  void anotherAccountCannotActAsTheCaller() {
+    Call call = call(200);
+    issuer.user("mallory", "own");
+    var mallory = caller("mallory", "own", Scheme.PROXYCHAIN);
+    assertThat(mallory.complete(mallory.request("MESSAGE")).status()).isEqualTo(200);
+
+    assertThat(mallory.complete(call.fromCaller("BYE")).status()).isEqualTo(403);
+
+    hangUp(call);
+  }
+
+  @Test
   void theGuardStopsAByeThatLeavesOutRoute() {
     Call call = call(200);
 

@@ -35,6 +35,8 @@ public record Gate(
   // The fetch goes on, so the credential is about to be there.
   private static final Verdict TRY_AGAIN = new Verdict.Unavailable(Duration.ofSeconds(1), null);
 
+  private static final Verdict.Rejection NOT_A_PARTY = new Verdict.Refused(403, "Not Your Dialog");
+
   public void handle(SipServletRequest request, RequestHandler handler)
       throws ServletException, IOException {
     SipSession session = request.getSession();
@@ -48,6 +50,12 @@ public record Gate(
     if (request.isInitial()) {
       Standing.Plain.WITHHELD.storeIn(session);
     }
+    var view = new ServletRequestView(request);
+    Verdict.Rejection defect = view.defect();
+    if (defect != null) {
+      endings.reject(request, defect);
+      return;
+    }
     Standing standing = Standing.of(session);
     if (needsNoCredentials(request, standing)) {
       if (request.isInitial()) {
@@ -60,7 +68,6 @@ public record Gate(
     if (standing != null && standing != Standing.Plain.WITHHELD) {
       arrival = arrival.inKnownDialog();
     }
-    var view = new ServletRequestView(request);
     if (Endings.mayBeProxied(request)) {
       var inline = new InlineExecutor();
       CompletableFuture<Verdict> verdict = authenticator.authenticate(view, arrival, inline);
@@ -83,7 +90,18 @@ public record Gate(
     return !authenticator.covers(request.getMethod())
         || exempt.test(request)
         || (standing == Standing.Plain.TRUSTED && !request.getMethod().equalsIgnoreCase("REGISTER"))
-        || (standing instanceof Standing.Call call && call.leadsOnlyToCaller(request));
+        || (standing instanceof Standing.Call call
+            && call.leadsOnlyToCaller(request)
+            && isProxied(request));
+  }
+
+  /** Only a proxied dialog has a callee other than this application. */
+  private static boolean isProxied(SipServletRequest request) throws ServletException {
+    try {
+      return request.getProxy(false) != null;
+    } catch (IllegalStateException backToBack) {
+      return false;
+    }
   }
 
   private void carryOut(SipServletRequest request, Verdict verdict, RequestHandler handler)
@@ -94,8 +112,13 @@ public record Gate(
     }
     SipSession session = request.getSession();
     if (request.isInitial()) {
-      Standing.Call.begunBy(request).storeIn(session);
+      Standing.Call.begunBy(accepted.user().username(), request).storeIn(session);
     } else if (Standing.of(session) instanceof Standing.Call call) {
+      boolean mayBeCallee = !call.isFromCaller(request) && isProxied(request);
+      if (!mayBeCallee && !call.account().equals(accepted.user().username())) {
+        endings.reject(request, NOT_A_PARTY);
+        return;
+      }
       call.after(request).storeIn(session);
     }
     request.setAttribute(USER, accepted.user());

@@ -29,14 +29,14 @@ public sealed interface Standing extends Serializable {
   }
 
   /** An authenticated caller began the dialog, and is reached at this target by this route. */
-  record Call(String callerTag, String target, List<String> route) implements Standing {
+  record Call(String account, String callerTag, String target, List<String> route)
+      implements Standing {
     /** Returns the standing that an authenticated first request gives its session. */
-    public static Standing begunBy(SipServletRequest request) throws ServletParseException {
-      String tag = tagOf(request.getFrom());
+    public static Standing begunBy(String account, SipServletRequest request)
+        throws ServletParseException {
       Address contact = request.getAddressHeader("Contact");
-      return tag.isEmpty() || contact == null || contact.isWildcard()
-          ? Plain.ADMITTED
-          : new Call(tag, canonical(contact.getURI()), uris(request, "Record-Route"));
+      String target = contact == null || contact.isWildcard() ? "" : canonical(contact.getURI());
+      return new Call(account, tagOf(request.getFrom()), target, uris(request, "Record-Route"));
     }
 
     /** Follows the caller to the Contact of an authenticated target refresh. */
@@ -44,18 +44,19 @@ public sealed interface Standing extends Serializable {
       Address contact = request.getAddressHeader("Contact");
       boolean refresh =
           List.of("INVITE", "UPDATE", "SUBSCRIBE", "NOTIFY", "REFER").contains(request.getMethod());
-      return refresh
-              && contact != null
-              && !contact.isWildcard()
-              && callerTag.equals(tagOf(request.getFrom()))
-          ? new Call(callerTag, canonical(contact.getURI()), route)
+      return refresh && contact != null && !contact.isWildcard() && isFromCaller(request)
+          ? new Call(account, callerTag, canonical(contact.getURI()), route)
           : this;
+    }
+
+    public boolean isFromCaller(SipServletRequest request) {
+      return callerTag.equalsIgnoreCase(tagOf(request.getFrom()));
     }
 
     /** Tags alone can be swapped by anyone who knows them, so the destination counts too. */
     public boolean leadsOnlyToCaller(SipServletRequest request) throws ServletParseException {
       return callerTag.equals(tagOf(request.getTo()))
-          && !callerTag.equals(tagOf(request.getFrom()))
+          && !isFromCaller(request)
           && !request.getMethod().equalsIgnoreCase("REGISTER")
           && target.equals(canonical(request.getRequestURI()))
           && route.equals(uris(request, "Route"));
