@@ -60,7 +60,7 @@ class InitParametersIT {
 
   @Test
   void theRoleSchemesAndAlgorithmsShapeTheChallenge() {
-    Caller caller = sample.newUser("alice", Scheme.PROXYCHAIN);
+    Caller caller = sample.caller("alice", Scheme.PROXYCHAIN);
 
     WireMessage response = exchange(sample.phone, caller.opening(caller.request("REGISTER")));
 
@@ -72,7 +72,7 @@ class InitParametersIT {
 
   @Test
   void aFurtherDomainCountsAsTheRealm() {
-    Caller caller = sample.newUser("carol", Scheme.DIGEST);
+    Caller caller = sample.caller("carol", Scheme.DIGEST);
     TextRequest request = caller.request("OPTIONS");
 
     assertThat(caller.complete(request.replace("carol@example.com", "carol@voip.example.net")))
@@ -82,7 +82,7 @@ class InitParametersIT {
 
   @Test
   void aUsersRequestIsSigned() {
-    Caller caller = sample.newUser("dave", Scheme.DIGEST);
+    Caller caller = sample.caller("dave", Scheme.DIGEST);
 
     WireMessage forwarded = forwarded(sample.phone, caller.answered(caller.request("OPTIONS")));
 

@@ -45,6 +45,8 @@ final class SampleDeployment implements AutoCloseable {
   private final Map<String, String> settings;
 
   SampleDeployment() throws Exception {
+    // Before any connection: a new account's change notice would revoke its first credential.
+    Stream.of("alice", "carol", "dave").forEach(user -> server.addUser(user, PASSWORD));
     Path bundle = server.addProxy("edge");
     InetSocketAddress address = server.start();
     settings =
@@ -86,8 +88,7 @@ final class SampleDeployment implements AutoCloseable {
     container.deploy(application, new ContainerOnly());
   }
 
-  Caller newUser(String username, Scheme scheme) {
-    server.addUser(username, PASSWORD);
+  Caller caller(String username, Scheme scheme) {
     return new Caller(phone, container.address(), username, PASSWORD, scheme);
   }
 

@@ -23,7 +23,6 @@ class SampleWarIT {
   @BeforeAll
   static void deploy() throws Exception {
     sample = new SampleDeployment();
-    sample.server.addUser("alice", SampleDeployment.PASSWORD);
     sample.deployWar();
     sample.awaitConnected();
   }
@@ -67,8 +66,8 @@ class SampleWarIT {
   @Test
   @Order(3)
   void noUnauthenticatedByeReachesThePbxWhetherTheServerIsUpOrDown() throws Exception {
-    Caller carol = sample.newUser("carol", Scheme.PROXYCHAIN);
-    Caller uncached = sample.newUser("dave", Scheme.PROXYCHAIN);
+    Caller carol = sample.caller("carol", Scheme.PROXYCHAIN);
+    Caller uncached = sample.caller("dave", Scheme.PROXYCHAIN);
     var stranger =
         new Caller(sample.phone, sample.container.address(), "mallory", "x", Scheme.PROXYCHAIN);
     TextRequest invite = carol.answered(carol.request("INVITE"));

@@ -17,7 +17,6 @@ class SippInteropIT {
   @Test
   void callsPassWithTheRightPasswordOnly() throws Exception {
     try (var sample = new SampleDeployment()) {
-      sample.server.addUser("alice", SampleDeployment.PASSWORD);
       sample.deployWar();
       sample.awaitConnected();
 
