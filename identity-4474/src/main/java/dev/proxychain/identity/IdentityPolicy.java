@@ -108,16 +108,15 @@ public final class IdentityPolicy {
   }
 
   private static boolean vouchesFor(VerifiedIdentity identity, String uri) {
-    if (identity.attestation().orElse(Attestation.A) != Attestation.A) {
+    // A domain can name a user 911, or anything that looks like a number, so it validates none.
+    if (identity.telephoneNumber().isEmpty()
+        || identity.attestation().orElse(Attestation.A) != Attestation.A) {
       return false;
     }
     try {
       Party shown = Party.of(uri, UnaryOperator.identity());
       Party signed = Party.of(identity.address(), UnaryOperator.identity());
-      // A domain may name a user +12155551212, which must not show as a validated number.
-      return identity.telephoneNumber().isPresent()
-          ? shown.digits() != null && shown.digits().equals(signed.digits())
-          : shown.number() == null && shown.uri().equals(signed.uri());
+      return shown.digits() != null && shown.digits().equals(signed.digits());
     } catch (MalformedException e) {
       return false;
     }
@@ -132,10 +131,8 @@ public final class IdentityPolicy {
       int dot = domain.indexOf('.');
       domain = dot < 0 ? "" : domain.substring(dot + 1);
     }
-    return identity
-        .serviceProviderCode()
-        .filter(code -> entries.contains("spc:" + Syntax.lowerCase(code)))
-        .isPresent();
+    return identity.providerCodes().stream()
+        .anyMatch(code -> entries.contains("spc:" + Syntax.lowerCase(code)));
   }
 
   private static Set<String> entries(Collection<String> signers) {

@@ -81,7 +81,7 @@ public final class IdentitySigner implements AutoCloseable {
 
   /** Signs a request, if its From is the {@linkplain AuthenticatedUser#address user's address}. */
   public CompletableFuture<SigningResult> sign(RequestView request, AuthenticatedUser sender) {
-    return sign(request, sender.address().orElse(""));
+    return signFor(request, sender);
   }
 
   /**
@@ -89,21 +89,26 @@ public final class IdentitySigner implements AutoCloseable {
    * way, such as one from a trusted PBX.
    */
   public CompletableFuture<SigningResult> signWithoutAuthentication(RequestView request) {
-    return sign(request, (String) null);
+    return signFor(request, null);
   }
 
-  private CompletableFuture<SigningResult> sign(RequestView request, @Nullable String entitledTo) {
+  private CompletableFuture<SigningResult> signFor(
+      RequestView request, @Nullable AuthenticatedUser sender) {
     try {
       if (request.method().equalsIgnoreCase("CANCEL")) {
         return completedFuture(new Unsigned("CANCEL is never signed"));
       }
       String from = RequestFields.from(request).uri();
-      if (entitledTo != null && !entitledTo.equals(from)) {
+      if (sender != null && !from.equals(sender.address().orElse(""))) {
         return completedFuture(new Unsigned("From is not an address of the authenticated user"));
       }
-      return key.algorithm == IdentityAlgorithm.ES256
-          ? signPassport(request, Party.of(from, numberPlan))
-          : signRfc4474(request, Party.ofDomain(from));
+      if (key.algorithm != IdentityAlgorithm.ES256) {
+        return signRfc4474(request, Party.ofDomain(from));
+      }
+      Party caller = Party.of(from, numberPlan);
+      return sender != null && caller.respells(sender.username())
+          ? completedFuture(new Unsigned("The canonical form of the user's name may be another's"))
+          : signPassport(request, caller);
     } catch (MalformedException e) {
       return completedFuture(new IdentityFailure(Kind.MALFORMED, e.problem()));
     } catch (Refusal | RuntimeException e) {

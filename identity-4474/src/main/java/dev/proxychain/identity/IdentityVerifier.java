@@ -128,7 +128,9 @@ public final class IdentityVerifier implements AutoCloseable {
       throw new Refusal(Kind.INVALID, "The signature does not match the request");
     }
     // Last, so that only genuine requests take up room.
-    replays.admit(assertion, nowMillis);
+    if (replays.admit(assertion, nowMillis)) {
+      credentials.keep(assertion.certificateUrl());
+    }
     return new VerifiedIdentity(assertion, signer);
   }
 

@@ -5,6 +5,7 @@ import dev.proxychain.identity.internal.passport.Shaken;
 import dev.proxychain.identity.internal.trust.Credential;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +50,13 @@ public final class VerifiedIdentity implements IdentityVerdict {
     return Optional.ofNullable(number);
   }
 
-  /** Returns the signer's service provider code, if its certificate has one. */
+  /** Returns the first service provider code of the signer's certificate, or else of its CA's. */
   public Optional<String> serviceProviderCode() {
-    return Optional.ofNullable(credential.authority().serviceProviderCode());
+    return providerCodes().stream().findFirst();
+  }
+
+  List<String> providerCodes() {
+    return credential.authority().providerCodes();
   }
 
   /** Returns SHAKEN's {@code attest} claim. With B or C the caller may not own the number. */

@@ -11,7 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.identity.internal.trust.Authority;
 import dev.proxychain.identity.internal.trust.TestAuthority;
+import dev.proxychain.identity.internal.trust.TnAuthList;
 import dev.proxychain.identity.internal.trust.X509Codec;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.testing.ManualClock;
@@ -30,8 +33,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.IntStream;
 import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralSubtree;
+import org.bouncycastle.asn1.x509.NameConstraints;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CertificateTrustTest {
   private static final URI URL = URI.create("https://certs.example.com/chain.pem");
@@ -251,5 +259,67 @@ class CertificateTrustTest {
     assertThat(PemFiles.certificates(chain)).isEqualTo(domain.ec.chain());
     assertThatThrownBy(() -> PemFiles.privateKey(chain)).hasMessageContaining("no unencrypted");
     assertThatThrownBy(() -> PemFiles.certificates(key)).hasMessageContaining("key.pem is not");
+  }
+
+  @Test
+  void aCaCannotShedOrSwapItsProviderCode() {
+    var carrier =
+        domain.root.intermediate(
+            "Carrier",
+            clock.instant(),
+            TestAuthority.numbers(new TnAuthList(List.of("1234"), List.of())));
+    serve(
+        URL,
+        issuedBy(carrier, TestAuthority.numbers(new TnAuthList(List.of("5678"), List.of())))
+            .chain());
+    assertUntrusted(verifying.build(), "provider code that its CA lacks");
+    var oneNumber = new TnAuthList(List.of(), List.of(new TnAuthList.Range("12155551212", 1)));
+    serve(URL, issuedBy(carrier, TestAuthority.numbers(oneNumber)).chain());
+    assertThat(verified(verifying.build(), call()).serviceProviderCode()).hasValue("1234");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"com, true", "example.com, true", "ample.com, false", "a.example.com, false"})
+  void nameConstraintsBindTheCallersDomainWhereverItIsNamed(String subtree, boolean within)
+      throws Exception {
+    GeneralSubtree[] subtrees = {new GeneralSubtree(new GeneralName(GeneralName.dNSName, subtree))};
+    for (boolean permitting : List.of(true, false)) {
+      var names =
+          permitting ? new NameConstraints(subtrees, null) : new NameConstraints(null, subtrees);
+      var limited =
+          domain.root.intermediate(
+              "Limited", clock.instant(), Extension.create(Extension.nameConstraints, true, names));
+      // This certificate has the domain as its common name only.
+      var named = limited.intermediate("example.com", clock.instant());
+      assertThat(
+              Authority.of(named.chain()).covers(Party.ofDomain("sip:a@example.com"), ECC_SHA256))
+          .isEqualTo(within == permitting);
+    }
+  }
+
+  @Test
+  void aDistributionPointThatCannotBeAskedRefusesTheCertificate() {
+    var ldap = TestAuthority.revocationListAt(URI.create("ldap://ca.example.com/list"));
+    serve(URL, issuedBy(domain.root, ldap).chain());
+    assertUntrusted(verifying.build(), "No CRL distribution point uses http");
+  }
+
+  @Test
+  void copiesOfACertificateNeitherEvictItNorFetchItsCrlAgain() {
+    TestAuthority leaf = issuedBy(domain.root, TestAuthority.revocationListAt(CRL_URL));
+    serve(CRL_URL, List.of(domain.root.revoke(inMinutes(0), inMinutes(5))));
+    serve(URL, leaf.chain());
+    URI copy = URI.create(URL + "?copy");
+    serve(copy, leaf.chain());
+    IdentityVerifier verifier = verifying.build();
+    TextRequest genuine = call();
+    verified(verifier, genuine);
+    verified(verifier, genuine.replace(".pem>", ".pem?copy>"));
+    for (int n = 0; n < 4096; n++) {
+      refused(verifier, genuine.replace(".pem>", ".pem?" + n + ">"), Kind.CERTIFICATE_UNAVAILABLE);
+    }
+    verified(verifier, call());
+    verified(verifier, genuine.replace(".pem>", ".pem?copy>"));
+    assertThat(fetches).containsOnlyOnce(URL, CRL_URL).filteredOn(copy::equals).hasSize(2);
   }
 }

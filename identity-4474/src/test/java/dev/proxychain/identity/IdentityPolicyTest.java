@@ -81,6 +81,9 @@ class IdentityPolicyTest {
                 policy.mark("tel:+12155550000", full),
                 policy.mark(uri, caller(domain.signer(ES256).attestation(Attestation.B), uri)),
                 policy.mark(uri, caller(domain.signer(ECC_SHA256), uri)),
+                policy.mark(
+                    "sip:911@pbx.example.com",
+                    caller(domain.signer(ES256), "sip:911@pbx.example.com")),
                 policy.mark(uri, UNSIGNED),
                 policy.mark(uri, BUSY)))
         .allMatch(marked -> marked.endsWith(";verstat=No-TN-Validation"));
@@ -91,7 +94,7 @@ class IdentityPolicyTest {
     String uri = "sip:alice@pbx.example.com";
     VerifiedIdentity alice = caller(domain.signer(ECC_SHA256), uri);
     assertThat(IdentityPolicy.require().mark(uri, alice)).isEqualTo(uri);
-    assertThat(IdentityPolicy.rejectInvalid().mark(uri, alice)).endsWith("Passed");
+    assertThat(IdentityPolicy.rejectInvalid().mark(uri, alice)).endsWith("No-TN-Validation");
   }
 
   @ParameterizedTest

@@ -46,13 +46,12 @@ class IdentitySignerTest {
   private final TestDomain domain = new TestDomain("example.com", clock);
   private final IdentitySigner signer = domain.signer(ECC_SHA256).build();
 
-  private static AuthenticatedUser authenticateAlice() {
-    var server =
-        Authenticator.builder().credentials(new TestIssuer().user("alice", "secret")).build();
+  private static AuthenticatedUser authenticate(String name) {
+    var server = Authenticator.builder().credentials(new TestIssuer().user(name, "secret")).build();
     ClientExchange exchange =
-        ClientAuthenticator.builder("alice", "example.com").password("secret").build().begin("hop");
+        ClientAuthenticator.builder(name, "example.com").password("secret").build().begin("hop");
     var arrival = Arrival.from(new InetSocketAddress(InetAddress.getLoopbackAddress(), 5070));
-    TextRequest unanswered = invite();
+    TextRequest unanswered = inviteFrom("sip:" + name + "@example.com");
     for (int round = 0; round < 3; round++) {
       TextRequest request = unanswered;
       for (Header header : exchange.credentials(unanswered)) {
@@ -64,7 +63,7 @@ class IdentitySignerTest {
       }
       exchange.onChallenge(((Verdict.Rejection) verdict).headers());
     }
-    throw new AssertionError("Alice was not accepted");
+    throw new AssertionError(name + " was not accepted");
   }
 
   private SigningResult sign(TextRequest request) {
@@ -73,7 +72,7 @@ class IdentitySignerTest {
 
   @Test
   void signsOnlyTheAuthenticatedUsersOwnAddress() {
-    AuthenticatedUser alice = authenticateAlice();
+    AuthenticatedUser alice = authenticate("alice");
     assertThat(signer.sign(invite(), alice).join()).isInstanceOf(IdentityHeaders.class);
     assertThat(signer.sign(inviteFrom("sip:carol@example.com"), alice).join())
         .isEqualTo(new Unsigned("From is not an address of the authenticated user"));
@@ -197,5 +196,13 @@ class IdentitySignerTest {
       verified(verifier, apply(results.get(n).join(), requests.get(n)));
     }
     failure(pooled.signWithoutAuthentication(invite()).join(), Kind.UNAVAILABLE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"alice, true", "Alice, false", "+12155551212, true", "1215.555.1212, false"})
+  void aPassportIsNotSignedForANameThatItWouldRespell(String name, boolean signs) {
+    TextRequest request = inviteFrom("sip:" + name + "@example.com");
+    assertThat(domain.signer(ES256).build().sign(request, authenticate(name)).join())
+        .isInstanceOf(signs ? IdentityHeaders.class : Unsigned.class);
   }
 }

@@ -56,6 +56,9 @@ class ReplayTest {
     verified(verifier, request);
     TextRequest pasted = request.replace("Call-ID: ", "Call-ID: other");
     refused(verifier, pasted, Kind.REPLAYED);
+    refused(verifier, request.replace("CSeq: 1", "CSeq: 2"), Kind.REPLAYED);
+    refused(verifier, request.replace("INVITE", "MESSAGE"), Kind.REPLAYED);
+    refused(verifier, request.replace("5070>", "5071>"), Kind.REPLAYED);
     refused(verifier, pasted.replace(signature, mirrored), Kind.REPLAYED);
   }
 

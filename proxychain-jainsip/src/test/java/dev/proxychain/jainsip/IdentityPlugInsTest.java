@@ -129,4 +129,16 @@ class IdentityPlugInsTest {
     assertThat(screen(again).join()).isPresent();
     assertThat(signer.signAgain(copy, first, refusal)).isEmpty();
   }
+
+  @Test
+  void aRequestWhoseContactTheStackSetAsideIsNeitherSignedNorPassed() throws Exception {
+    policy = IdentityPolicy.markOnly();
+    TextRequest damaged = peer.request("MESSAGE", "alice").replace("Contact: <", "Contact: <<");
+    assertThat(screen(damaged).join()).isEmpty();
+    assertThat(peer.finalResponse(damaged, server.address).status()).isEqualTo(400);
+    var signer = RequestSigner.of(domain.signer(ECC_SHA1).build());
+    assertThat(signer.signWithoutAuthentication(transaction.getRequest()).join())
+        .asString()
+        .startsWith("400");
+  }
 }

@@ -2,6 +2,8 @@ package dev.proxychain.jainsip.identity;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Header;
+import dev.proxychain.Verdict;
+import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.SigningResult;
@@ -9,6 +11,7 @@ import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import javax.sip.message.Request;
 import javax.sip.message.Response;
 
@@ -44,12 +47,12 @@ public final class RequestSigner {
 
   /** See {@link IdentitySigner#sign}. */
   public CompletableFuture<SigningResult> sign(Request request, AuthenticatedUser sender) {
-    return putOn(request, signer.sign(new JainRequest(request), sender));
+    return signUnlessDefective(request, view -> signer.sign(view, sender));
   }
 
   /** See {@link IdentitySigner#signWithoutAuthentication}. */
   public CompletableFuture<SigningResult> signWithoutAuthentication(Request request) {
-    return putOn(request, signer.signWithoutAuthentication(new JainRequest(request)));
+    return signUnlessDefective(request, signer::signWithoutAuthentication);
   }
 
   /**
@@ -72,6 +75,16 @@ public final class RequestSigner {
       }
     }
     return second.map(result -> putOn(copy, result));
+  }
+
+  private static CompletableFuture<SigningResult> signUnlessDefective(
+      Request request, Function<JainRequest, CompletableFuture<SigningResult>> signing) {
+    var view = new JainRequest(request);
+    Verdict.Refused defect = view.defect();
+    return defect == null
+        ? putOn(request, signing.apply(view))
+        : CompletableFuture.completedFuture(
+            new IdentityFailure(IdentityFailure.Kind.MALFORMED, defect.reason()));
   }
 
   private static CompletableFuture<SigningResult> putOn(

@@ -105,6 +105,9 @@ public final class RequestVerifier {
       copy.removeHeader(name);
       values.forEach(value -> Messages.add(copy, new Header(name, value)));
     }
+    if (new JainRequest(copy).defect() != null) {
+      throw new MalformedException("The stack would read a marked address differently");
+    }
     return copy;
   }
 

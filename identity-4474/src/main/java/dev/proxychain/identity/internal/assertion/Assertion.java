@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param input the bytes that the signature should cover
  * @param signedAt Date or {@code iat}, in seconds
- * @param call the Call-ID and From tag, which retransmissions and forks share
+ * @param call the unsigned fields that retransmissions and forks share, such as the From tag
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and copies would cost every call.
 public record Assertion(

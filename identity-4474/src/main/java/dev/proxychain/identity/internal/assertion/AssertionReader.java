@@ -132,7 +132,7 @@ public record AssertionReader(
         claims.caller(),
         claims.issuedAt(),
         claims.shaken(),
-        call(request, from));
+        call(request, from) + unsignedByPassport(request));
   }
 
   private static void requireKnown(@Nullable Object type) throws Refusal {
@@ -178,6 +178,15 @@ public record AssertionReader(
 
   private static long date(RequestView request) throws MalformedException {
     return SipDate.parse(RequestFields.required(request, "Date"));
+  }
+
+  /** What RFC 4474 signs and a PASSporT does not, and no fork changes. */
+  private static String unsignedByPassport(RequestView request) throws MalformedException {
+    return '\n'
+        + RequestFields.sequenceNumber(request)
+        + request.method()
+        + '\n'
+        + String.join(",", request.headers("Contact"));
   }
 
   private static String call(RequestView request, NameAddress from) throws MalformedException {

@@ -41,7 +41,8 @@ public final class ReplayTable {
     this.forgottenUpTo = new long[buckets];
   }
 
-  public void admit(Assertion assertion, long nowMillis) throws Refusal {
+  /** Returns whether the request is new, and not a retransmission or a fork. */
+  public boolean admit(Assertion assertion, long nowMillis) throws Refusal {
     // Anyone can turn an ECDSA signature (r, s) into (r, -s), so s must not count. A PASSporT does
     // need r: two calls between the same parties in one second have the same claims.
     MessageDigest sha256 = Hashes.SHA_256.start();
@@ -53,10 +54,10 @@ public final class ReplayTable {
     sha256.update(salt);
     long call = Bytes16.of(sha256.digest(assertion.call().getBytes(UTF_8))).high();
     int bucket = Math.floorMod(id.low(), forgottenUpTo.length);
-    admit(bucket, id.high(), call, assertion.signedAt(), nowMillis);
+    return admit(bucket, id.high(), call, assertion.signedAt(), nowMillis);
   }
 
-  private synchronized void admit(int bucket, long id, long call, long signedAt, long nowMillis)
+  private synchronized boolean admit(int bucket, long id, long call, long signedAt, long nowMillis)
       throws Refusal {
     int start = bucket * LONGS_PER_BUCKET;
     int earliest = start;
@@ -68,7 +69,7 @@ public final class ReplayTable {
         if (Math.abs(nowMillis - entries[at + FIRST_SEEN]) > forkWindowMillis) {
           throw new Refusal(Kind.REPLAYED, "The request came again, too late to be a fork");
         }
-        return;
+        return false;
       }
       if (entries[at + SIGNED_AT] < entries[earliest + SIGNED_AT]) {
         earliest = at;
@@ -82,5 +83,6 @@ public final class ReplayTable {
     entries[earliest + CALL] = call;
     entries[earliest + SIGNED_AT] = signedAt;
     entries[earliest + FIRST_SEEN] = nowMillis;
+    return true;
   }
 }

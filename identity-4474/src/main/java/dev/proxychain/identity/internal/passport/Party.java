@@ -61,6 +61,19 @@ public record Party(String address, SipUri parsed, @Nullable String digits, bool
     return isNumber ? digits : null;
   }
 
+  /**
+   * Returns whether this is the named account's own address, and a PASSporT would spell it
+   * otherwise: "Alice" as "alice", or "1215.555.1212" as 12155551212.
+   */
+  public boolean respells(String username) {
+    if (!parsed.user().equals(username)) {
+      return false;
+    }
+    return isNumber
+        ? !username.substring(username.startsWith("+") ? 1 : 0).equals(digitsOf(username))
+        : !username.equals(Syntax.lowerCase(username));
+  }
+
   /** Returns the host, which is empty unless the scheme is SIP. */
   public String domain() {
     return parsed.host();

@@ -15,7 +15,6 @@ import org.bouncycastle.asn1.x500.RDN;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.GeneralName;
-import org.jspecify.annotations.Nullable;
 
 /** The domains and telephone numbers that a certificate speaks for. */
 public final class Authority {
@@ -23,7 +22,14 @@ public final class Authority {
   // The leaf's list, then those of the CAs that limit it. Empty if the leaf has none.
   private final List<TnAuthList> numberLists;
 
-  private Authority(Set<String> domains, List<TnAuthList> numberLists) {
+  private final List<DomainConstraint> constraints;
+  private final List<String> providerCodes;
+
+  private Authority(
+      Set<String> domains, List<DomainConstraint> constraints, List<TnAuthList> numberLists)
+      throws CertificateParsingException {
+    this.constraints = constraints;
+    this.providerCodes = providerCodesOf(numberLists);
     this.domains = domains;
     this.numberLists = numberLists;
   }
@@ -39,7 +45,20 @@ public final class Authority {
         break;
       }
     }
-    return new Authority(domainsOf(path.get(0)), lists);
+    return new Authority(domainsOf(path.get(0)), DomainConstraint.of(path), lists);
+  }
+
+  /** Returns the codes nearest to the leaf, which every list above must have too. */
+  private static List<String> providerCodesOf(List<TnAuthList> lists)
+      throws CertificateParsingException {
+    List<String> codes = List.of();
+    for (TnAuthList list : lists) {
+      if (!list.providerCodes().containsAll(codes)) {
+        throw new CertificateParsingException("It has a provider code that its CA lacks");
+      }
+      codes = codes.isEmpty() ? list.providerCodes() : codes;
+    }
+    return codes;
   }
 
   /** RFC 5922 section 7.1: SIP URIs, else host names, and with no such extension the CN. */
@@ -89,6 +108,11 @@ public final class Authority {
     if (domain.isEmpty()) {
       return false;
     }
+    for (DomainConstraint constraint : constraints) {
+      if (!constraint.permits(domain)) {
+        return false;
+      }
+    }
     // RFC 4474 matches as HTTPS does, with wildcards. RFC 8224 follows RFC 5922, which has none.
     int dot = domain.indexOf('.');
     return domains.contains(domain)
@@ -98,8 +122,7 @@ public final class Authority {
             && domains.contains("*" + domain.substring(dot)));
   }
 
-  public @Nullable String serviceProviderCode() {
-    List<String> codes = numberLists.isEmpty() ? List.of() : numberLists.get(0).providerCodes();
-    return codes.isEmpty() ? null : codes.get(0);
+  public List<String> providerCodes() {
+    return providerCodes;
   }
 }

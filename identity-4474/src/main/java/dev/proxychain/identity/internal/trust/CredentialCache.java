@@ -32,9 +32,10 @@ public final class CredentialCache {
   private final long lifetimeMillis;
   private final long failureLifetimeMillis;
   private final Clock clock;
-  // Apart, so that a flood of bad URLs cannot push the good ones out.
-  private final RecentMap<String, Entry> trusted = new RecentMap<>(CAPACITY);
-  private final RecentMap<String, Entry> failed = new RecentMap<>(CAPACITY);
+  // Apart, so that no flood of URLs pushes out those that have signed a call. Anyone can serve a
+  // copy of a good certificate.
+  private final RecentMap<String, Entry> proven = new RecentMap<>(CAPACITY);
+  private final RecentMap<String, Entry> unproven = new RecentMap<>(CAPACITY);
   private final Map<String, Load> loads = new HashMap<>();
 
   public CredentialCache(
@@ -55,8 +56,17 @@ public final class CredentialCache {
   }
 
   private @Nullable Entry cached(String url) {
-    Entry good = current(trusted.touch(url));
-    return good != null ? good : current(failed.get(url));
+    Entry good = current(proven.touch(url));
+    return good != null ? good : current(unproven.get(url));
+  }
+
+  /** Notes that this URL's credential has verified a new request. */
+  public void keep(String url) {
+    Entry entry = unproven.get(url);
+    if (entry != null && !entry.result().isCompletedExceptionally()) {
+      proven.put(url, entry);
+      unproven.remove(url);
+    }
   }
 
   private @Nullable Entry current(@Nullable Entry entry) {
@@ -98,9 +108,9 @@ public final class CredentialCache {
     synchronized (loads) {
       if (refusal == null) {
         long crlMillis = TimeUnit.SECONDS.toMillis(loaded.until());
-        trusted.put(url, new Entry(result, now, Math.min(now + lifetimeMillis, crlMillis)));
+        unproven.put(url, new Entry(result, now, Math.min(now + lifetimeMillis, crlMillis)));
       } else if (refusal.kind() != Kind.UNAVAILABLE) {
-        failed.put(url, new Entry(result, now, now + failureLifetimeMillis));
+        unproven.put(url, new Entry(result, now, now + failureLifetimeMillis));
       }
       loads.remove(url);
     }

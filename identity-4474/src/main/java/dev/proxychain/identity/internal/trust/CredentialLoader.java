@@ -7,6 +7,7 @@ import dev.proxychain.identity.CertificateSource;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.identity.internal.task.Workers;
+import dev.proxychain.internal.table.RecentMap;
 import java.net.URI;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
@@ -27,6 +28,13 @@ public final class CredentialLoader {
    */
   public record Loaded(Credential credential, long until) {}
 
+  private record FetchedList(CompletableFuture<byte[]> bytes, long startMillis) {}
+
+  // Many certificates name one CRL. Few are kept, since each can be megabytes long.
+  private static final int MAX_SHARED_LISTS = 16;
+  private static final long SHARE_MILLIS = 30_000;
+
+  private final RecentMap<URI, FetchedList> recentLists = new RecentMap<>(MAX_SHARED_LISTS);
   private final CertificateSource source;
   private final Map<String, Known> known;
   private final ChainValidator validator;
@@ -71,7 +79,12 @@ public final class CredentialLoader {
     CompletableFuture<Long> until = completedFuture(Long.MAX_VALUE);
     List<X509Certificate> path = credential.path();
     for (int n = 0; fetchRevocationLists && n < path.size() - 1; n++) {
-      URI url = DistributionPoints.of(path.get(n));
+      URI url;
+      try {
+        url = DistributionPoints.of(path.get(n));
+      } catch (Refusal e) {
+        return failedFuture(e);
+      }
       if (url != null) {
         until = until.thenCombine(ask(url, path.get(n), path.get(n + 1)), Math::min);
       }
@@ -79,10 +92,20 @@ public final class CredentialLoader {
     return until.thenApply(second -> new Loaded(credential, second));
   }
 
+  private synchronized CompletableFuture<byte[]> revocationList(URI url) {
+    FetchedList list = recentLists.get(url);
+    if (list == null
+        || list.bytes().isCompletedExceptionally()
+        || Math.abs(clock.millis() - list.startMillis()) >= SHARE_MILLIS) {
+      list = new FetchedList(source.revocationList(url), clock.millis());
+      recentLists.put(url, list);
+    }
+    return list.bytes();
+  }
+
   private CompletableFuture<Long> ask(
       URI url, X509Certificate certificate, X509Certificate issuer) {
-    return source
-        .revocationList(url)
+    return revocationList(url)
         .thenCompose(
             bytes ->
                 workers.submit(

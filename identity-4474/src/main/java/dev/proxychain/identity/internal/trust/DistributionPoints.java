@@ -1,5 +1,7 @@
 package dev.proxychain.identity.internal.trust;
 
+import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.identity.internal.task.Refusal;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.cert.CRLException;
@@ -23,8 +25,11 @@ final class DistributionPoints {
 
   private DistributionPoints() {}
 
-  /** Returns the certificate's first http or https distribution point, or null. */
-  static @Nullable URI of(X509Certificate certificate) {
+  /**
+   * Returns the certificate's first http or https distribution point, or null if it has none at
+   * all.
+   */
+  static @Nullable URI of(X509Certificate certificate) throws Refusal {
     byte[] extension = certificate.getExtensionValue(Extension.cRLDistributionPoints.getId());
     if (extension == null) {
       return null;
@@ -32,10 +37,11 @@ final class DistributionPoints {
     var points = CRLDistPoint.getInstance(ASN1OctetString.getInstance(extension).getOctets());
     return Arrays.stream(points.getDistributionPoints())
         .flatMap(point -> urls(point.getDistributionPoint()))
-        .filter(url -> url.startsWith("http://") || url.startsWith("https://"))
+        .filter(url -> url.matches("(?i)https?://.*"))
         .findFirst()
         .map(URI::create)
-        .orElse(null);
+        .orElseThrow(
+            () -> new Refusal(Kind.CERTIFICATE_UNTRUSTED, "No CRL distribution point uses http"));
   }
 
   /** Reads a fetched CRL, which must be the complete list of this issuer for this certificate. */
