@@ -58,6 +58,7 @@ class ModuleRulesTest {
         "javax.sip..",
         "gov.nist..",
         "org.slf4j.."),
+    RESTCOMM("proxychain-restcomm", "dev.proxychain.restcomm..", "javax.sip..", "gov.nist.."),
     SERVLET(
         "proxychain-servlet",
         "dev.proxychain.servlet..",

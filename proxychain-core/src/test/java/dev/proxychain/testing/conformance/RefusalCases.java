@@ -115,6 +115,18 @@ interface RefusalCases {
   }
 
   @Test
+  default void anAddressThatReadsInTwoWaysRegistersNobody() {
+    Caller caller = rig().newCaller(Scheme.DIGEST);
+    String own = "<sip:" + caller.username() + "@example.com>";
+    String twoFaced = "a\\ <sip:boss@example.com>;p=\" " + own + ";q=\";r=\"\\\"\"";
+    TextRequest request =
+        caller.answered(caller.request("REGISTER")).replace("To: " + own, "To: " + twoFaced);
+    rig().mustGoNowhere(request);
+
+    assertThat(rig().phone.exchange(request, rig().server).status()).isIn(400, 403);
+  }
+
+  @Test
   default void anInventedToTagExemptsNothing() {
     TextRequest request =
         rig()

@@ -3,8 +3,10 @@ package dev.proxychain.examples.proxy.jain;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxychain.Verdict;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.jainsip.internal.JainRequest;
 import gov.nist.javax.sip.header.CSeq;
 import gov.nist.javax.sip.header.ExtensionHeaderImpl;
 import gov.nist.javax.sip.header.SIPHeader;
@@ -100,6 +102,7 @@ final class MessageReader {
       reader.refuse("No empty line after the headers");
     }
     reader.requireHeaders();
+    reader.requireOneReading();
     return new Read(reader.message, reader.problem);
   }
 
@@ -210,6 +213,16 @@ final class MessageReader {
         && Stream.of(message.getCallId().getCallId(), message.getTopmostVia().getBranch())
             .anyMatch(text -> text != null && text.length() > MAX_IDENTIFIER)) {
       refuse("Call-ID or branch too long");
+    }
+  }
+
+  /** From and To must be forwarded with the address that they arrived with. */
+  private void requireOneReading() {
+    if (problem == null && message instanceof SIPRequest request) {
+      Verdict.Refused defect = new JainRequest(request).defect();
+      if (defect != null) {
+        refuse(defect.reason());
+      }
     }
   }
 
