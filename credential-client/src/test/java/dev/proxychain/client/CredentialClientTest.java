@@ -123,6 +123,20 @@ class CredentialClientTest {
   }
 
   @Test
+  void preloadEndsIfTheConnectionKeepsDropping() throws Exception {
+    connect();
+    CompletableFuture<Long> preload = client.preload(progress -> {});
+
+    for (int drop = 0; drop < 3; drop++) {
+      server.expect(ToServer.Preload.class);
+      server.hangUp();
+      server.welcome(10);
+    }
+
+    assertThat(preload).failsWithin(PATIENCE).withThrowableThat().withMessageContaining("3 times");
+  }
+
+  @Test
   void revokingEveryoneStartsThePreloadOver() throws Exception {
     connect();
     CompletableFuture<Long> preload = client.preload(progress -> {});

@@ -32,6 +32,7 @@ public final class HomeUsers {
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(5);
   private static final Duration STALL_LIMIT = Duration.ofSeconds(60);
   private static final int MAX_RELOADS = 256;
+  private static final int MAX_INTERRUPTIONS = 3;
 
   private enum State {
     NOT_WANTED,
@@ -57,6 +58,7 @@ public final class HomeUsers {
   private long sinceNanos;
   private int streamId;
   private long loaded;
+  private int interruptions;
 
   public HomeUsers(CredentialCache cache, Link link, Consumer<Grant> observer, Executor callbacks) {
     this.cache = cache;
@@ -80,7 +82,10 @@ public final class HomeUsers {
   }
 
   public void onLinkChange() {
-    if (state == State.STREAMING || state == State.FAILED) {
+    // A connection that always comes back at once never counts as down, and callers would wait on.
+    if (state == State.STREAMING && ++interruptions == MAX_INTERRUPTIONS) {
+      fail("The connection has dropped " + MAX_INTERRUPTIONS + " times during the preload");
+    } else if (state == State.STREAMING || state == State.FAILED) {
       enter(State.DUE);
     }
     if (link.isDown()) {
@@ -185,5 +190,6 @@ public final class HomeUsers {
   private void finish(Consumer<CompletableFuture<Long>> outcome) {
     callers.forEach(caller -> callbacks.execute(() -> outcome.accept(caller.result())));
     callers.clear();
+    interruptions = 0;
   }
 }
