@@ -40,6 +40,9 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- The public RFC test files. Only the interop profile reads them. -->
     <public.vectors>${maven.multiModuleProjectDirectory}/../shared/vectors/public</public.vectors>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <third.party>${project.build.outputDirectory}/META-INF/third-party</third.party>
     <lint>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</lint>
   </properties>
