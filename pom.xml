@@ -43,6 +43,8 @@
     <!-- Failsafe does not heed -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- The last version that runs on JDK 17. -->
+    <formatter.version>1.28.0</formatter.version>
     <third.party>${project.build.outputDirectory}/META-INF/third-party</third.party>
     <lint>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-.*</lint>
   </properties>
@@ -461,8 +463,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <!-- The last version that runs on JDK 17. -->
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -478,6 +479,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <!-- The first version that Spotless accepts on JDK 25. -->
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+
     <profile>
       <id>interop</id>
       <build>
