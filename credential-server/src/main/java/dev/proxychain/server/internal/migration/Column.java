@@ -7,7 +7,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +24,10 @@ enum Column {
   static final String NEEDED =
       "username, and one of password, ha1, ha1b, ha1_sha256 and ha1_sha512t256";
 
-  private static final Pattern DECORATION = Pattern.compile("[^\\p{L}\\p{N}]");
-
   /** The hash that this column holds, if it holds one. */
   final @Nullable Ha1Kind kind;
+
+  private final String bareName = name().replace("_", "");
 
   Column(@Nullable Ha1Kind kind) {
     this.kind = kind;
@@ -38,7 +37,7 @@ enum Column {
   static boolean areEnough(List<String> headings) {
     return headings.stream().anyMatch(USERNAME::isNamed)
         && Stream.of(values())
-            .filter(column -> column == PASSWORD || column.kind != null)
+            .filter(Column::isSecret)
             .anyMatch(column -> headings.stream().anyMatch(column::isNamed));
   }
 
@@ -55,12 +54,23 @@ enum Column {
     return indexes;
   }
 
-  private boolean isNamed(String heading) {
-    return lettersAndDigits(heading).equalsIgnoreCase(lettersAndDigits(name()));
+  boolean isSecret() {
+    return this == PASSWORD || kind != null;
   }
 
+  private boolean isNamed(String heading) {
+    return lettersAndDigits(heading).equalsIgnoreCase(bareName);
+  }
+
+  // Every cell of a file comes this way, in the search for a second header.
   private static String lettersAndDigits(String text) {
-    return DECORATION.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC)).replaceAll("");
+    var kept = new StringBuilder(text.length());
+    for (char c : Normalizer.normalize(text, Normalizer.Form.NFKC).toCharArray()) {
+      if (Character.isLetterOrDigit(c)) {
+        kept.append(c);
+      }
+    }
+    return kept.toString();
   }
 
   @Override

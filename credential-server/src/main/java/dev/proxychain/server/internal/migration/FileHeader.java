@@ -3,9 +3,12 @@ package dev.proxychain.server.internal.migration;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -14,15 +17,20 @@ import org.apache.commons.csv.CSVRecord;
  * The line that names a file's columns, and the dialect that it shows.
  *
  * @param headings without empty ones at the end
+ * @param above the lines before it
  */
-record FileHeader(int line, CSVFormat format, List<String> headings) {
+record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
   static final int MAX_LINE = 100;
 
   private static final List<String> SEPARATORS = List.of(",", ";", "\t");
+  private static final Pattern RULE = Pattern.compile("[-=\\h]*");
+  // Words with spaces between them, a label and a comment are what titles start with.
+  private static final Pattern NAME = Pattern.compile("[^#\\h][^\\h]*(?<!:)");
 
   /** Reads up to and including the header, past any title above it. */
   static Optional<FileHeader> find(BufferedReader in, boolean verbatim) throws IOException {
-    for (int line = 1; line <= MAX_LINE; line++) {
+    List<String> above = new ArrayList<>();
+    while (above.size() < MAX_LINE) {
       String text = in.readLine();
       if (text == null) {
         break;
@@ -39,11 +47,48 @@ record FileHeader(int line, CSVFormat format, List<String> headings) {
                 .get();
         List<String> headings = split(text.replace("\uFEFF", ""), format);
         if (Column.areEnough(headings)) {
-          return Optional.of(new FileHeader(line, format, headings));
+          return Optional.of(new FileHeader(format, headings, above));
         }
       }
+      above.add(text);
     }
     return Optional.empty();
+  }
+
+  int line() {
+    return above.size() + 1;
+  }
+
+  /** Returns the lines above it that have a name and a secret in their columns, as no title has. */
+  List<Integer> misplacedLines() throws IOException {
+    Map<Column, Integer> columns = Column.locate(headings);
+    List<Integer> lines = new ArrayList<>();
+    for (int i = 0; i < above.size(); i++) {
+      List<String> cells = split(above.get(i), format);
+      boolean hasName = false;
+      boolean hasSecret = false;
+      for (Map.Entry<Column, Integer> column : columns.entrySet()) {
+        int index = column.getValue();
+        String cell = index < cells.size() ? Spreadsheets.trim(cells.get(index)) : "";
+        hasName |= column.getKey() == Column.USERNAME && NAME.matcher(cell).matches();
+        hasSecret |= column.getKey().isSecret() && !cell.isEmpty();
+      }
+      if (hasName && hasSecret && !isLayout(cells)) {
+        lines.add(i + 1);
+      }
+    }
+    return lines;
+  }
+
+  /** Returns whether the cells are an empty row, a rule or a comment. */
+  static boolean isLayout(List<String> cells) {
+    return cells.stream().allMatch(cell -> RULE.matcher(cell).matches())
+        || (cells.size() == 1 && cells.get(0).startsWith("#"));
+  }
+
+  /** Returns whether other headings put the same columns in the same places. */
+  boolean isRepeatedBy(List<String> other) {
+    return other.size() == headings.size() && Column.locate(other).equals(Column.locate(headings));
   }
 
   private static List<String> split(String line, CSVFormat format) throws IOException {

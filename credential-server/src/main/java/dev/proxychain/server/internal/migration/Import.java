@@ -2,6 +2,7 @@ package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.server.internal.account.BulkUpsert;
 import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.home.Home;
 import java.util.function.Consumer;
 
@@ -9,7 +10,8 @@ import java.util.function.Consumer;
  * Imports all rows or none.
  *
  * <p>It reads the source twice. The first reading finds bad rows without a long transaction to
- * undo. The second checks them again as it stores them, since the source may have changed.
+ * undo. The second checks them again as it stores them, since the source may have changed. A
+ * table that is in use does that, but a file that changes may be half written, and is refused.
  */
 public final class Import {
   private final Home home;
@@ -38,12 +40,12 @@ public final class Import {
     BulkUpsert.Totals totals;
     if (options.dryRun()) {
       var rehearsal = new Rehearsal(home.accounts(), merge);
-      read("compared" + progress, rehearsal::put);
+      readAgain(found, "compared" + progress, rehearsal::put);
       totals = rehearsal.flush();
     } else {
       totals =
           home.accounts()
-              .upsert(source.origin(), merge, bulk -> read("stored" + progress, bulk::put));
+              .upsert(source.origin(), merge, bulk -> readAgain(found, "stored" + progress, bulk::put));
     }
     return "%s %s: %d added, %d changed, %d unchanged%s."
         .formatted(
@@ -53,6 +55,25 @@ public final class Import {
             totals.changed(),
             totals.unchanged(),
             options.onlyRealm() ? ", " + found.skipped() + " of other realms skipped" : "");
+  }
+
+  private void readAgain(Pass.Findings first, String progress, Consumer<User> accounts) {
+    Pass.Findings second = read(progress, accounts);
+    boolean sameColumns = second.hasAliases() == first.hasAliases();
+    if (sameColumns && second.rows() == first.rows() && second.checksum() == first.checksum()) {
+      return;
+    }
+    if (!sameColumns || !source.readsAsSnapshot()) {
+      throw new Failure(
+          "Nothing was imported: %s changed while it was read. Run this again once it is complete."
+              .formatted(source.origin()));
+    }
+    report.accept(
+        "warning: %s changed after it was checked. Its %d rows were checked again and used."
+            .formatted(source.origin(), second.rows()));
+    second.warnings().stream()
+        .filter(warning -> !first.warnings().contains(warning))
+        .forEach(warning -> report.accept("warning: " + warning));
   }
 
   private Pass.Findings read(String progress, Consumer<User> accounts) {

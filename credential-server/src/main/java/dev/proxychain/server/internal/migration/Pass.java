@@ -28,10 +28,16 @@ final class Pass implements Subscribers.Visitor {
   private long rows;
   private long bad;
   private long skipped;
+  private long checksum;
   private boolean hasAliases;
 
-  /** What a pass found, when all rows were good. */
-  record Findings(long rows, long skipped, boolean hasAliases, List<String> warnings) {}
+  /**
+   * What a pass found, when all rows were good.
+   *
+   * @param checksum of all rows, in any order
+   */
+  record Findings(
+      long rows, long skipped, long checksum, boolean hasAliases, List<String> warnings) {}
 
   /**
    * Prepares a pass.
@@ -75,15 +81,16 @@ final class Pass implements Subscribers.Visitor {
     if (rows == skipped) {
       warnings.add(source.origin() + " has no account of this realm.");
     }
-    return new Findings(rows, skipped, hasAliases, warnings);
+    return new Findings(rows, skipped, checksum, hasAliases, warnings);
   }
 
   @Override
   public void row(Row row) {
     count();
+    checksum += row.checksum();
     hasAliases = row.has(Column.ALIASES);
     boolean inRealm = meaning.isInRealm(row);
-    if (onlyRealm && !inRealm) {
+    if (onlyRealm && !inRealm && !row.isDamaged(Column.DOMAIN)) {
       skipped++;
       return;
     }

@@ -50,10 +50,10 @@ final class RowMeaning {
   }
 
   User account(Row row, Consumer<Doubt> doubts) throws BadRow {
-    String name = row.get(Column.USERNAME);
+    String name = row.intact(Column.USERNAME);
     if (!isInRealm(row)) {
       // In a row whose cells have slipped, this may be a password.
-      String domain = row.get(Column.DOMAIN);
+      String domain = row.intact(Column.DOMAIN);
       throw new BadRow(
           "The domain%s is not the realm %s. Use --only-realm to skip such rows."
               .formatted(HOST.matcher(domain).matches() ? " " + domain : "", realm.name()));
@@ -70,11 +70,12 @@ final class RowMeaning {
     } catch (IllegalArgumentException e) {
       throw new BadRow(e.getMessage() + ".");
     }
-    return row.get(Column.ALIASES).isEmpty() ? user : withAliases(user, row.get(Column.ALIASES));
+    String aliases = row.intact(Column.ALIASES);
+    return aliases.isEmpty() ? user : withAliases(user, aliases);
   }
 
   private Secrets secrets(Row row, Consumer<Doubt> doubts) throws BadRow {
-    String password = options.ignorePasswords() ? "" : row.get(Column.PASSWORD);
+    String password = options.ignorePasswords() ? "" : row.intact(Column.PASSWORD);
     if (password.isEmpty()) {
       return fromHashes(row, doubts);
     }
@@ -98,7 +99,7 @@ final class RowMeaning {
     Ha1Set hashes = Ha1Set.EMPTY;
     for (Column column : COLUMNS) {
       Ha1Kind kind = column.kind;
-      if (kind != null && !row.get(column).isEmpty()) {
+      if (kind != null && !row.intact(column).isEmpty()) {
         try {
           hashes = hashes.with(kind, kind.hash().parseHa1(row.get(column)));
         } catch (IllegalArgumentException e) {

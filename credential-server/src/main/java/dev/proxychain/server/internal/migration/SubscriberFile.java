@@ -13,8 +13,6 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -22,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A CSV file, as a spreadsheet, a database or a person saved it. */
 public final class SubscriberFile extends Subscribers {
-  private static final Pattern RULE = Pattern.compile("[-=\\h]*");
-
   private final Path file;
   private final Charset charset;
   private final boolean verbatim;
@@ -49,11 +45,28 @@ public final class SubscriberFile extends Subscribers {
     try (var in = new BufferedReader(rationed)) {
       FileHeader header = findHeader(in);
       Map<Column, Integer> columns = Column.locate(header.headings());
+      for (int above : header.misplacedLines()) {
+        visitor.unreadable(
+            above,
+            "This looks like a subscriber, above the header in line %d. Move it below, or remove it."
+                .formatted(header.line()));
+      }
       CSVParser parser = CSVParser.parse(in, header.format());
       long line = header.line() + 1L;
       try {
         for (CSVRecord record : parser) {
-          visit(line, record, header, columns, visitor);
+          List<String> filled = FileHeader.filledCells(record);
+          if (Column.areEnough(filled)) {
+            if (!header.isRepeatedBy(filled)) {
+              visitor.unreadable(
+                  line,
+                  "This is a second header with other columns, so no later line was checked."
+                      + " Import each part as a file of its own.");
+              return;
+            }
+          } else if (!FileHeader.isLayout(filled)) {
+            visit(line, record, filled.size(), header.headings().size(), columns, visitor);
+          }
           line = header.line() + parser.getCurrentLineNumber() + 1;
           rationed.startRow();
         }
@@ -85,15 +98,11 @@ public final class SubscriberFile extends Subscribers {
   private void visit(
       long line,
       CSVRecord record,
-      FileHeader header,
+      int filled,
+      int width,
       Map<Column, Integer> columns,
       Visitor visitor) {
-    List<String> filled = FileHeader.filledCells(record);
-    int width = header.headings().size();
-    if (isLayout(filled, header)) {
-      return;
-    }
-    if (record.size() < width || filled.size() > width) {
+    if (record.size() < width || filled > width) {
       visitor.unreadable(
           line,
           ("The row has %d columns, and the header has %d. Give it one value for each, and quote"
@@ -102,15 +111,17 @@ public final class SubscriberFile extends Subscribers {
       return;
     }
     Map<Column, String> cells = new EnumMap<>(Column.class);
-    try {
-      for (Map.Entry<Column, Integer> column : columns.entrySet()) {
-        cells.put(column.getKey(), valueOf(column.getKey(), record.get(column.getValue())));
-      }
-    } catch (BadRow bad) {
-      visitor.unreadable(line, Failure.describe(bad));
-      return;
-    }
-    visitor.row(new Row(line, cells));
+    Map<Column, BadRow> damage = new EnumMap<>(Column.class);
+    columns.forEach(
+        (column, index) -> {
+          try {
+            cells.put(column, valueOf(column, record.get(index)));
+          } catch (BadRow bad) {
+            cells.put(column, record.get(index));
+            damage.put(column, bad);
+          }
+        });
+    visitor.row(new Row(line, cells, damage));
   }
 
   private String valueOf(Column column, String cell) throws BadRow {
@@ -122,15 +133,9 @@ public final class SubscriberFile extends Subscribers {
     return Spreadsheets.valueOf(column, cell, verbatim);
   }
 
-  // An empty row, a rule, a comment, or the header again where two files were joined.
-  private static boolean isLayout(List<String> cells, FileHeader header) {
-    return cells.stream().allMatch(cell -> RULE.matcher(cell).matches())
-        || (cells.size() == 1 && cells.get(0).startsWith("#"))
-        || IntStream.range(0, Math.min(cells.size(), header.headings().size()))
-            .allMatch(
-                i ->
-                    Spreadsheets.trim(cells.get(i))
-                        .equalsIgnoreCase(header.headings().get(i).strip()));
+  @Override
+  boolean readsAsSnapshot() {
+    return false;
   }
 
   @Override

@@ -75,6 +75,11 @@ public final class SubscriberTable extends Subscribers {
     }
   }
 
+  @Override
+  boolean readsAsSnapshot() {
+    return true;
+  }
+
   // A table has no order, so the number alone would not find the row.
   @Override
   String place(long number, String username) {

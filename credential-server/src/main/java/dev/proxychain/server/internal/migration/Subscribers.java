@@ -13,6 +13,9 @@ public abstract sealed class Subscribers permits SubscriberFile, SubscriberTable
 
   abstract void read(Visitor visitor) throws IOException;
 
+  /** Returns whether one reading sees it as it was at one moment, even while it is written. */
+  abstract boolean readsAsSnapshot();
+
   /** Returns how an operator finds a row. The name is empty unless it is safe to show. */
   abstract String place(long number, String username);
 

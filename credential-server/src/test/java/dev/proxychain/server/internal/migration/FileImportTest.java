@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.server.internal.account.User;
 import dev.proxychain.server.testing.Outcome;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -27,6 +28,7 @@ class FileImportTest extends ImportFixture {
     texts.put("CR", PLAIN.replace('\n', '\r').strip());
     texts.put("headings", PLAIN.replace("username,domain,password", "User Name,DOMAIN,PassWord"));
     texts.put("title", "sep=,\n\"Username and password; May\nUsers,,\n\n" + PLAIN);
+    texts.put("title in cells", "Exported:,2026-05-01,by ops\nAll users,May,draft\n" + PLAIN);
     texts.put("empty rows", PLAIN.replace("\n", "\n\n,,\n  \n---,---,---\n# checked\n"));
     texts.put("quotes", PLAIN.replaceAll("[^,\n]+", "\"$0\""));
     texts.put("padding", PLAIN.replace(",", " , ").replace("\n", " \n"));
@@ -122,6 +124,43 @@ class FileImportTest extends ImportFixture {
                 "error: Nothing was imported"),
             (line, start) -> assertThat(line).startsWith(start));
     assertThat(stored()).isEmpty();
+  }
+
+  @Test
+  void aSubscriberAboveTheHeaderIsNoTitle() throws IOException {
+    Outcome sorted = importText("Users\nann,hush\nusername,password\nzoe,hush\n");
+    sorted.failed(1, "line 2: This looks like a subscriber, above the header in line 3");
+    assertThat(sorted.err()).contains("1 bad row").doesNotContain("hush");
+    assertThat(stored()).isEmpty();
+  }
+
+  @Test
+  void aSecondHeaderMustHaveTheSameColumns() throws IOException {
+    for (String other : List.of("password,username", "username,ha1", "username,password,ha1")) {
+      Outcome joined = importText("username,password\nann,a\n" + other + "\nhush,x\nhush,y\n");
+      joined.failed(1, "line 3: This is a second header with other columns");
+      assertThat(joined.err()).doesNotContain("hush");
+    }
+    importText("username,password\nann,a\nUser Name,Password\nzoe,b\nusername,c\n").done();
+    assertThat(stored()).containsExactly(user("ann", "a"), user("zoe", "b"), user("username", "c"));
+  }
+
+  @Test
+  void damageCountsOnlyInCellsThatAreUsed() throws Exception {
+    String realms = "username,domain,password\n1.55501E+10,example.org,#N/A\nann,,a\n";
+    importText(realms).failed(1, "line 2");
+    assertThat(importText(realms, "--only-realm").done()).contains("1 added", "1 of other realms");
+    importText("username,domain,password\nzoe,ex\uFFFDmple.com,a\n", "--only-realm")
+        .failed(1, "line 2: The domain has a character that was lost");
+
+    String secrets = "username,password,ha1\nbob,1.23457E+11," + ha1("MD5", "bob", "b");
+    importText(secrets).failed(1, "line 2: A spreadsheet has turned the password");
+    assertThat(importText(secrets, "--ignore-passwords").done()).contains("1 added");
+
+    String hash = "username,password,ha1\neve,e,1.23457E+31";
+    importText(hash, "--ignore-passwords").failed(1, "line 2: A spreadsheet has turned the ha1");
+    assertThat(importText(hash).err()).contains("a hash that is not that of the password");
+    assertThat(stored()).extracting(User::name).containsExactly("ann", "bob", "eve");
   }
 
   @Test

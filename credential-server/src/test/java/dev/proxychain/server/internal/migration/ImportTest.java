@@ -48,28 +48,43 @@ class ImportTest extends ImportFixture {
     importText(rows(5000) + "u3,again\n").failed(1, "line 5002: u3 is a duplicate of line 5.");
   }
 
-  @Test
-  void undoesStoredRowsWhenTheSourceGoesBadBetweenItsReadings() throws IOException {
+  // The warning about the hash comes between the readings.
+  private Import rewrittenBetweenReadings(String rewritten) throws IOException {
     Path file =
-        Files.writeString(folder.resolve("users.csv"), "username,password,ha1\nu0,a,stale\n");
-    server.home().accounts().add(user("u0", "before"));
-    var source = new SubscriberFile(file, null, false);
-    // The warning about the hash comes between the readings.
-    Consumer<String> spoil =
+        Files.writeString(
+            folder.resolve("users.csv"), "username,password,ha1\nu0,a,stale\nu1,secret,\n");
+    Consumer<String> rewrite =
         line -> {
           try {
             if (line.startsWith("warning")) {
-              Files.writeString(file, rows(1200) + "late,\n");
+              Files.writeString(file, rewritten);
             }
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
         };
-    var job =
-        new Import(server.home(), source, new ImportOptions(null, false, false, false), spoil);
+    var options = new ImportOptions(null, false, false, false);
+    return new Import(server.home(), new SubscriberFile(file, null, false), options, rewrite);
+  }
+
+  @Test
+  void undoesStoredRowsWhenTheSourceGoesBadBetweenItsReadings() throws IOException {
+    server.home().accounts().add(user("u0", "before"));
+    Import job = rewrittenBetweenReadings(rows(1200) + "late,\n");
 
     assertThatThrownBy(job::run).hasMessageContaining("1 bad row");
     assertThat(stored()).containsExactly(user("u0", "before"));
+  }
+
+  @Test
+  void refusesAFileThatChangesBetweenItsReadings() throws IOException {
+    String start = "username,password,ha1\nu0,a,stale\n";
+    for (String halfWritten : List.of(start, start + "u1,sec,", rows(1200))) {
+      Import job = rewrittenBetweenReadings(halfWritten);
+
+      assertThatThrownBy(job::run).hasMessageContaining("changed while it was read");
+      assertThat(stored()).isEmpty();
+    }
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.proxychain.server.internal.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Arrival;
 import dev.proxychain.Authenticator;
@@ -25,7 +27,9 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +67,10 @@ abstract class TableImportCases extends ImportFixture {
 
   private void createSource(String... statements) throws Exception {
     source = newDatabase();
+    execute(statements);
+  }
+
+  private void execute(String... statements) throws Exception {
     try (Connection connection = DatabaseServer.connect(source);
         Statement statement = connection.createStatement()) {
       for (String sql : statements) {
@@ -76,6 +84,33 @@ abstract class TableImportCases extends ImportFixture {
         password,
         Stream.of("--from", source.url(), "--from-user", source.user(), "--from-password-stdin"),
         options);
+  }
+
+  @Test
+  void aTableInUseMayChangeItsRowsButNotItsColumns() throws Exception {
+    createSource(KAMAILIO, "INSERT INTO subscriber VALUES (1, 'ann', '', 'old', 'stale', '')");
+
+    assertThat(importWhile("UPDATE subscriber SET password = 'new'"))
+        .anyMatch(line -> line.contains("changed after it was checked"));
+    assertThat(stored()).containsExactly(user("ann", "new"));
+
+    assertThatThrownBy(() -> importWhile("ALTER TABLE subscriber ADD aliases VARCHAR(64)"))
+        .hasMessageContaining("changed while it was read");
+  }
+
+  // The warning about the hash comes between the readings.
+  private List<String> importWhile(String change) {
+    List<String> lines = new ArrayList<>();
+    Consumer<String> report =
+        line -> {
+          if (lines.isEmpty()) {
+            assertThatNoException().isThrownBy(() -> execute(change));
+          }
+          lines.add(line);
+        };
+    var table = new SubscriberTable(new SourceDatabase(source), "subscriber");
+    new Import(server.home(), table, new ImportOptions(null, false, false, false), report).run();
+    return lines;
   }
 
   @Test
