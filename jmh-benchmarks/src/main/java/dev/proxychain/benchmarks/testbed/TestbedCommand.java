@@ -1,5 +1,9 @@
 package dev.proxychain.benchmarks.testbed;
 
+import dev.proxychain.benchmarks.testbed.capacity.BackupExperiment;
+import dev.proxychain.benchmarks.testbed.capacity.DelayExperiment;
+import dev.proxychain.benchmarks.testbed.capacity.OutageExperiment;
+import dev.proxychain.benchmarks.testbed.capacity.PreloadExperiment;
 import picocli.CommandLine.Command;
 
 /** {@code benchmarks.jar testbed}. */

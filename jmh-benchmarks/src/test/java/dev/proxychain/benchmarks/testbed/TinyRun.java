@@ -4,17 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Runs an experiment from the packaged jars. */
-final class TinyRun {
+public final class TinyRun {
   private TinyRun() {}
 
   /** Returns its figures, once it has ended with no fault. */
-  static JsonObject of(Path folder, String words) throws Exception {
+  public static JsonObject of(Path folder, String words) throws Exception {
     List<String> command = new ArrayList<>();
     command.add(Testbed.jdkTool("java"));
     command.addAll(List.of("-jar", "jmh-benchmarks/target/benchmarks.jar"));

@@ -1,5 +1,10 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -10,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "outage",
     description = "Kill the server, and the database, under calls and admin changes.")
-final class OutageExperiment extends Experiment {
+public final class OutageExperiment extends Experiment {
   /** Where the accounts are. */
   enum Store {
     POSTGRESQL,
@@ -45,7 +50,7 @@ final class OutageExperiment extends Experiment {
   private int rounds = 3;
 
   @Override
-  void run(Testbed testbed, Figures figures) throws Exception {
+  protected void run(Testbed testbed, Figures figures) throws Exception {
     figures.put("database", store);
     figures.put("callsPerSecond", inRange("--rate", rate, 1, SteadyCalls.MAX_RATE));
     figures.put("rounds", inRange("--rounds", rounds, 1, 100));

@@ -1,8 +1,9 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.ClientExchange;
 import dev.proxychain.Scheme;
+import dev.proxychain.benchmarks.testbed.rig.Site;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An account of a {@link Site} as its phone sees it. Even ones use Proxychain, odd ones Digest. */

@@ -1,5 +1,10 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,11 +12,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "preload", description = "Import accounts, and time and weigh a proxy's preload.")
-final class PreloadExperiment extends Experiment {
+public final class PreloadExperiment extends Experiment {
   @Mixin private final SiteOptions sizes = new SiteOptions(1_200_000);
 
   @Override
-  void run(Testbed testbed, Figures figures) throws Exception {
+  protected void run(Testbed testbed, Figures figures) throws Exception {
     Site site = sizes.prepare(this, testbed, figures);
     int users = sizes.homeUsers();
     int port = site.serve(0).port();

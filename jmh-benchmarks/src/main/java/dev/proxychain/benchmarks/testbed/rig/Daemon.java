@@ -1,21 +1,21 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A thread that works until its socket or stream is closed. */
-final class Daemon {
+public final class Daemon {
   private static final Logger log = LoggerFactory.getLogger(Daemon.class);
 
   /** What the thread does. */
-  interface Work {
+  public interface Work {
     void run() throws IOException, InterruptedException;
   }
 
   private Daemon() {}
 
-  static Thread start(String name, Work work) {
+  public static Thread start(String name, Work work) {
     var thread =
         new Thread(
             () -> {

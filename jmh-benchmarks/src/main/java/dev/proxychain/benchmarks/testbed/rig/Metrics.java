@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,11 +10,11 @@ import java.net.URI;
 import java.net.URLConnection;
 
 /** The Prometheus endpoint of a server or a proxy. */
-record Metrics(String address) {
+public record Metrics(String address) {
   private static final int TIMEOUT_MILLIS = 60_000;
 
   /** Returns the first sample that starts with this text, which may include labels. */
-  long read(String sample) throws IOException {
+  public long read(String sample) throws IOException {
     URLConnection connection =
         URI.create(address + "/metrics").toURL().openConnection(Proxy.NO_PROXY);
     connection.setConnectTimeout(TIMEOUT_MILLIS);

@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A {@code run} of the proxy's jar that is ready. */
-record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
+public record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
   private static final int BASE_HEAP_MEGABYTES = 256;
   private static final int USERS_PER_MEGABYTE = 2000;
 
   /** Launches a proxy with a heap for this many users, and does not wait for it. */
-  static Child launch(Testbed testbed, Path bundle, int serverPort, int users, String... options)
+  public static Child launch(Testbed testbed, Path bundle, int serverPort, int users, String... options)
       throws IOException {
     List<String> args =
         new ArrayList<>(
@@ -27,7 +27,7 @@ record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
     return testbed.startProxyJar(BASE_HEAP_MEGABYTES + users / USERS_PER_MEGABYTE, args);
   }
 
-  static RunningProxy start(
+  public static RunningProxy start(
       Testbed testbed, Path bundle, int serverPort, int users, String... options) throws Exception {
     Child process = launch(testbed, bundle, serverPort, users, options);
     List<String> ready = process.awaitReady();
@@ -36,7 +36,7 @@ record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
   }
 
   /** Returns a figure of its credential client, such as {@code home_users}. */
-  long credentials(String name) throws IOException {
+  public long credentials(String name) throws IOException {
     return metrics.read("proxychain_credentials_" + name);
   }
 }

@@ -1,5 +1,11 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.DelayRelay;
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -7,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "delay", description = "Count the requests that wait for a distant server.")
-final class DelayExperiment extends Experiment {
+public final class DelayExperiment extends Experiment {
   private static final int PROGRESS_STEP = 1000;
 
   @Option(
@@ -44,7 +50,7 @@ final class DelayExperiment extends Experiment {
   private String fetch = "prefetch";
 
   @Override
-  void run(Testbed testbed, Figures figures) throws Exception {
+  protected void run(Testbed testbed, Figures figures) throws Exception {
     figures.put("delayMillisEachWay", inRange("--delay-ms", delayMillis, 0, 1000));
     figures.put("callsPerSecond", inRange("--rate", rate, 1, SteadyCalls.MAX_RATE));
     figures.put("firstChainLength", chainLength);

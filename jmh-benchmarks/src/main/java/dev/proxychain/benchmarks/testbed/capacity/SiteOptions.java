@@ -1,5 +1,9 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A process of the testbed. What it writes to standard error is shown as progress. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
   private static final int MAX_LINES = 100_000;
   private static final int STOP_SECONDS = 30;
 
@@ -27,7 +27,7 @@ final class Child implements AutoCloseable {
   private final List<Thread> readers;
   private volatile String lastError = "";
 
-  Child(Testbed testbed, String name, List<String> command) throws IOException {
+  public Child(Testbed testbed, String name, List<String> command) throws IOException {
     this.testbed = testbed;
     this.name = name;
     this.process = new ProcessBuilder(command).start();
@@ -52,7 +52,7 @@ final class Child implements AutoCloseable {
     testbed.say("  " + name + ": " + line);
   }
 
-  Child withInput(String text) throws IOException {
+  public Child withInput(String text) throws IOException {
     try (Writer in = process.outputWriter(UTF_8)) {
       in.write(text);
     }
@@ -60,20 +60,20 @@ final class Child implements AutoCloseable {
   }
 
   /** Returns the time since it was launched, so with the start of its JVM. */
-  Duration age() {
+  public Duration age() {
     return Duration.ofNanos(System.nanoTime() - started);
   }
 
-  String lastError() {
+  public String lastError() {
     return lastError;
   }
 
-  boolean hasEnded() {
+  public boolean hasEnded() {
     return !process.isAlive() && readers.stream().noneMatch(Thread::isAlive);
   }
 
   /** Returns the words of its {@code ready} line, or nothing if it ends first. */
-  Optional<List<String>> readyOrEnded() throws Exception {
+  public Optional<List<String>> readyOrEnded() throws Exception {
     testbed.await(name + " to be ready", () -> hasEnded() || readyLine().isPresent());
     return readyLine();
   }
@@ -85,36 +85,36 @@ final class Child implements AutoCloseable {
         .map(line -> List.of(line.split(" ", -1)));
   }
 
-  List<String> awaitReady() throws Exception {
+  public List<String> awaitReady() throws Exception {
     return readyOrEnded().orElseThrow(this::failure);
   }
 
-  int awaitStatus() throws Exception {
+  public int awaitStatus() throws Exception {
     testbed.await(name + " to end", this::hasEnded);
     return process.exitValue();
   }
 
   /** Waits for it to succeed, and returns its output. */
-  String awaitOutput() throws Exception {
+  public String awaitOutput() throws Exception {
     if (awaitStatus() != 0) {
       throw failure();
     }
     return String.join("\n", output);
   }
 
-  Failure failure() {
+  public Failure failure() {
     return new Failure(name + " ended with status " + process.exitValue() + ": " + lastError);
   }
 
   /** Returns the bytes of every object that a full collection leaves in this JVM's heap. */
-  long liveHeap() throws Exception {
+  public long liveHeap() throws Exception {
     List<String> jcmd = List.of(Testbed.jdkTool("jcmd"), "" + process.pid(), "GC.class_histogram");
     String histogram = testbed.start("jcmd", jcmd).awaitOutput().strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
   }
 
   /** Ends it and its children as {@code kill -9} does. */
-  void kill() {
+  public void kill() {
     List<ProcessHandle> children = process.descendants().toList();
     process.toHandle().destroyForcibly();
     children.forEach(ProcessHandle::destroyForcibly);

@@ -1,5 +1,12 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.Child;
+import dev.proxychain.benchmarks.testbed.rig.Daemon;
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.server.internal.cli.Cli;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -15,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "backup",
     description = "Time a backup file, call from it with no server, and damage it.")
-final class BackupExperiment extends Experiment {
+public final class BackupExperiment extends Experiment {
   private static final int SAMPLE = 100;
 
   @Mixin private final SiteOptions sizes = new SiteOptions(5_000_000);
@@ -24,7 +31,7 @@ final class BackupExperiment extends Experiment {
   private int length = 100;
 
   @Override
-  void run(Testbed testbed, Figures figures) throws Exception {
+  protected void run(Testbed testbed, Figures figures) throws Exception {
     Site site = sizes.prepare(this, testbed, figures);
     Path file = testbed.file("edge.backup");
 

@@ -1,8 +1,10 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.ClientExchange;
 import dev.proxychain.Header;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

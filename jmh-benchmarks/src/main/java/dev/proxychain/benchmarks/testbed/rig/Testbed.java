@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.file.OwnerOnly;
@@ -17,8 +17,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** One run's folder, time limit and processes. None of them outlasts it, also after Ctrl-C. */
-final class Testbed implements AutoCloseable {
-  static final String LOOPBACK = "127.0.0.1";
+public final class Testbed implements AutoCloseable {
+  public static final String LOOPBACK = "127.0.0.1";
 
   private static final int POLL_MILLIS = 20;
 
@@ -30,7 +30,7 @@ final class Testbed implements AutoCloseable {
   private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
   private final Thread onSignal = new Thread(this::closeParts, "clean-up");
 
-  Testbed(Path serverJar, Path proxyJar, Duration limit, PrintWriter progress) throws IOException {
+  public Testbed(Path serverJar, Path proxyJar, Duration limit, PrintWriter progress) throws IOException {
     this.serverJar = serverJar;
     this.proxyJar = proxyJar;
     this.deadline = System.nanoTime() + limit.toNanos();
@@ -39,48 +39,48 @@ final class Testbed implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 
-  static String jdkTool(String name) {
+  public static String jdkTool(String name) {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
-  static InetSocketAddress loopback(int port) {
+  public static InetSocketAddress loopback(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
   /** Listens on a free port of loopback. */
-  static ServerSocket listen() throws IOException {
+  public static ServerSocket listen() throws IOException {
     return new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
   }
 
-  static int freePort() throws IOException {
+  public static int freePort() throws IOException {
     try (var socket = listen()) {
       return socket.getLocalPort();
     }
   }
 
-  Path file(String name) {
+  public Path file(String name) {
     return folder.resolve(name);
   }
 
-  void say(String line) {
+  public void say(String line) {
     progress.println(line);
   }
 
   /** Returns the part, which is closed before those that were added earlier. */
-  <T extends AutoCloseable> T own(T part) {
+  public <T extends AutoCloseable> T own(T part) {
     parts.push(part);
     return part;
   }
 
-  Child start(String name, List<String> command) throws IOException {
+  public Child start(String name, List<String> command) throws IOException {
     return own(new Child(this, name, command));
   }
 
-  Child startServerJar(String name, int heapMegabytes, List<String> args) throws IOException {
+  public Child startServerJar(String name, int heapMegabytes, List<String> args) throws IOException {
     return startJar(name, serverJar, heapMegabytes, args);
   }
 
-  Child startProxyJar(int heapMegabytes, List<String> args) throws IOException {
+  public Child startProxyJar(int heapMegabytes, List<String> args) throws IOException {
     return startJar("proxy", proxyJar, heapMegabytes, args);
   }
 
@@ -94,7 +94,7 @@ final class Testbed implements AutoCloseable {
   }
 
   /** Waits for something, but not past the run's time limit. */
-  void await(String what, Callable<Boolean> condition) throws Exception {
+  public void await(String what, Callable<Boolean> condition) throws Exception {
     while (!condition.call()) {
       if (System.nanoTime() - deadline > 0) {
         throw new Failure("Gave up waiting for " + what + ". Raise --max-minutes.");

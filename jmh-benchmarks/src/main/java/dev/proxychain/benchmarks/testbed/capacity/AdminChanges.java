@@ -1,7 +1,10 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.proxychain.benchmarks.testbed.rig.Child;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Site;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;

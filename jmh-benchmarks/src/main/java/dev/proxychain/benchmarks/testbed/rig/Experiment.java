@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.server.internal.cli.Failure;
 import java.nio.file.Files;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
  * What all experiments share. One prints its figures and writes them to {@code NAME.json}. It exits
  * with 1 if the product did something wrong, and never because of a time or a size.
  */
-abstract class Experiment implements Callable<Integer> {
+public abstract class Experiment implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Option(names = "--out", paramLabel = "DIR", description = "Default: ${DEFAULT-VALUE}.")
@@ -33,9 +33,9 @@ abstract class Experiment implements Callable<Integer> {
       description = "Give up after this long. Default: ${DEFAULT-VALUE}.")
   private int maxMinutes = 60;
 
-  abstract void run(Testbed testbed, Figures figures) throws Exception;
+  protected abstract void run(Testbed testbed, Figures figures) throws Exception;
 
-  final int inRange(String option, int value, int min, int max) {
+  public final int inRange(String option, int value, int min, int max) {
     if (value < min || value > max) {
       throw new ParameterException(
           spec.commandLine(), "%s must be from %d to %d".formatted(option, min, max));

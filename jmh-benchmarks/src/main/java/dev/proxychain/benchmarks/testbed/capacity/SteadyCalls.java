@@ -1,5 +1,7 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.Daemon;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.server.internal.cli.Failure;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.cli.HostPort;
@@ -16,12 +16,12 @@ import java.util.List;
  * <p>The first accounts are the home users of the proxy {@link #EDGE}. The proxy {@link #EMPTY} has
  * none.
  */
-final class Site {
-  static final String REALM = "example.com";
-  static final String EDGE = "edge";
-  static final String EMPTY = "empty";
-  static final int MAX_ACCOUNTS = 10_000_000;
-  static final int HEAP_MEGABYTES = 512;
+public final class Site {
+  public static final String REALM = "example.com";
+  public static final String EDGE = "edge";
+  public static final String EMPTY = "empty";
+  public static final int MAX_ACCOUNTS = 10_000_000;
+  public static final int HEAP_MEGABYTES = 512;
 
   private static final long FIRST_NUMBER = 15_550_000_000L;
 
@@ -29,18 +29,18 @@ final class Site {
   private final Path folder;
 
   /** A {@code serve} that is ready. */
-  record Server(Child process, int port, Metrics metrics) {}
+  public record Server(Child process, int port, Metrics metrics) {}
 
-  Site(Testbed testbed, Path folder) {
+  public Site(Testbed testbed, Path folder) {
     this.testbed = testbed;
     this.folder = folder;
   }
 
-  static String username(int index) {
+  public static String username(int index) {
     return "+" + (FIRST_NUMBER + index);
   }
 
-  static String password(int index) {
+  public static String password(int index) {
     return "secret-" + index;
   }
 
@@ -49,7 +49,7 @@ final class Site {
    *
    * @param initOptions such as {@code --db}
    */
-  void prepare(int accounts, int homeUsers, Figures figures, String... initOptions)
+  public void prepare(int accounts, int homeUsers, Figures figures, String... initOptions)
       throws Exception {
     figures.put("accounts", accounts);
     figures.put("homeUsers", homeUsers);
@@ -90,7 +90,7 @@ final class Site {
     return job.age();
   }
 
-  Path bundle(String proxy) {
+  public Path bundle(String proxy) {
     return folder.resolve(proxy + ".bundle");
   }
 
@@ -100,7 +100,7 @@ final class Site {
    * @param words with spaces between them
    * @param more arguments that may hold spaces
    */
-  Child admin(String words, String... more) throws IOException {
+  public Child admin(String words, String... more) throws IOException {
     List<String> args = new ArrayList<>(List.of(words.strip().split(" ", -1)));
     args.addAll(List.of(more));
     args.add("--home=" + folder.resolve("home"));
@@ -108,7 +108,7 @@ final class Site {
   }
 
   /** Starts a server; port 0 picks a free one. */
-  Server serve(int port, String... options) throws Exception {
+  public Server serve(int port, String... options) throws Exception {
     Child process =
         admin(
             "serve --listen %1$s:%2$s --metrics %1$s:0".formatted(Testbed.LOOPBACK, port), options);
@@ -118,7 +118,7 @@ final class Site {
   }
 
   /** Writes the backup file of {@link #EDGE}, and returns how many accounts it has. */
-  long backUp(Path file, String options) throws Exception {
+  public long backUp(Path file, String options) throws Exception {
     String said = admin("backup " + EDGE + " " + options, "--out", file.toString()).awaitOutput();
     return Long.parseLong(said.split(" ", -1)[1]);
   }

@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import com.google.gson.GsonBuilder;
 import dev.proxychain.server.internal.cli.Failure;
@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 
 /** What an experiment measured, on what, and which faults it saw. */
-final class Figures {
+public final class Figures {
   private static final int FORMAT = 1;
 
   private final Map<String, Object> values = new LinkedHashMap<>();
   private final List<String> faults = new ArrayList<>();
 
-  Figures(String experiment) {
+  public Figures(String experiment) {
     put("format", FORMAT);
     put("experiment", experiment);
     put("java", Runtime.version().toString());
@@ -24,27 +24,27 @@ final class Figures {
     put("faults", faults);
   }
 
-  void put(String name, Object value) {
+  public void put(String name, Object value) {
     values.put(name, value instanceof Double real ? Math.round(real * 100) / 100.0 : value);
   }
 
-  void putSeconds(String name, Duration time) {
+  public void putSeconds(String name, Duration time) {
     put(name, time.toMillis() / 1000.0);
   }
 
-  void expect(boolean holds, String fault) {
+  public void expect(boolean holds, String fault) {
     if (!holds) {
       faults.add(fault);
     }
   }
 
-  void requireNoFault() {
+  public void requireNoFault() {
     if (!faults.isEmpty()) {
       throw new Failure(String.join("; ", faults));
     }
   }
 
-  String toJson() {
+  public String toJson() {
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(values);
   }
 }

@@ -1,4 +1,4 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +12,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /** A TCP relay on loopback that holds every byte for a fixed time, in each direction. */
-final class DelayRelay implements AutoCloseable {
+public final class DelayRelay implements AutoCloseable {
   private static final int CHUNK = 16_384;
   private static final int MAX_CHUNKS = 1024;
 
@@ -22,7 +22,7 @@ final class DelayRelay implements AutoCloseable {
   private final ServerSocket listener = Testbed.listen();
   private final Duration delay;
 
-  DelayRelay(int targetPort, Duration delay) throws IOException {
+  public DelayRelay(int targetPort, Duration delay) throws IOException {
     this.delay = delay;
     Daemon.start(
         "relay",
@@ -36,7 +36,7 @@ final class DelayRelay implements AutoCloseable {
         });
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 

@@ -1,7 +1,9 @@
-package dev.proxychain.benchmarks.testbed;
+package dev.proxychain.benchmarks.testbed.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.proxychain.benchmarks.testbed.rig.Child;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
