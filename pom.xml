@@ -378,6 +378,9 @@
           <!-- Tests are short-lived, so the optimising compiler never pays for itself. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <includes>
+            <include>**/*Test.java</include>
+          </includes>
         </configuration>
       </plugin>
 
