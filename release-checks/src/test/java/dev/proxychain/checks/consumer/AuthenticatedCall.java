@@ -70,8 +70,8 @@ public final class AuthenticatedCall implements SipListener {
           ClientAuthenticator.builder("alice", "example.com")
               .password(System.getenv("PASSWORD"))
               .build();
-      var client =
-          new AuthenticatingClient(alice, new InetSocketAddress("127.0.0.1", portOf(server)));
+      var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), portOf(server));
+      var client = new AuthenticatingClient(alice, address);
       SipProvider phone = provider("phone");
       phone.addSipListener(client.wrap(call));
       String invite = INVITE.formatted(portOf(phone), portOf(server)).replace("\n", "\r\n");
