@@ -23,7 +23,7 @@ record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
   static final int MAX_LINE = 100;
 
   private static final List<String> SEPARATORS = List.of(",", ";", "\t");
-  private static final Pattern RULE = Pattern.compile("[-=\\h]*");
+  private static final Pattern RULE = Pattern.compile("[-=`\\h]*");
   // Words with spaces between them, a label and a comment are what titles start with.
   private static final Pattern NAME = Pattern.compile("[^#\\h][^\\h]*(?<!:)");
 

@@ -5,6 +5,7 @@ import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
+import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,6 +21,9 @@ final class RowMeaning {
     DOMAIN_SPELLING(
         "only hashes, and a domain spelled unlike the realm. They work only if they were made with"
             + " the realm's spelling"),
+    LOOK_ALIKE(
+        "a username or password with look-alike characters, such as wide digits or an accent apart"
+            + " from its letter. They are kept, so the phone must send the same ones"),
     NO_MD5("neither a password nor ha1, so Proxychain is not allowed");
 
     final String text;
@@ -70,12 +74,16 @@ final class RowMeaning {
     } catch (IllegalArgumentException e) {
       throw new BadRow(e.getMessage() + ".");
     }
+    // Digest hashes the bytes, so normalising them would lock out a phone that works today.
+    if (!Normalizer.isNormalized(name + ":" + passwordOf(row), Normalizer.Form.NFKC)) {
+      doubts.accept(Doubt.LOOK_ALIKE);
+    }
     String aliases = row.intact(Column.ALIASES);
     return aliases.isEmpty() ? user : withAliases(user, aliases);
   }
 
   private Secrets secrets(Row row, Consumer<Doubt> doubts) throws BadRow {
-    String password = options.ignorePasswords() ? "" : row.intact(Column.PASSWORD);
+    String password = passwordOf(row);
     if (password.isEmpty()) {
       return fromHashes(row, doubts);
     }
@@ -88,6 +96,10 @@ final class RowMeaning {
       doubts.accept(Doubt.STALE_HASH);
     }
     return secrets;
+  }
+
+  private String passwordOf(Row row) throws BadRow {
+    return options.ignorePasswords() ? "" : row.intact(Column.PASSWORD);
   }
 
   private static boolean contradicts(Column column, String cell, Secrets secrets) {

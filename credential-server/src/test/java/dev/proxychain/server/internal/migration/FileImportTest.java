@@ -30,6 +30,7 @@ class FileImportTest extends ImportFixture {
     texts.put("title", "sep=,\n\"Username and password; May\nUsers,,\n\n" + PLAIN);
     texts.put("title in cells", "Exported:,2026-05-01,by ops\nAll users,May,draft\n" + PLAIN);
     texts.put("empty rows", PLAIN.replace("\n", "\n\n,,\n  \n---,---,---\n# checked\n"));
+    texts.put("code fence", "```csv\n" + PLAIN + "```\n");
     texts.put("quotes", PLAIN.replaceAll("[^,\n]+", "\"$0\""));
     texts.put("padding", PLAIN.replace(",", " , ").replace("\n", " \n"));
     texts.put("text formulas", PLAIN.replace("00123", "=\"00123\"").replace("007", "=\"007\""));
@@ -161,6 +162,13 @@ class FileImportTest extends ImportFixture {
     importText(hash, "--ignore-passwords").failed(1, "line 2: A spreadsheet has turned the ha1");
     assertThat(importText(hash).err()).contains("a hash that is not that of the password");
     assertThat(stored()).extracting(User::name).containsExactly("ann", "bob", "eve");
+  }
+
+  @Test
+  void keepsLookAlikeCharactersAndWarnsOfThem() throws IOException {
+    Outcome outcome = importText("username,password\njosé,a\n\uFF11001,b\nzoe,cafe\u0301\n");
+    assertThat(outcome.err()).contains("line 3 and 1 more have a username or password with look-");
+    assertThat(stored()).contains(user("\uFF11001", "b"), user("zoe", "cafe\u0301"));
   }
 
   @Test
