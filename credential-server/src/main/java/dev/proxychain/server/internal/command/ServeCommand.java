@@ -41,6 +41,12 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
   private int chainLength = IssuingPolicy.DEFAULT.chainLength();
 
   @Option(
+      names = "--max-chain-length",
+      paramLabel = "N",
+      description = "The most that a chain grows to. Default: ${DEFAULT-VALUE}.")
+  private int maxChainLength = IssuingPolicy.DEFAULT.maxChainLength();
+
+  @Option(
       names = "--chain-seconds",
       paramLabel = "N",
       description = "The longest that a chain lasts. Default: ${DEFAULT-VALUE}.")
@@ -63,6 +69,7 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
     var policy =
         new IssuingPolicy(
             inRange("--chain-length", chainLength, 1, ChainTerms.MAX_LENGTH),
+            inRange("--max-chain-length", maxChainLength, chainLength, ChainTerms.MAX_LENGTH),
             Duration.ofSeconds(inRange("--chain-seconds", chainSeconds, 10, MAX_SECONDS)),
             Duration.ofSeconds(inRange("--lease-seconds", leaseSeconds, 10, MAX_SECONDS)),
             inRange("--busy-rate", busyRate, 1, Integer.MAX_VALUE));

@@ -1,6 +1,5 @@
 package dev.proxychain.server.internal.serve;
 
-import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.internal.chain.ChainUse;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Issuer;
@@ -42,7 +41,7 @@ final class Granter {
 
   private int length(ChainUse use) {
     int usual = policy.chainLength() * (load.isHigh() ? GROWTH_UNDER_LOAD : 1);
-    return use.nextLength(Math.min(usual, ChainTerms.MAX_LENGTH));
+    return Math.min(use.nextLength(usual), policy.maxChainLength());
   }
 
   // Spread, so that the chains of one preload are not all replaced in the same second.

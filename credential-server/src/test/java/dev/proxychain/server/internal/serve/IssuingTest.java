@@ -86,7 +86,7 @@ class IssuingTest extends Deployed {
 
   @Test
   void chainsGrowForABusyAccountAndForAllUnderLoad() throws Exception {
-    var policy = new IssuingPolicy(100, Duration.ofDays(1), Duration.ofDays(1), 3);
+    var policy = new IssuingPolicy(100, 1000, Duration.ofDays(1), Duration.ofDays(1), 3);
     WireProxy proxy = closeLater(WireProxy.ready(server.start(0, policy).address(), edge));
 
     assertThat(proxy.fetch(replacing(new ChainUse(100, 100, 30))).chain().terms().length())
@@ -95,6 +95,8 @@ class IssuingTest extends Deployed {
     assertThat(proxy.fetch("alice").chain().terms().length()).isEqualTo(400);
     clock.advance(Duration.ofMinutes(2));
     assertThat(proxy.fetch("alice").chain().terms().length()).isEqualTo(100);
+    assertThat(proxy.fetch(replacing(new ChainUse(800, 800, 30))).chain().terms().length())
+        .isEqualTo(1000);
   }
 
   @Test
