@@ -10,8 +10,8 @@ import java.util.function.Consumer;
  * Imports all rows or none.
  *
  * <p>It reads the source twice. The first reading finds bad rows without a long transaction to
- * undo. The second checks them again as it stores them, since the source may have changed. A
- * table that is in use does that, but a file that changes may be half written, and is refused.
+ * undo. The second checks them again as it stores them, since the source may have changed. A table
+ * that is in use does that, but a file that changes may be half written, and is refused.
  */
 public final class Import {
   private final Home home;
@@ -45,7 +45,8 @@ public final class Import {
     } else {
       totals =
           home.accounts()
-              .upsert(source.origin(), merge, bulk -> readAgain(found, "stored" + progress, bulk::put));
+              .upsert(
+                  source.origin(), merge, bulk -> readAgain(found, "stored" + progress, bulk::put));
     }
     return "%s %s: %d added, %d changed, %d unchanged%s."
         .formatted(
