@@ -14,6 +14,8 @@ import dev.proxychain.internal.verify.Claim;
 import dev.proxychain.internal.verify.Inbound;
 import dev.proxychain.internal.verify.Throttle;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -287,9 +289,9 @@ final class Decision {
           server.role == Authenticator.Role.PROXY
               || (server.role == Authenticator.Role.PROXY_AND_REGISTRAR && !inbound.isRegister());
       String name = asProxy ? AuthHeader.PROXY_AUTHENTICATE : AuthHeader.WWW_AUTHENTICATE;
-      return new Verdict.Challenge(
-          asProxy ? 407 : 401,
-          challenged.challenges().stream().map(value -> new Header(name, value)).toList());
+      Header[] headers = new Header[challenged.challenges().size()];
+      Arrays.setAll(headers, n -> new Header(name, challenged.challenges().get(n)));
+      return new Verdict.Challenge(asProxy ? 407 : 401, List.of(headers));
     }
     return check instanceof Check.Refused refused
         ? new Verdict.Refused(403, refused.reason())

@@ -8,6 +8,8 @@ import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import javax.crypto.Mac;
+import org.bouncycastle.crypto.macs.SipHash;
+import org.bouncycastle.crypto.params.KeyParameter;
 
 /** The protocol's {@code F(a, b, ...)}: each field as a 4-byte length, then its bytes. */
 public final class Fields {
@@ -16,14 +18,23 @@ public final class Fields {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  private byte[] buffer = new byte[96];
+  private static final int USUAL_SIZE = 96;
+
+  private byte[] buffer;
   private int size;
 
-  private Fields() {}
+  private Fields(int expectedSize) {
+    this.buffer = new byte[expectedSize];
+  }
 
   /** Starts a list of fields, usually with the label that says what it is for. */
   public static Fields of(String first) {
-    return new Fields().text(first);
+    return new Fields(USUAL_SIZE).text(first);
+  }
+
+  /** Starts an empty list with room for this many bytes. It grows if it must. */
+  public static Fields ofSize(int expectedSize) {
+    return new Fields(expectedSize);
   }
 
   public Fields text(String text) {
@@ -74,9 +85,21 @@ public final class Fields {
   }
 
   public byte[] hmacSha256(byte[] key) {
-    Mac mac = Hashes.SHA_256.startHmac(key);
+    return mac(Hashes.SHA_256.startHmac(key));
+  }
+
+  /** Returns all the bytes of a MAC that has its key. */
+  public byte[] mac(Mac mac) {
     mac.update(buffer, 0, size);
     return mac.doFinal();
+  }
+
+  /** Returns a keyed hash of 64 bits, at a fraction of an HMAC's cost. The key has 16 bytes. */
+  public long sipHash(byte[] key) {
+    var hash = new SipHash();
+    hash.init(new KeyParameter(key));
+    hash.update(buffer, 0, size);
+    return hash.doFinal();
   }
 
   /** Returns the protocol's {@code MAC(key, ...)}: the first 16 bytes of HMAC-SHA-256. */

@@ -25,21 +25,18 @@ public enum Hashes {
   private final int length;
 
   Hashes(String digestName, String macName, int length) {
-    this.digests = perThread(MessageDigest::getInstance, digestName);
-    this.macs = perThread(Mac::getInstance, macName);
+    this.digests = ThreadLocal.withInitial(() -> find(MessageDigest::getInstance, digestName));
+    this.macs = ThreadLocal.withInitial(() -> find(Mac::getInstance, macName));
     this.macName = macName;
     this.length = length;
   }
 
-  private static <T> ThreadLocal<T> perThread(Lookup<T> lookup, String name) {
-    return ThreadLocal.withInitial(
-        () -> {
-          try {
-            return lookup.find(name);
-          } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("No JCA provider offers " + name, e);
-          }
-        });
+  private static <T> T find(Lookup<T> lookup, String name) {
+    try {
+      return lookup.find(name);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("No JCA provider offers " + name, e);
+    }
   }
 
   /** Returns the length of a hash in bytes. */
@@ -62,8 +59,16 @@ public enum Hashes {
     return startHmac(key).doFinal(input);
   }
 
+  /** Returns an HMAC for one thread to use again and again with this key. */
+  public Mac newHmac(byte[] key) {
+    return withKey(find(Mac::getInstance, macName), key);
+  }
+
   Mac startHmac(byte[] key) {
-    Mac mac = macs.get();
+    return withKey(macs.get(), key);
+  }
+
+  private Mac withKey(Mac mac, byte[] key) {
     try {
       mac.init(new SecretKeySpec(key, macName));
     } catch (InvalidKeyException e) {

@@ -13,6 +13,8 @@ import java.util.StringJoiner;
 
 /** The protocol's {@code D}, the hash that ties an answer to its request. */
 public final class RequestBinding {
+  private static final int USUAL_HEADER_BYTES = 320;
+
   private RequestBinding() {}
 
   public static byte[] of(RequestView request) throws MalformedException {
@@ -24,7 +26,9 @@ public final class RequestBinding {
       throws MalformedException {
     String expires = RequestFields.optional(request, "Expires");
     String referTo = RequestFields.optional(request, "Refer-To");
-    return Fields.of(request.method())
+    byte[] body = request.body();
+    return Fields.ofSize(USUAL_HEADER_BYTES + body.length)
+        .text(request.method())
         .text(canonicalUri(request.requestUri()))
         .text(canonicalUri(from.uri()))
         .text(from.tag())
@@ -35,28 +39,42 @@ public final class RequestBinding {
         .text(contacts(request.headers("Contact")))
         .text(expires == null ? "" : Syntax.number(expires, "Expires"))
         .text(referTo == null ? "" : canonicalUri(NameAddress.parse(referTo).uri()))
-        .bytes(request.body())
+        .bytes(body)
         .sha256();
   }
 
   private static String contacts(List<String> lines) throws MalformedException {
-    var contacts = new StringJoiner("\n");
-    for (NameAddress contact : NameAddress.parseAll(lines)) {
-      if (contact.uri().equals("*")) {
-        contacts.add("*");
-      } else {
-        String expires = contact.parameter("expires");
-        String seconds = expires == null ? "" : Syntax.number(expires, "Contact expires");
-        contacts.add(canonicalUri(contact.uri()) + " " + seconds);
-      }
+    List<NameAddress> contacts = NameAddress.parseAll(lines);
+    if (contacts.size() == 1) {
+      return contact(contacts.get(0));
     }
-    return contacts.toString();
+    var joined = new StringJoiner("\n");
+    for (NameAddress contact : contacts) {
+      joined.add(contact(contact));
+    }
+    return joined.toString();
+  }
+
+  private static String contact(NameAddress contact) throws MalformedException {
+    if (contact.uri().equals("*")) {
+      return "*";
+    }
+    String expires = contact.parameter("expires");
+    String seconds = expires == null ? "" : Syntax.number(expires, "Contact expires");
+    return canonicalUri(contact.uri()) + " " + seconds;
   }
 
   /** Returns the protocol's {@code uri(u)}, which survives what SIP stacks do to a URI. */
   public static String canonicalUri(String uri) throws MalformedException {
     int afterScheme = SipUri.requireAbsolute(uri) + 1;
     int afterUser = Math.max(afterScheme, uri.indexOf('@') + 1);
+    int parameter = uri.indexOf(';', afterUser);
+    // Most URIs are canonical as they stand.
+    if (!Syntax.hasUpperCase(uri, 0, afterScheme)
+        && !Syntax.hasUpperCase(uri, afterUser, uri.length())
+        && (parameter < 0 || uri.indexOf(';', parameter + 1) < 0)) {
+      return uri;
+    }
     return Syntax.lowerCase(uri.substring(0, afterScheme))
         + uri.substring(afterScheme, afterUser)
         + sortParameters(Syntax.lowerCase(uri.substring(afterUser)));

@@ -32,7 +32,13 @@ public record Leases(@Nullable Lease current, List<Lease> wanted, List<Lease> re
 
   /** Returns the unexpired lease whose prefix starts the nonce, or null. */
   public @Nullable Lease of(String nonce, DigestHash hash, long epochSecond) {
-    for (Lease lease : all()) {
+    Lease lease = among(wanted, nonce, hash, epochSecond);
+    return lease != null ? lease : among(retained, nonce, hash, epochSecond);
+  }
+
+  private static @Nullable Lease among(
+      List<Lease> leases, String nonce, DigestHash hash, long epochSecond) {
+    for (Lease lease : leases) {
       if (lease.starts(nonce, hash) && !lease.expiredAt(epochSecond)) {
         return lease;
       }

@@ -43,7 +43,11 @@ public record DigestAnswer(
 
   // The RFC wants exactly eight digits; some phones leave out the leading zeros.
   private static long parseCount(String hex) throws MalformedException {
-    if (hex.isEmpty() || hex.length() > 8 || !hex.chars().allMatch(HexFormat::isHexDigit)) {
+    boolean valid = !hex.isEmpty() && hex.length() <= 8;
+    for (int at = 0; valid && at < hex.length(); at++) {
+      valid = HexFormat.isHexDigit(hex.charAt(at));
+    }
+    if (!valid) {
       throw new MalformedException("The nc parameter is not 8 hexadecimal digits");
     }
     return HexFormat.fromHexDigitsToLong(hex);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets at least one, most preferred first; a stateless engine takes the first
  * @param forks whether to try the targets at once, or each only if the one before is out of order
  * @param dialog the dialog whose token it bore
+ * @param envelope as the request arrived
  * @param loopMark recognises this request if it comes back unchanged
  */
 public record Admission(
@@ -22,6 +23,7 @@ public record Admission(
     List<Target> targets,
     boolean forks,
     DialogTokens.@Nullable Passage dialog,
+    Envelope envelope,
     String loopMark)
     implements Ruling {
 

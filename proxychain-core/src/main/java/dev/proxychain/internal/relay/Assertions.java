@@ -40,6 +40,9 @@ public final class Assertions {
   private static void removeVerstat(EditableRequest request, String name)
       throws MalformedException {
     String value = RequestFields.required(request, name);
+    if (!mayHaveVerstat(value)) {
+      return;
+    }
     NameAddress checked = NameAddress.parse(value);
     String uri = VERSTAT_IN_URI.matcher(checked.uri()).replaceAll("");
     List<String> parameters =
@@ -63,8 +66,13 @@ public final class Assertions {
     }
   }
 
+  private static boolean mayHaveVerstat(String value) {
+    return value.indexOf('%') >= 0 || Syntax.lowerCase(value).contains("verstat");
+  }
+
   /** Returns whether these values of Privacy ask to keep the identity among trusted peers. */
   public static boolean isPrivate(List<String> privacy) {
-    return privacy.stream().anyMatch(value -> PRIVATE_ID.matcher(value).find());
+    return !privacy.isEmpty()
+        && privacy.stream().anyMatch(value -> PRIVATE_ID.matcher(value).find());
   }
 }

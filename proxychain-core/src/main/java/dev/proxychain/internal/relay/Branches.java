@@ -36,7 +36,12 @@ final class Branches {
 
   static boolean hasLooped(RequestView request, String loopMark) {
     String start = COOKIE + loopMark;
-    return request.headers("Via").stream().anyMatch(via -> via.contains(start));
+    for (String via : request.headers("Via")) {
+      if (via.contains(start)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns the same branch for the same request, target and attempt (RFC 3261 section 16.11). */
@@ -44,8 +49,15 @@ final class Branches {
     Flow back = admission.sender().reply();
     ByteBuffer content = ByteBuffer.allocate(Flow.MAX_BYTES + Long.BYTES);
     back.writeTo(content);
-    String where = target.requestUri() + " " + target.flow() + " " + attempt;
-    content.putLong(seal.mark("fork", request.viaParameter("branch"), request.fromTag(), where));
+    ByteBuffer where = ByteBuffer.allocate(Flow.MAX_BYTES + Integer.BYTES).putInt(attempt);
+    target.flow().writeTo(where);
+    content.putLong(
+        seal.mark(
+            "fork",
+            where.array(),
+            request.viaParameter("branch"),
+            request.fromTag(),
+            target.requestUri()));
     String mark = admission.loopMark();
     return COOKIE + mark + seal.close(KIND, content, mark, request.callId(), request.sequence());
   }

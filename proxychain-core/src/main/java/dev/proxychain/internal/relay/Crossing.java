@@ -54,7 +54,8 @@ record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromIt
 
   private static Flow flowTo(
       DialogTokens.Hop hop, SipUri address, Envelope request, RelayPolicy policy) {
-    return policy.reconnections.flowTo(hop, policy.site.addressOfRecord(address), request.callId());
+    return policy.reconnections.flowTo(
+        hop, () -> policy.site.addressOfRecord(address), request.callId());
   }
 
   private static boolean isAt(Flow hop, boolean asymmetric, Sender sender, Peers peers) {

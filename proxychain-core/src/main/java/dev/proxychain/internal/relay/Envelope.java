@@ -75,9 +75,10 @@ record Envelope(
 
   /** Returns a parameter of the top Via, which is empty if it is absent. */
   String viaParameter(String name) {
-    for (String parameter : via.subList(1, via.size())) {
+    for (int n = 1; n < via.size(); n++) {
+      String parameter = via.get(n);
       int equals = parameter.indexOf('=');
-      if (equals > 0 && parameter.substring(0, equals).trim().equalsIgnoreCase(name)) {
+      if (equals >= name.length() && parameter.substring(0, equals).trim().equalsIgnoreCase(name)) {
         return parameter.substring(equals + 1).trim();
       }
     }

@@ -210,7 +210,9 @@ final class Hearing {
   }
 
   private List<Target> phones() {
-    return policy.locations.find(site.addressOfRecord(target));
+    return policy.locations == Locations.NONE
+        ? List.of()
+        : policy.locations.find(site.addressOfRecord(target));
   }
 
   /** The operator's routes. What the sender put in Route counts for nothing. */
@@ -267,6 +269,7 @@ final class Hearing {
     if (forks && allowed.size() > breadth) {
       return new Ruling.Reply(440, "Max-Breadth Exceeded");
     }
-    return new Admission(standing, user, sender, trusted, allowed, forks, dialog, loopMark);
+    return new Admission(
+        standing, user, sender, trusted, allowed, forks, dialog, envelope, loopMark);
   }
 }

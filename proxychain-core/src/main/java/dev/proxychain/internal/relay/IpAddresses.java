@@ -40,6 +40,12 @@ public final class IpAddresses {
     return "[" + groups.replaceAll("^:(?!:)|(?<!:):$", "") + "]";
   }
 
+  /** Returns the address as in Via's {@code received} parameter. */
+  public static String withoutBrackets(InetAddress address) {
+    String host = asHost(address);
+    return address instanceof Inet4Address ? host : host.substring(1, host.length() - 1);
+  }
+
   public static boolean sameFamily(InetAddress one, InetAddress other) {
     return (one instanceof Inet4Address) == (other instanceof Inet4Address);
   }

@@ -44,6 +44,11 @@ public final class Listeners {
 
   /** Returns whether one of our own Via headers would name this host and port. */
   boolean hasSentBy(String host, int port) {
-    return all.stream().anyMatch(l -> l.port() == port && l.host().equalsIgnoreCase(host));
+    for (Listener listener : all) {
+      if (listener.port() == port && listener.host().equalsIgnoreCase(host)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -4,6 +4,7 @@ import dev.proxychain.internal.table.RecentMap;
 import java.net.InetAddress;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Finds a dialog's phone once it is no longer where the token says. It has either authenticated in
@@ -42,12 +43,12 @@ final class Reconnections {
   }
 
   /** Returns the flow by which a hop, whose address in the dialog is this one, is reached now. */
-  Flow flowTo(DialogTokens.Hop hop, String addressOfRecord, String callId) {
+  Flow flowTo(DialogTokens.Hop hop, Supplier<String> addressOfRecord, String callId) {
     Flow flow = Objects.requireNonNullElse(moves.get(hop), hop.flow());
     if (!flow.transport().isStream() || isConnected.test(flow)) {
       return flow;
     }
-    Registration since = latest.get(new Device(addressOfRecord, flow));
+    Registration since = latest.get(new Device(addressOfRecord.get(), flow));
     return since != null && tokens.accountMark(since.account, callId) == hop.accountMark()
         ? since.flow
         : flow;

@@ -54,7 +54,7 @@ public final class Rewriter {
    */
   public void address(EditableRequest request, Admission admission, Target target, int attempt)
       throws MalformedException {
-    Envelope envelope = Envelope.read(request);
+    Envelope envelope = admission.envelope();
     boolean sips = target.requestUri().regionMatches(true, 0, "sips:", 0, 5);
     route(request, target);
     if (envelope.is("REGISTER")) {

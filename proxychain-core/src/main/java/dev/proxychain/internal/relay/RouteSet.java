@@ -7,7 +7,6 @@ import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * A request's target and Route values, after RFC 3261 section 16.4.
@@ -15,8 +14,6 @@ import java.util.regex.Pattern;
  * @param token the token in the first of {@code values}; empty if that has none
  */
 record RouteSet(String requestUri, List<String> values, String token) {
-  private static final Pattern TOKEN =
-      Pattern.compile("(" + DialogTokens.FAMILY + "|" + PathTokens.FAMILY + ")\\d+-[\\w-]+");
 
   static RouteSet read(RequestView request, Site site) throws MalformedException {
     List<String> values = new ArrayList<>();
@@ -30,17 +27,16 @@ record RouteSet(String requestUri, List<String> values, String token) {
       requestUri = NameAddress.parse(values.remove(values.size() - 1)).uri();
     }
     int first = 0;
-    while (first < values.size() && isOutboundProxy(uriOf(values.get(first)), site)) {
-      first++;
+    String token = "";
+    for (int n = 0; n < values.size(); n++) {
+      SipUri route = uriOf(values.get(n));
+      if (n == first) {
+        token = tokenIn(route);
+        // A phone names its outbound proxy in a Route that has no token.
+        first += token.isEmpty() && site.isSelf(route) ? 1 : 0;
+      }
     }
-    for (String value : values.subList(first, values.size())) {
-      uriOf(value);
-    }
-    return of(requestUri, values.subList(first, values.size()));
-  }
-
-  private static boolean isOutboundProxy(SipUri route, Site site) {
-    return tokenIn(route).isEmpty() && site.isSelf(route);
+    return new RouteSet(requestUri, values.subList(first, values.size()), token);
   }
 
   private static RouteSet of(String requestUri, List<String> values) {
@@ -76,6 +72,9 @@ record RouteSet(String requestUri, List<String> values, String token) {
   }
 
   private static String tokenIn(SipUri uri) {
-    return uri.isSip() && TOKEN.matcher(uri.user()).matches() ? uri.user() : "";
+    String user = uri.user();
+    boolean isToken =
+        Seal.isOfFamily(user, DialogTokens.FAMILY) || Seal.isOfFamily(user, PathTokens.FAMILY);
+    return uri.isSip() && isToken ? user : "";
   }
 }

@@ -1,10 +1,13 @@
 package dev.proxychain.internal.relay;
 
 import dev.proxychain.internal.bytes.Fields;
+import dev.proxychain.internal.bytes.Hashes;
+import dev.proxychain.internal.sip.Syntax;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Base64;
+import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,15 +16,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class Seal {
   private static final int MAC_BYTES = 12;
+  private static final int USUAL_INPUT_BYTES = 192;
   private static final int MIN_KEY_BYTES = 16;
 
-  private final byte[] key;
+  // Setting the key costs as much as a MAC, so each thread keeps one that has it.
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<Mac> macs;
+
+  private final byte[] markKey;
 
   Seal(byte[] key) {
     if (key.length < MIN_KEY_BYTES) {
       throw new IllegalArgumentException("A token key has at least 16 bytes");
     }
-    this.key = key.clone();
+    byte[] copy = key.clone();
+    this.macs = ThreadLocal.withInitial(() -> Hashes.SHA_256.newHmac(copy));
+    this.markKey = Fields.of("marks").mac(copy).toByteArray();
   }
 
   /**
@@ -59,16 +69,33 @@ final class Seal {
         : null;
   }
 
+  /** Returns whether the text starts as a token of this family does, in any version. */
+  static boolean isOfFamily(String text, String family) {
+    int at = family.length();
+    while (at < text.length() && Syntax.isDigit(text.charAt(at))) {
+      at++;
+    }
+    return text.startsWith(family) && at > family.length() && text.startsWith("-", at);
+  }
+
   /** Returns a short hash that nobody else can compute, and so nobody can aim a collision at. */
   long mark(String label, String... text) {
-    return ByteBuffer.wrap(mac(label, new byte[0], text)).getLong();
+    return mark(label, new byte[0], text);
+  }
+
+  long mark(String label, byte[] content, String... text) {
+    return fields(label, content, text).sipHash(markKey);
   }
 
   private byte[] mac(String label, byte[] content, String... context) {
-    Fields fields = Fields.of(label).bytes(content);
+    return fields(label, content, context).mac(macs.get());
+  }
+
+  private static Fields fields(String label, byte[] content, String... context) {
+    Fields fields = Fields.ofSize(USUAL_INPUT_BYTES).text(label).bytes(content);
     for (String text : context) {
       fields.text(text);
     }
-    return fields.hmacSha256(key);
+    return fields;
   }
 }

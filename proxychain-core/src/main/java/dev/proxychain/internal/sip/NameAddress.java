@@ -15,11 +15,10 @@ public record NameAddress(String uri, List<String> parameters) {
 
   /** Parses a header that holds exactly one address. */
   public static NameAddress parse(String value) throws MalformedException {
-    List<String> values = Syntax.split(value, ',');
-    if (values.size() != 1) {
+    if (value.indexOf(',') >= 0 && Syntax.split(value, ',').size() != 1) {
       throw new MalformedException("Several addresses where one belongs");
     }
-    return parseOne(values.get(0));
+    return parseOne(value);
   }
 
   /** Parses every address of a list header, over all of its lines. */
@@ -34,8 +33,9 @@ public record NameAddress(String uri, List<String> parameters) {
   }
 
   private static NameAddress parseOne(String value) throws MalformedException {
-    List<String> parts = Syntax.split(value, ';');
-    String address = parts.get(0);
+    int end = Syntax.endOfPart(value, ';', 0);
+    List<String> parameters = end == value.length() ? List.of() : Syntax.split(value, ';', end + 1);
+    String address = value.substring(0, end).trim();
     int afterName = address.startsWith("\"") ? Syntax.endOfQuoted(address, 0) : 0;
     int open = address.indexOf('<', afterName);
     String uri = address;
@@ -46,11 +46,14 @@ public record NameAddress(String uri, List<String> parameters) {
         throw new MalformedException("Malformed address");
       }
       uri = address.substring(open + 1, address.length() - 1).trim();
+    } else if (uri.indexOf('?') >= 0 || (uri.indexOf('@') < 0 && value.indexOf('@', end) >= 0)) {
+      // Without brackets a semicolon ends the URI, but some parsers read on in a user or a header.
+      throw new MalformedException("Malformed address");
     }
     if (!uri.equals("*")) {
       SipUri.requireAbsolute(uri);
     }
-    return new NameAddress(uri, parts.subList(1, parts.size()));
+    return new NameAddress(uri, parameters);
   }
 
   /** Returns a parameter's value, empty if it has none, or null if the parameter is absent. */
@@ -72,6 +75,12 @@ public record NameAddress(String uri, List<String> parameters) {
   /** Returns the tag, which is empty if there is none. */
   public String tag() throws MalformedException {
     String tag = parameter("tag");
-    return tag == null ? "" : tag;
+    if (tag == null) {
+      return "";
+    }
+    if (tag.indexOf(' ') >= 0 || tag.indexOf('\t') >= 0) {
+      throw new MalformedException("Malformed tag parameter");
+    }
+    return tag;
   }
 }

@@ -32,8 +32,8 @@ public final class ResponseTags {
   /** Returns whether this is the ACK of a response that bore one of these tags. */
   public boolean isOwnAck(RequestView request) {
     try {
-      return request.method().equals("ACK")
-          && RequestFields.to(request).tag().equalsIgnoreCase(tagFor(request));
+      String tag = request.method().equals("ACK") ? RequestFields.to(request).tag() : "";
+      return tag.length() == 2 * Long.BYTES && tag.equalsIgnoreCase(tagFor(request));
     } catch (MalformedException e) {
       return false;
     }

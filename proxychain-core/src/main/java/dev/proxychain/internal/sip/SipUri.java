@@ -20,12 +20,11 @@ public record SipUri(String scheme, String user, String host, int port, String p
 
   public static SipUri parse(String text) throws MalformedException {
     int colon = requireAbsolute(text);
-    String scheme = Syntax.lowerCase(text.substring(0, colon));
-    String rest = text.substring(colon + 1);
+    String scheme = text.startsWith("sip:") ? "sip" : Syntax.lowerCase(text.substring(0, colon));
     return switch (scheme) {
-      case "sip", "sips" -> parseSip(scheme, rest);
-      case "tel" -> parseTel(rest);
-      default -> new SipUri(scheme, rest, "", 0, "");
+      case "sip", "sips" -> parseSip(scheme, text, colon + 1);
+      case "tel" -> parseTel(text.substring(colon + 1));
+      default -> new SipUri(scheme, text.substring(colon + 1), "", 0, "");
     };
   }
 
@@ -35,33 +34,51 @@ public record SipUri(String scheme, String user, String host, int port, String p
     if (colon < 1 || colon == text.length() - 1) {
       throw new MalformedException("Malformed URI");
     }
-    for (int at = 0; at < text.length(); at++) {
-      char c = text.charAt(at);
-      boolean illegal = c <= ' ' || c == 0x7f || c == '<' || c == '>' || c == '"';
-      if (illegal || (at < colon && !Syntax.isTokenChar(c))) {
+    for (int at = 0; at < colon; at++) {
+      if (!Syntax.isTokenChar(text.charAt(at))) {
+        throw new MalformedException("Malformed URI");
+      }
+    }
+    for (int at = colon + 1; at < text.length(); at++) {
+      if (!Syntax.isUriChar(text.charAt(at))) {
         throw new MalformedException("Malformed URI");
       }
     }
     return colon;
   }
 
-  private static SipUri parseSip(String scheme, String rest) throws MalformedException {
-    int at = rest.indexOf('@');
-    int headers = indexOrEnd(rest, '?', at + 1);
-    int parameters = Math.min(headers, indexOrEnd(rest, ';', at + 1));
-    int secondAt = rest.indexOf('@', at + 1);
-    if (at == 0 || (secondAt >= 0 && secondAt < headers)) {
+  private static SipUri parseSip(String scheme, String text, int start) throws MalformedException {
+    int at = text.indexOf('@', start);
+    int host = at < 0 ? start : at + 1;
+    int headers = indexOrEnd(text, '?', host);
+    int parameters = Math.min(headers, indexOrEnd(text, ';', host));
+    if (at == start
+        || (at > 0 && text.charAt(start) == ':')
+        || indexOrEnd(text, '@', host) < headers) {
       throw new MalformedException("Malformed user in URI");
     }
-    String user = at < 0 ? "" : rest.substring(0, Math.min(at, indexOrEnd(rest, ':', 0)));
-    String hostPort = rest.substring(at + 1, parameters);
+    String user = at < 0 ? "" : text.substring(start, Math.min(at, indexOrEnd(text, ':', start)));
+    return of(
+        scheme,
+        unescape(user),
+        text.substring(host, parameters),
+        text.substring(parameters, headers));
+  }
+
+  /** Reads a host with an optional port, as in Via, and returns it as a SIP URI with no user. */
+  public static SipUri parseHostPort(String hostPort) throws MalformedException {
+    return of("sip", "", hostPort, "");
+  }
+
+  private static SipUri of(String scheme, String user, String hostPort, String parameters)
+      throws MalformedException {
     int colon = indexOrEnd(hostPort, ':', hostPort.indexOf(']') + 1);
     return new SipUri(
         scheme,
-        unescape(user),
+        user,
         parseHost(hostPort.substring(0, colon)),
         colon == hostPort.length() ? 0 : parsePort(hostPort.substring(colon + 1)),
-        rest.substring(parameters, headers));
+        parameters);
   }
 
   private static SipUri parseTel(String rest) {
@@ -77,7 +94,8 @@ public record SipUri(String scheme, String user, String host, int port, String p
     boolean valid = !host.isEmpty();
     for (int at = bracket; valid && at < host.length() - bracket; at++) {
       char c = host.charAt(at);
-      valid = Syntax.isDigit(c) || (c >= 'a' && c <= 'z') || (ipv6 ? ":." : ".-_").indexOf(c) >= 0;
+      boolean punctuation = c == '.' || (ipv6 ? c == ':' : (c == '-' || c == '_'));
+      valid = (c >= 'a' && c <= 'z') || Syntax.isDigit(c) || punctuation;
     }
     if (!valid) {
       throw new MalformedException("Malformed host in URI");

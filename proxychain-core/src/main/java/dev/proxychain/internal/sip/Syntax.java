@@ -2,10 +2,26 @@ package dev.proxychain.internal.sip;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** The lexical rules of RFC 3261 section 25. */
 public final class Syntax {
+  private static final int ASCII = 128;
+  private static final boolean[] IN_TOKEN =
+      table(c -> Character.isLetterOrDigit(c) || "-.!%*_+`'~".indexOf(c) >= 0);
+  private static final boolean[] IN_URI = table(c -> c > ' ' && "<>\"\u007f".indexOf(c) < 0);
+  private static final boolean[] PLAIN_IN_QUOTES =
+      table(c -> !Character.isISOControl(c) && c != '"' && c != '\\');
+
   private Syntax() {}
+
+  private static boolean[] table(IntPredicate member) {
+    boolean[] table = new boolean[ASCII];
+    for (int c = 0; c < ASCII; c++) {
+      table[c] = member.test(c);
+    }
+    return table;
+  }
 
   /** Returns whether this is linear white space. Line ends count, for values still folded. */
   public static boolean isSpace(char c) {
@@ -17,25 +33,56 @@ public final class Syntax {
   }
 
   public static boolean isTokenChar(char c) {
-    return (c >= 'a' && c <= 'z')
-        || (c >= 'A' && c <= 'Z')
-        || isDigit(c)
-        || "-.!%*_+`'~".indexOf(c) >= 0;
+    return c < ASCII && IN_TOKEN[c];
+  }
+
+  public static boolean isToken(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (!isTokenChar(text.charAt(at))) {
+        return false;
+      }
+    }
+    return !text.isEmpty();
+  }
+
+  /** Returns false for what would end a URI or a header: space, controls, quotes and brackets. */
+  static boolean isUriChar(char c) {
+    return c >= ASCII || IN_URI[c];
+  }
+
+  /** Returns whether this is printable ASCII that stands for itself inside quotes. */
+  static boolean isPlainQuotedChar(char c) {
+    return c < ASCII && PLAIN_IN_QUOTES[c];
+  }
+
+  private static boolean isUpperCase(char c) {
+    return c >= 'A' && c <= 'Z';
+  }
+
+  /** Returns whether this part of the text has an upper-case ASCII letter. */
+  public static boolean hasUpperCase(String text, int start, int end) {
+    for (int at = start; at < end; at++) {
+      if (isUpperCase(text.charAt(at))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public static char lowerCase(char c) {
+    return isUpperCase(c) ? (char) (c - 'A' + 'a') : c;
   }
 
   /** Lower-cases ASCII letters only, as SIP's case-insensitive comparisons do. */
   public static String lowerCase(String text) {
-    char[] lowered = null;
-    for (int at = 0; at < text.length(); at++) {
-      char c = text.charAt(at);
-      if (c >= 'A' && c <= 'Z') {
-        if (lowered == null) {
-          lowered = text.toCharArray();
-        }
-        lowered[at] = (char) (c - 'A' + 'a');
-      }
+    if (!hasUpperCase(text, 0, text.length())) {
+      return text;
     }
-    return lowered == null ? text : new String(lowered);
+    char[] lowered = text.toCharArray();
+    for (int at = 0; at < lowered.length; at++) {
+      lowered[at] = lowerCase(lowered[at]);
+    }
+    return new String(lowered);
   }
 
   /** Returns a decimal number of any size without its leading zeros. */
@@ -71,27 +118,47 @@ public final class Syntax {
 
   /** Splits at each separator outside quotes and angle brackets, and trims the parts. */
   public static List<String> split(String text, char separator) throws MalformedException {
-    List<String> parts = new ArrayList<>(2);
-    int start = 0;
-    int at = 0;
+    return split(text, separator, 0);
+  }
+
+  static List<String> split(String text, char separator, int start) throws MalformedException {
+    int end = endOfPart(text, separator, start);
+    if (end == text.length()) {
+      return List.of(text.substring(start).trim());
+    }
+    List<String> parts = new ArrayList<>(4);
+    parts.add(text.substring(start, end).trim());
+    while (end < text.length()) {
+      int next = end + 1;
+      end = endOfPart(text, separator, next);
+      parts.add(text.substring(next, end).trim());
+    }
+    return parts;
+  }
+
+  /** Returns the position of the next separator outside quotes and angle brackets, or the end. */
+  public static int endOfPart(String text, char separator, int start) throws MalformedException {
+    if (text.indexOf('"', start) < 0 && text.indexOf('<', start) < 0) {
+      int next = text.indexOf(separator, start);
+      return next < 0 ? text.length() : next;
+    }
+    int at = start;
     while (at < text.length()) {
       char c = text.charAt(at);
-      if (c == '"') {
+      if (c == separator) {
+        break;
+      } else if (c == '"') {
         at = endOfQuoted(text, at);
       } else if (c == '<') {
         at = text.indexOf('>', at) + 1;
         if (at == 0) {
           throw new MalformedException("Unterminated angle bracket");
         }
-      } else if (c == separator) {
-        parts.add(text.substring(start, at).trim());
-        start = ++at;
       } else {
         at++;
       }
     }
-    parts.add(text.substring(start).trim());
-    return parts;
+    return at;
   }
 
   /** Returns whether the text has a character that could end a header or a log line. */
