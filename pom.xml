@@ -27,6 +27,7 @@
     <module>proxychain-jainsip</module>
     <module>proxychain-servlet</module>
     <module>proxychain-restcomm</module>
+    <module>proxychain-netty</module>
     <module>servlet-sample</module>
     <module>examples</module>
     <module>jmh-benchmarks</module>
@@ -34,6 +35,7 @@
   </modules>
 
   <properties>
+    <server.notices>META-INF/third-party/**</server.notices>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -69,6 +71,11 @@
       <dependency>
         <groupId>dev.proxychain</groupId>
         <artifactId>proxychain-jainsip</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.proxychain</groupId>
+        <artifactId>proxychain-netty</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -294,6 +301,13 @@
                       <exclude>META-INF/NOTICE*</exclude>
                       <exclude>**/MANIFEST.MF</exclude>
                       <exclude>**/module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                  <!-- The list of a jar that bundles the server covers the server's libraries too. -->
+                  <filter>
+                    <artifact>dev.proxychain:credential-server</artifact>
+                    <excludes>
+                      <exclude>${server.notices}</exclude>
                     </excludes>
                   </filter>
                 </filters>

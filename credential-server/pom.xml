@@ -15,6 +15,7 @@
   <description>Keeps accounts, issues credentials to proxies and revokes them</description>
 
   <properties>
+    <server.notices>none</server.notices>
     <module.name>dev.proxychain.server</module.name>
     <runnable.jar>credential-server.jar</runnable.jar>
     <runnable.main>dev.proxychain.server.Main</runnable.main>

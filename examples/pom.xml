@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
       <artifactId>credential-client</artifactId>
     </dependency>
     <dependency>
@@ -83,6 +87,27 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>without-native-libraries</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes combine.self="override">
+                <include>**/EdgeTest.java</include>
+              </includes>
+              <reportNameSuffix>nio</reportNameSuffix>
+              <systemPropertyVariables>
+                <io.netty.transport.noNative>true</io.netty.transport.noNative>
+                <io.netty.handler.ssl.noOpenSsl>true</io.netty.handler.ssl.noOpenSsl>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
       <plugin>
@@ -91,22 +116,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>runnable</id>
-            <configuration>
-              <filters combine.children="append">
-                <!-- This jar's own list covers the server's libraries too. -->
-                <filter>
-                  <artifact>dev.proxychain:credential-server</artifact>
-                  <excludes>
-                    <exclude>META-INF/third-party/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -30,6 +30,8 @@ public final class Main {
   /** Runs one command, and exits with its status. */
   public static void main(String[] args) {
     ConsoleLog.configure();
+    // Its samples take a stack trace each. The tests keep it on.
+    System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
     System.exit(Cli.run(new Main(), args));
   }
 }

@@ -58,6 +58,15 @@ class ModuleRulesTest {
         "javax.sip..",
         "gov.nist..",
         "org.slf4j.."),
+    NETTY(
+        "proxychain-netty",
+        "dev.proxychain.netty..",
+        "io.netty..",
+        "io.micrometer..",
+        "org.slf4j..",
+        "javax.net..",
+        "javax.security..",
+        "javax.naming.."),
     RESTCOMM("proxychain-restcomm", "dev.proxychain.restcomm..", "javax.sip..", "gov.nist.."),
     SERVLET(
         "proxychain-servlet",
@@ -115,7 +124,7 @@ class ModuleRulesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NETTY") // It is all internal.
   void publicApiExposesNothingInternal(Library library) {
     List<JavaClass> api = library.classes().stream().filter(ModuleRulesTest::isApi).toList();
     List<String> leaks = new ArrayList<>();

@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@link CredentialClient}: it joins the connection, the cache and the backup file. */
 public final class RemoteSource implements CredentialClient, CredentialSupply, Link.Listener {
   private static final Duration FILE_CHECK_PAUSE = Duration.ofSeconds(1);
-  private static final Duration TICK = Duration.ofMillis(50);
+  private static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration SWEEP_PAUSE = Duration.ofMillis(250);
 
   private final Threads threads;
   private final Clock clock;
@@ -77,7 +78,7 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
       var source = new RemoteSource(settings, threads);
       threads.loop.execute(source.link::dial);
       Threads.repeat(threads.loop, TICK, source::tick);
-      Threads.repeat(threads.chores, TICK, source.sweep::advance);
+      Threads.repeat(threads.chores, SWEEP_PAUSE, source.sweep::advance);
       Threads.repeat(threads.chores, FILE_CHECK_PAUSE, source::checkFiles);
       return source;
     } catch (IOException | RuntimeException e) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.Header;
 import dev.proxychain.RequestView;
+import dev.proxychain.internal.sip.CompactNames;
 import dev.proxychain.server.internal.cli.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,22 +25,6 @@ final class RequestFile implements RequestView {
   private static final Pattern REQUEST_LINE = Pattern.compile("(\\S+) (\\S+) SIP/2\\.0");
   private static final Pattern END_OF_HEADERS = Pattern.compile("\r?\n(\r?\n|\\z)|\\z");
   private static final Pattern END_OF_HEADER = Pattern.compile("\r?\n(?![ \t])");
-  private static final Map<String, String> COMPACT_NAMES =
-      Map.of(
-          "From",
-          "f",
-          "To",
-          "t",
-          "Call-ID",
-          "i",
-          "Contact",
-          "m",
-          "Content-Length",
-          "l",
-          "Identity",
-          "y",
-          "Identity-Info",
-          "n");
 
   private final String method;
   private final String requestUri;
@@ -115,6 +99,6 @@ final class RequestFile implements RequestView {
 
   private static boolean isNamed(String line, String name) {
     String written = line.substring(0, line.indexOf(':')).trim();
-    return written.equalsIgnoreCase(name) || written.equalsIgnoreCase(COMPACT_NAMES.get(name));
+    return CompactNames.expand(written).equalsIgnoreCase(name);
   }
 }

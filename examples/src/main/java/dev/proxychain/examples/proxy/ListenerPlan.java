@@ -1,6 +1,5 @@
 package dev.proxychain.examples.proxy;
 
-import dev.proxychain.examples.proxy.transport.Transports;
 import dev.proxychain.internal.relay.Endpoint;
 import dev.proxychain.internal.relay.IpAddresses;
 import dev.proxychain.internal.relay.Listener;
@@ -8,6 +7,7 @@ import dev.proxychain.internal.relay.Listeners;
 import dev.proxychain.internal.relay.Peer;
 import dev.proxychain.internal.relay.Peers;
 import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.netty.internal.transport.Transports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,15 +2,15 @@ package dev.proxychain.examples.proxy;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.examples.proxy.jain.Timers;
-import dev.proxychain.examples.proxy.peers.PeerResolver;
-import dev.proxychain.examples.proxy.transport.Limits;
-import dev.proxychain.examples.proxy.transport.TlsFiles;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.relay.Endpoint;
 import dev.proxychain.internal.relay.RelayFilter;
 import dev.proxychain.internal.relay.Transport;
 import dev.proxychain.internal.relay.TrustList;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.netty.internal.peers.PeerResolver;
+import dev.proxychain.netty.internal.transport.Limits;
+import dev.proxychain.netty.internal.transport.TlsFiles;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -48,6 +48,10 @@ public final class ProxyBuilder {
   @Nullable TlsFiles tls;
   @Nullable Path bindingsFile;
   byte[] tokenKey = Bytes16.random(new SecureRandom()).toByteArray();
+  Engine engine = Engine.JAIN;
+  // The other cores are for the kernel's work on packets, the JIT, the collector and signing.
+  int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+  Duration batchInterval = Duration.ofNanos(750_000);
   boolean stateful = true;
   boolean allowsInbound;
   RelayFilter filter = RelayFilter.NONE;
@@ -126,6 +130,26 @@ public final class ProxyBuilder {
   /** Keeps registrations in this file across restarts. By default they are only in memory. */
   public ProxyBuilder bindingsFile(Path file) {
     this.bindingsFile = file;
+    return this;
+  }
+
+  public ProxyBuilder engine(Engine engine) {
+    this.engine = engine;
+    return this;
+  }
+
+  /** Sets how many threads the Netty engine has. The default is half of the cores. */
+  public ProxyBuilder threads(int count) {
+    require(count >= 1 && count <= 256, "--threads is from 1 to 256");
+    this.threads = count;
+    return this;
+  }
+
+  /** Sets how often the Netty engine reads under steady traffic. Zero is at every arrival. */
+  public ProxyBuilder batchInterval(Duration interval) {
+    require(
+        !interval.isNegative() && interval.toMillis() <= 10, "--batch-micros is from 0 to 10000");
+    this.batchInterval = interval;
     return this;
   }
 
@@ -209,6 +233,9 @@ public final class ProxyBuilder {
     require(
         !allowsInbound || upstreams.isEmpty(),
         "--allow-inbound reaches only phones that register here, so it excludes --upstream");
+    require(
+        engine != Engine.NETTY || !upstreams.isEmpty(),
+        "--engine netty has no registrar, so it needs --upstream");
     return SipProxy.start(this);
   }
 

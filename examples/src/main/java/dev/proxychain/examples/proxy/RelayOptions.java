@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.internal.relay.Endpoint;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,6 +55,24 @@ final class RelayOptions {
   @Option(names = "--allow-inbound", description = "Let other domains call registered phones.")
   private boolean allowInbound;
 
+  @Option(
+      names = "--engine",
+      paramLabel = "jain|netty",
+      description = "netty is a faster, stateless edge that needs --upstream. Default: jain.")
+  private String engine = "jain";
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Event loops of the netty engine. Default: half of the cores.")
+  private @Nullable Integer threads;
+
+  @Option(
+      names = "--batch-micros",
+      paramLabel = "N",
+      description = "How long the netty engine may let steady traffic gather. Default: 750.")
+  private @Nullable Integer batchMicros;
+
   @Option(names = "--stateless", description = "Forward without transactions, and do not fork.")
   private boolean stateless;
 
@@ -76,7 +96,16 @@ final class RelayOptions {
       }
       proxy.route(parts[0], parts[1]);
     }
-    proxy.allowInbound(allowInbound).stateless(stateless);
+    proxy.allowInbound(allowInbound).stateless(stateless).engine(Engine.named(engine));
+    if ((threads != null || batchMicros != null) && Engine.named(engine) != Engine.NETTY) {
+      throw new IllegalArgumentException("--threads and --batch-micros need --engine netty");
+    }
+    if (threads != null) {
+      proxy.threads(threads);
+    }
+    if (batchMicros != null) {
+      proxy.batchInterval(Duration.of(batchMicros, ChronoUnit.MICROS));
+    }
   }
 
   /** Returns what stands for the realm when there is no bundle to name one. */

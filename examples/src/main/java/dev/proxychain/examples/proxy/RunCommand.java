@@ -45,9 +45,6 @@ public final class RunCommand implements Callable<Integer> {
   @Mixin private final TransportOptions transport = new TransportOptions();
   @Mixin private final IdentityOptions identity = new IdentityOptions();
 
-  @Option(names = "--engine", paramLabel = "NAME", description = "Default: ${DEFAULT-VALUE}.")
-  private String engine = "jain";
-
   @Option(
       names = "--metrics",
       paramLabel = "HOST:PORT",
@@ -68,9 +65,6 @@ public final class RunCommand implements Callable<Integer> {
 
   /** Starts every part, and returns the addresses for the {@code ready} line. */
   private String start(Foreground foreground) throws IOException, InterruptedException {
-    if (!engine.equals("jain")) {
-      throw new IllegalArgumentException("This release has only --engine jain");
-    }
     ProxyBuilder settings = SipProxy.builder();
     relay.applyTo(settings);
     transport.applyTo(settings);

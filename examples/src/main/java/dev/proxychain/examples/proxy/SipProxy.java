@@ -4,15 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.Authenticator;
-import dev.proxychain.examples.proxy.jain.EngineParts;
-import dev.proxychain.examples.proxy.jain.JainEngine;
-import dev.proxychain.examples.proxy.peers.PeerResolver;
-import dev.proxychain.examples.proxy.peers.Probes;
 import dev.proxychain.examples.proxy.registrar.Bindings;
 import dev.proxychain.examples.proxy.registrar.KeepAlives;
 import dev.proxychain.examples.proxy.registrar.Registrar;
-import dev.proxychain.examples.proxy.transport.SipThread;
-import dev.proxychain.examples.proxy.transport.Transports;
 import dev.proxychain.internal.relay.Endpoint;
 import dev.proxychain.internal.relay.IpAddresses;
 import dev.proxychain.internal.relay.Listener;
@@ -24,12 +18,20 @@ import dev.proxychain.internal.relay.RelayPolicy;
 import dev.proxychain.internal.relay.Site;
 import dev.proxychain.internal.relay.TrustList;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.sip.ResponseTags;
+import dev.proxychain.netty.internal.engine.EngineParts;
+import dev.proxychain.netty.internal.peers.PeerResolver;
+import dev.proxychain.netty.internal.peers.Probes;
+import dev.proxychain.netty.internal.transport.SipThread;
+import dev.proxychain.netty.internal.transport.SipThreads;
+import dev.proxychain.netty.internal.transport.Transports;
 import dev.proxychain.server.internal.cli.Failure;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -91,11 +93,9 @@ public final class SipProxy implements AutoCloseable {
     var peers = new Peers(settings.upstreams, settings.routes, new TrustList(settings.trusted));
     var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
     parts.push(bindings);
-    var thread = new SipThread(settings.limits.maxBacklog(), metrics);
-    parts.push(thread);
-    var transports = new Transports(thread, peers, settings.tls, settings.limits, metrics);
-    // The thread stops first, so that nothing is sent through sockets that are closing.
-    parts.addLast(transports);
+    SipThreads threads = settings.engine.threads(settings);
+    parts.push(threads);
+    var transports = new Transports(threads, peers, settings.tls, settings.limits, metrics);
     Listeners listeners =
         ListenerPlan.open(settings.listeners, settings.advertised, peers, transports);
     if (settings.bindingsFile != null) {
@@ -111,33 +111,37 @@ public final class SipProxy implements AutoCloseable {
     var registrar = new Registrar(site, bindings, transports::keepOpen);
     Locations locations = peers.upstreams().isEmpty() ? registrar : Locations.NONE;
     var probes = new Probes(peers.upstreams(), transports);
-    thread.deliverTo(
-        new JainEngine(
-            new EngineParts(
-                site,
-                new RelayPolicy(
-                    site,
-                    settings.tokenKey,
-                    authenticator,
-                    locations,
-                    settings.allowsInbound,
-                    transports::isConnected),
-                settings.filter,
-                registrar,
-                probes,
-                transports,
-                thread,
-                settings.stateful,
-                settings.timers,
-                settings.limits,
-                metrics)));
+    var policy =
+        new RelayPolicy(
+            site,
+            settings.tokenKey,
+            authenticator,
+            locations,
+            settings.allowsInbound,
+            transports::isConnected);
+    var tags = new ResponseTags(new SecureRandom());
+    var shared =
+        new EngineParts(
+            site,
+            policy,
+            settings.filter,
+            registrar,
+            probes,
+            transports,
+            tags,
+            settings.limits,
+            metrics);
+    for (SipThread thread : threads.handlers()) {
+      thread.deliverTo(settings.engine.on(thread, shared, settings));
+    }
 
     parts.push(refreshInBackground(site, transports, settings.dns)::shutdownNow);
+    SipThread timers = threads.timers();
     Duration slice = settings.keepAliveInterval.dividedBy(KeepAlives.SLICES);
     var unusedKeepAlives =
-        thread.every(slice, slice, new KeepAlives(bindings, transports::send)::visitNextSlice);
+        timers.every(slice, slice, new KeepAlives(bindings, transports::send)::visitNextSlice);
     var unusedProbes =
-        thread.every(settings.probeInterval, settings.probeInterval, probes::nextRound);
+        timers.every(settings.probeInterval, settings.probeInterval, probes::nextRound);
     measure(metrics, bindings, peers);
     transports.start();
     return listeners;

@@ -1,7 +1,7 @@
 package dev.proxychain.examples.proxy;
 
-import dev.proxychain.examples.proxy.transport.Limits;
-import dev.proxychain.examples.proxy.transport.TlsFiles;
+import dev.proxychain.netty.internal.transport.Limits;
+import dev.proxychain.netty.internal.transport.TlsFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

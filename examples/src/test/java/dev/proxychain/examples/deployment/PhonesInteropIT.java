@@ -57,6 +57,13 @@ class PhonesInteropIT {
     }
   }
 
+  @Nested
+  class NettyBeforeKamailio extends UpstreamCases {
+    NettyBeforeKamailio() {
+      super(installed, "--engine netty");
+    }
+  }
+
   @Test
   void ourUserAgentCallsThroughKamailioWithDigest(@TempDir Path folder) throws IOException {
     try (Programs group = network.beside(folder)) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.Scheme;
+import dev.proxychain.examples.proxy.Engine;
 import dev.proxychain.examples.proxy.ProxyBuilder;
 import dev.proxychain.examples.proxy.SipProxy;
 import dev.proxychain.internal.relay.RelayFilter;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
@@ -53,6 +55,7 @@ class TwoDomainCallTest {
   private final UdpPeer bobsPhone = own(new UdpPeer());
   private final UdpPeer wire = own(new UdpPeer());
   private volatile UnaryOperator<String> inFlight = UnaryOperator.identity();
+  private Engine engine = Engine.JAIN;
   private SipProxy signing;
   private SipProxy verifying;
   private Caller alice;
@@ -82,8 +85,10 @@ class TwoDomainCallTest {
     return identity.start(parts::push, metrics);
   }
 
-  private static ProxyBuilder proxy(RelayFilter filter) {
-    return SipProxy.builder().listen("udp://127.0.0.1:0").filter(filter);
+  /** Returns a proxy whose own users are at this phone: as its upstream, if it has no registrar. */
+  private ProxyBuilder proxy(UdpPeer phone, RelayFilter filter) {
+    var proxy = SipProxy.builder().listen("udp://127.0.0.1:0").engine(engine).filter(filter);
+    return engine == Engine.NETTY ? proxy.upstream("udp://" + phone.hostPort()) : proxy;
   }
 
   private void start(String signingOptions, String verifyingOptions) throws IOException {
@@ -98,7 +103,7 @@ class TwoDomainCallTest {
     var users = new TestIssuer().user("alice", "secret", "tel:+12155551212");
     signing =
         own(
-            proxy(filter((signs + signingOptions).replace("WEB", web)))
+            proxy(own(new UdpPeer()), filter((signs + signingOptions).replace("WEB", web)))
                 .authentication(Authenticator.builder().credentials(users))
                 .route("example.org", "udp://" + wire.hostPort())
                 .start());
@@ -107,13 +112,13 @@ class TwoDomainCallTest {
             + " --identity-fetch-timeout 4500 --identity-verify ";
     verifying =
         own(
-            proxy(filter(verifies + verifyingOptions))
+            proxy(bobsPhone, filter(verifies + verifyingOptions))
                 .withoutAuthentication("example.org")
                 .start());
     wire.onMessage(this::carry);
     bobsPhone.onMessage(
         message -> {
-          if (message.isRequest("INVITE") || message.isRequest("BYE")) {
+          if (message.status() == 0 && !message.isRequest("ACK")) {
             bobsPhone.respond(message, 200);
           }
         });
@@ -151,8 +156,10 @@ class TwoDomainCallTest {
     return metrics.counter("proxychain.identity." + step, "outcome", outcome).count();
   }
 
-  @Test
-  void theCallGoesThroughAndChangingAnySignedFieldGets438() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void theCallGoesThroughAndChangingAnySignedFieldGets438(Engine engine) throws IOException {
+    this.engine = engine;
     start(RFC_4474, "require");
     TextRequest invite = invite(alicesPhone);
     WireMessage answer = alice.complete(invite);
@@ -187,11 +194,14 @@ class TwoDomainCallTest {
     assertThat(bobsPhone.received(message -> message.isRequest("INVITE")))
         .allMatch(message -> message.header("Call-ID").equals(answer.header("Call-ID")));
     assertThat(count("verification", "verified")).isEqualTo(1);
-    assertThat(bobsPhone.exchange(invite(bobsPhone), verifying.address()).status()).isEqualTo(428);
+    assertThat(alicesPhone.exchange(invite(alicesPhone), verifying.address()).status())
+        .isEqualTo(428);
   }
 
-  @Test
-  void shakenMarksAGenuineNumberAndAForgedOneDifferently() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void shakenMarksAGenuineNumberAndAForgedOneDifferently(Engine engine) throws IOException {
+    this.engine = engine;
     start("--identity-attest A", "verstat");
     UnaryOperator<TextRequest> numbered =
         call -> call.replace("<sip:alice@example.com>", "<tel:+12155551212>");
@@ -256,7 +266,8 @@ class TwoDomainCallTest {
                 + " --identity-cert-url https://example.com/c --identity-verify verstat"
                 + " --identity-trust ~/ca.pem --identity-sign-for "
                 + named);
-    ProxyBuilder edge = proxy(filter).withoutAuthentication("example.com").trust("127.0.0.1");
+    ProxyBuilder edge =
+        proxy(bobsPhone, filter).withoutAuthentication("example.com").trust("127.0.0.1");
     SipProxy proxy = own(edge.route("example.org", "udp://" + wire.hostPort()).start());
     alicesPhone.send(invite(alicesPhone).text(), proxy.address());
     assertThat(wire.take(message -> message.isRequest("INVITE")).headers("Identity"))

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.proxychain.examples.proxy.transport.Limits;
 import dev.proxychain.internal.relay.IpAddresses;
 import dev.proxychain.internal.relay.RelayFilter;
 import dev.proxychain.internal.relay.Ruling;
+import dev.proxychain.netty.internal.transport.Limits;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
@@ -233,20 +233,28 @@ class ConnectionTest {
         lab.settings().limits(limits(2, Duration.ofHours(1), 5, 100)).filter(holdsTheSipThread));
     NatPhone alice = lab.phone("alice");
     lab.phone("bob").registered();
+    TextRequest answered = alice.answered(alice.request("REGISTER"));
     alice.invite();
     await().atMost(UdpPeer.PATIENCE).untilTrue(entered);
 
-    List<TextRequest> burst = Stream.generate(() -> alice.request("MESSAGE")).limit(20).toList();
-    alice.send(burst.get(0));
-    burst.forEach(alice::send);
-    await()
-        .atMost(UdpPeer.PATIENCE)
-        .until(() -> lab.metrics.get("proxychain.proxy.backlog").gauge().value() == 20);
-    release.complete(Optional.empty());
+    List<TextRequest> burst = Stream.generate(() -> alice.request("MESSAGE")).limit(50).toList();
+    // The queue keeps one copy of what is sent twice, once it is long.
+    burst.subList(0, 43).forEach(alice::send);
+    alice.send(burst.get(40));
+    alice.send(answered);
+    burst.subList(43, 50).forEach(alice::send);
+    try {
+      await()
+          .atMost(UdpPeer.PATIENCE)
+          .until(() -> lab.metrics.get("proxychain.proxy.backlog").gauge().value() == 51);
+    } finally {
+      release.complete(Optional.empty());
+    }
 
     List<Integer> statuses =
         burst.stream().map(sent -> alice.finalResponse(sent).status()).toList();
-    assertThat(statuses.subList(0, 14)).containsOnly(503);
-    assertThat(statuses.subList(14, 20)).containsOnly(407);
+    assertThat(statuses.subList(0, 44)).containsOnly(503);
+    assertThat(statuses.subList(44, 50)).containsOnly(407);
+    assertThat(alice.finalResponse(answered).status()).isEqualTo(200);
   }
 }

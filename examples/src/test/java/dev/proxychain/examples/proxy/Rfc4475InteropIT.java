@@ -15,10 +15,13 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The valid messages of RFC 4475 section 3.1.1, sent byte for byte. */
 class Rfc4475InteropIT {
@@ -57,22 +60,34 @@ class Rfc4475InteropIT {
     return new TextRequest(new String(packet.getData(), 0, packet.getLength(), ISO_8859_1));
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
+  static Stream<Arguments> requestIsForwardedIntact() {
+    return onBothEngines(
         "wsinv",
         "intmeth",
         "esc01",
+        "escnull",
         "esc02",
         "lwsdisp",
         "longreq",
         "semiuri",
         "transports",
-        "mpart01"
-      })
-  void requestIsForwardedIntact(String name) throws Exception {
+        "mpart01");
+  }
+
+  static Stream<Arguments> responseIsReadAndRelayedOnlyBelowOurVia() {
+    return onBothEngines("unreason", "noreason");
+  }
+
+  private static Stream<Arguments> onBothEngines(String... names) {
+    return Stream.of(Engine.values())
+        .flatMap(engine -> Stream.of(names).map(name -> Arguments.of(engine, name)));
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  void requestIsForwardedIntact(Engine engine, String name) throws Exception {
     DatagramSocket upstream = socket();
-    lab.start(open().upstream("udp://127.0.0.1:" + upstream.getLocalPort()));
+    lab.start(open().engine(engine).upstream("udp://127.0.0.1:" + upstream.getLocalPort()));
     var sent = new TextRequest(new String(vector(name), ISO_8859_1));
 
     send(vector(name));
@@ -118,9 +133,10 @@ class Rfc4475InteropIT {
             "<sip:%00%00@host5.example.com>;expires=3600");
   }
 
-  @Test
-  void bytesAfterTheFirstMessageOfADatagramAreIgnored() throws IOException {
-    lab.start(open().upstream(Lab.url(pbx)).stateless(true));
+  @ParameterizedTest
+  @EnumSource
+  void bytesAfterTheFirstMessageOfADatagramAreIgnored(Engine engine) throws IOException {
+    lab.start(open().engine(engine).upstream(Lab.url(pbx)).stateless(true));
     send(vector("dblreq"));
 
     assertThat(pbx.take(message -> message.isRequest("REGISTER")).text()).doesNotContain("INVITE");
@@ -129,9 +145,9 @@ class Rfc4475InteropIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"unreason", "noreason"})
-  void responseIsReadAndRelayedOnlyBelowOurVia(String name) throws IOException {
-    lab.start(open().upstream(Lab.url(pbx)).stateless(true));
+  @MethodSource
+  void responseIsReadAndRelayedOnlyBelowOurVia(Engine engine, String name) throws IOException {
+    lab.start(open().engine(engine).upstream(Lab.url(pbx)).stateless(true));
     String response = new String(vector(name), UTF_8);
     String callId = new TextRequest(response).headers("Call-ID").get(0);
     TextRequest invite =

@@ -1,6 +1,6 @@
 package dev.proxychain.examples.proxy;
 
-import dev.proxychain.examples.proxy.transport.TlsFiles;
+import dev.proxychain.netty.internal.transport.TlsFiles;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.examples.proxy.jain.Timers;
-import dev.proxychain.examples.proxy.peers.PeerResolver;
+import dev.proxychain.netty.internal.peers.PeerResolver;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.UdpPeer;
@@ -17,7 +17,8 @@ import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The proxy as an edge in front of one or more PBXs. */
 class UpstreamTest {
@@ -30,9 +31,11 @@ class UpstreamTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void callComesBackDownThePathEvenAfterARestart(boolean stateless) throws IOException {
-    SipProxy first = lab.start(lab.settings().upstream(Lab.url(pbx)).stateless(stateless));
+  @CsvSource({"JAIN, false", "JAIN, true", "NETTY, true"})
+  void callComesBackDownThePathEvenAfterARestart(Engine engine, boolean stateless)
+      throws IOException {
+    SipProxy first =
+        lab.start(lab.settings().upstream(Lab.url(pbx)).engine(engine).stateless(stateless));
     NatPhone bob = lab.phone("bob");
     TextRequest register = bob.begin(bob.request("REGISTER"));
     WireMessage registered = pbx.take(message -> message.isCopyOf(register));
@@ -43,7 +46,11 @@ class UpstreamTest {
     assertThat(lab.metrics.get("proxychain.proxy.bindings").gauge().value()).isEqualTo(1);
 
     first.close();
-    lab.start(lab.settings(first.address().getPort()).upstream(Lab.url(pbx)).stateless(stateless));
+    lab.start(
+        lab.settings(first.address().getPort())
+            .upstream(Lab.url(pbx))
+            .engine(engine)
+            .stateless(stateless));
     TextRequest invite = pbx.request("INVITE", "100").with("Route", registered.header("Path"));
     pbx.send(invite.text(), lab.address());
     WireMessage delivered = bob.take("INVITE");
@@ -88,10 +95,11 @@ class UpstreamTest {
     pbx.take(message -> message.isRequest("CANCEL"));
   }
 
-  @Test
-  void probesMoveAStatelessProxyToTheSpareAndBack() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void probesMoveAStatelessProxyToTheSpareAndBack(Engine engine) throws IOException {
     answerProbes(spare);
-    lab.start(withSpare().stateless(true).probeInterval(Duration.ofMillis(700)));
+    lab.start(withSpare().engine(engine).stateless(true).probeInterval(Duration.ofMillis(700)));
     NatPhone alice = lab.phone("alice");
 
     await().atMost(UdpPeer.PATIENCE).until(() -> !isUp(pbx) && isUp(spare));

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /** Polls the change log's end, and reads new entries once for all the proxies that need them. */
 final class LogWatcher {
-  static final Duration INTERVAL = Duration.ofMillis(100);
+  static final Duration INTERVAL = Duration.ofMillis(200);
 
   private static final Logger log = LoggerFactory.getLogger(LogWatcher.class);
   private static final Duration MAX_SILENCE = Duration.ofSeconds(5);

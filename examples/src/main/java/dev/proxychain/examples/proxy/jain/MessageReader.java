@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.sip.CompactNames;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.jainsip.internal.JainRequest;
@@ -17,7 +18,6 @@ import gov.nist.javax.sip.parser.StringMsgParser;
 import java.nio.ByteBuffer;
 import java.text.ParseException;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,20 +37,6 @@ final class MessageReader {
   private static final Set<String> PARSED =
       Set.of("via", "from", "to", "call-id", "cseq", "max-forwards", "route", "record-route");
   private static final Set<String> LISTS = Set.of("via", "route", "record-route");
-  private static final Map<String, String> LONG_NAMES =
-      Map.ofEntries(
-          Map.entry("c", "Content-Type"),
-          Map.entry("e", "Content-Encoding"),
-          Map.entry("f", "From"),
-          Map.entry("i", "Call-ID"),
-          Map.entry("k", "Supported"),
-          Map.entry("l", "Content-Length"),
-          Map.entry("m", "Contact"),
-          Map.entry("n", "Identity-Info"),
-          Map.entry("r", "Refer-To"),
-          Map.entry("t", "To"),
-          Map.entry("v", "Via"),
-          Map.entry("y", "Identity"));
 
   /**
    * A message, as far as it could be read.
@@ -154,11 +140,11 @@ final class MessageReader {
   private void readHeader(String line) {
     int colon = line.indexOf(':');
     String written = line.substring(0, Math.max(0, colon)).stripTrailing();
-    if (written.isEmpty() || !written.chars().allMatch(c -> Syntax.isTokenChar((char) c))) {
+    if (!Syntax.isToken(written)) {
       refuse("Malformed header name");
       return;
     }
-    String name = LONG_NAMES.getOrDefault(Syntax.lowerCase(written), written);
+    String name = CompactNames.expand(written);
     String key = Syntax.lowerCase(name);
     String value = line.substring(colon + 1).trim();
     if (key.equals("content-length")) {

@@ -1,28 +1,37 @@
 package dev.proxychain.examples.proxy.jain;
 
-import dev.proxychain.internal.relay.EditableRequest;
+import dev.proxychain.Header;
+import dev.proxychain.internal.relay.Ruling;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
+import dev.proxychain.netty.internal.engine.HeldRequest;
+import gov.nist.core.NameValue;
+import gov.nist.javax.sip.header.Via;
 import gov.nist.javax.sip.message.SIPRequest;
+import gov.nist.javax.sip.message.SIPResponse;
 import gov.nist.javax.sip.parser.StringMsgParser;
 import java.text.ParseException;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A request from {@link MessageReader}, as core's policy reads and edits it. */
-final class ProxiedRequest implements EditableRequest {
+final class ProxiedRequest extends ProxiedMessage implements HeldRequest<ProxiedRequest> {
   private final JainRequest view;
 
   ProxiedRequest(SIPRequest request) {
     this.view = new JainRequest(request);
   }
 
+  @Override
   SIPRequest message() {
     return view.message();
   }
 
-  ProxiedRequest copy() {
+  @Override
+  public ProxiedRequest copy() {
     return new ProxiedRequest((SIPRequest) message().clone());
   }
 
@@ -66,5 +75,38 @@ final class ProxiedRequest implements EditableRequest {
   @Override
   public void removeIf(String name, Predicate<String> value) {
     Messages.removeIf(message(), name, value);
+  }
+
+  @Override
+  public boolean hasToTag() {
+    return message().hasToTag();
+  }
+
+  @Override
+  public void stamp(@Nullable String received, int port) {
+    Via via = message().getTopmostVia();
+    via.removeParameter(Via.RECEIVED);
+    if (received != null) {
+      via.setParameter(new NameValue(Via.RECEIVED, received));
+    }
+    if (via.hasParameter(Via.RPORT)) {
+      via.setParameter(new NameValue(Via.RPORT, Integer.toString(port)));
+    }
+  }
+
+  @Override
+  public byte[] response(Ruling.Reply reply, ResponseTags tags) {
+    return Wire.encode(responseMessage(reply, tags));
+  }
+
+  SIPResponse responseMessage(Ruling.Reply reply, ResponseTags tags) {
+    SIPResponse response = message().createResponse(reply.status(), reply.reason());
+    if (message().getTo() != null && message().getToTag() == null) {
+      response.setToTag(tags.tagFor(this));
+    }
+    for (Header header : reply.headers()) {
+      MessageReader.attach(response, MessageReader.text(header.name(), header.value()), false);
+    }
+    return response;
   }
 }

@@ -1,9 +1,9 @@
 package dev.proxychain.examples.proxy.jain;
 
-import dev.proxychain.examples.proxy.transport.SipThread;
 import dev.proxychain.internal.relay.Peers;
 import dev.proxychain.internal.relay.RelayFilter;
 import dev.proxychain.internal.relay.Rewriter;
+import dev.proxychain.netty.internal.transport.SipThread;
 
 /** What the stateful forwarding of every request shares. */
 record Relay(

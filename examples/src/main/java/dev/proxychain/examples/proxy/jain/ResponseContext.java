@@ -4,6 +4,8 @@ import dev.proxychain.internal.relay.Admission;
 import dev.proxychain.internal.relay.Ruling;
 import dev.proxychain.internal.relay.Target;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.netty.internal.engine.Filtering;
+import dev.proxychain.netty.internal.engine.Replies;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -86,7 +88,7 @@ final class ResponseContext {
   }
 
   void onUnreachable(Branch branch) {
-    onFailure(branch, Wire.unreachable(admission, branch.target(), relay.peers()));
+    onFailure(branch, Replies.unreachable(admission, branch.target(), relay.peers()));
   }
 
   /** A peer that rang without an answer is not out of order, so the next one is not tried. */
@@ -150,6 +152,6 @@ final class ResponseContext {
   }
 
   private SIPResponse own(Ruling.Reply reply) {
-    return relay.wire().response(request.message(), reply);
+    return relay.wire().response(request, reply);
   }
 }

@@ -1,6 +1,7 @@
 package dev.proxychain.examples.proxy.jain;
 
 import dev.proxychain.internal.relay.Flow;
+import dev.proxychain.netty.internal.engine.TransactionKey;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import gov.nist.javax.sip.stack.SIPServerTransactionImpl;

@@ -1,6 +1,6 @@
 package dev.proxychain.examples.proxy.jain;
 
-import dev.proxychain.examples.proxy.transport.SipThread;
+import dev.proxychain.netty.internal.transport.SipThread;
 import gov.nist.javax.sip.SipStackImpl;
 import gov.nist.javax.sip.stack.SIPStackTimerTask;
 import gov.nist.javax.sip.stack.timers.SipTimer;

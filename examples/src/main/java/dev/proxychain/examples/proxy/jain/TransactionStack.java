@@ -1,7 +1,8 @@
 package dev.proxychain.examples.proxy.jain;
 
-import dev.proxychain.examples.proxy.transport.SipThread;
 import dev.proxychain.internal.relay.Flow;
+import dev.proxychain.netty.internal.engine.TransactionKey;
+import dev.proxychain.netty.internal.transport.SipThread;
 import gov.nist.javax.sip.EventWrapper;
 import gov.nist.javax.sip.ReleaseReferencesStrategy;
 import gov.nist.javax.sip.SipStackImpl;

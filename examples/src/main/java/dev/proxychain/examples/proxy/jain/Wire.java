@@ -2,30 +2,24 @@ package dev.proxychain.examples.proxy.jain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxychain.Header;
-import dev.proxychain.RequestView;
-import dev.proxychain.examples.proxy.transport.Transports;
-import dev.proxychain.internal.relay.Admission;
 import dev.proxychain.internal.relay.Flow;
-import dev.proxychain.internal.relay.Peers;
 import dev.proxychain.internal.relay.Ruling;
-import dev.proxychain.internal.relay.Standing;
-import dev.proxychain.internal.relay.Target;
 import dev.proxychain.internal.sip.ResponseTags;
-import dev.proxychain.jainsip.internal.JainRequest;
+import dev.proxychain.netty.internal.transport.SipThread;
+import dev.proxychain.netty.internal.transport.Transports;
 import gov.nist.javax.sip.message.SIPMessage;
-import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
-import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.Arrays;
 
 /** Sends JAIN-SIP messages along flows. */
 final class Wire {
   private final Transports transports;
-  private final ResponseTags tags = new ResponseTags(new SecureRandom());
+  private final SipThread thread;
+  private final ResponseTags tags;
 
-  Wire(Transports transports) {
+  Wire(Transports transports, SipThread thread, ResponseTags tags) {
+    this.thread = thread;
+    this.tags = tags;
     this.transports = transports;
   }
 
@@ -45,38 +39,16 @@ final class Wire {
     transports.send(flow, encode(message));
   }
 
+  /** Sends a message, and runs {@code failed} later on the SIP thread if it does not leave. */
   void send(Flow flow, SIPMessage message, Runnable failed) {
-    transports.send(flow, encode(message), failed);
+    transports.send(flow, encode(message), () -> thread.execute(failed));
   }
 
   void resend(Flow flow, byte[] encoded) {
     transports.send(flow, encoded);
   }
 
-  /** Returns our own response, with a To tag by which {@link #isOwnAck} knows its ACK. */
-  SIPResponse response(SIPRequest request, Ruling.Reply reply) {
-    SIPResponse response = request.createResponse(reply.status(), reply.reason());
-    if (request.getTo() != null && request.getToTag() == null) {
-      response.setToTag(tags.tagFor(new JainRequest(request)));
-    }
-    for (Header header : reply.headers()) {
-      MessageReader.attach(response, MessageReader.text(header.name(), header.value()), false);
-    }
-    return response;
-  }
-
-  boolean isOwnAck(RequestView request) {
-    return tags.isOwnAck(request);
-  }
-
-  /** Returns what stands in for the response of a target that cannot be sent to. */
-  static Ruling.Reply unreachable(Admission admission, Target target, Peers peers) {
-    if (peers.at(target.flow()) != null) {
-      return Ruling.Reply.unavailable(Duration.ofSeconds(5));
-    }
-    // RFC 5626 section 11.5: 430 lets a proxy try the phone's other flows. It is not for phones.
-    return admission.trusted() && admission.standing() != Standing.IN_DIALOG
-        ? new Ruling.Reply(430, "Flow Failed")
-        : new Ruling.Reply(480, "Temporarily Unavailable");
+  SIPResponse response(ProxiedRequest request, Ruling.Reply reply) {
+    return request.responseMessage(reply, tags);
   }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The bindings of every address. Only the SIP thread changes them. */
+/** The bindings of every address. Only one thread at a time may call {@link #replace}. */
 public final class Bindings implements AutoCloseable {
   /** The most bindings of all addresses together. */
   public static final int DEFAULT_CAPACITY = 500_000;
@@ -68,13 +68,21 @@ public final class Bindings implements AutoCloseable {
     return journal == null ? completedFuture(fixed) : journal.append(address, fixed);
   }
 
+  /** Makes this the address's one binding, unless it has one that lasts longer. */
+  synchronized void prolong(String address, Binding binding) {
+    if (of(address).stream().allMatch(old -> old.expiresAtMillis() < binding.expiresAtMillis())
+        && hasRoom(address, 1)) {
+      var unused = replace(address, List.of(binding));
+    }
+  }
+
   /** Returns every address, with no harm from changes in the meantime. */
   Iterator<String> addresses() {
     return byAddress.keySet().iterator();
   }
 
   /** Forgets an address's expired bindings, and returns the others. */
-  List<Binding> sweep(String address) {
+  synchronized List<Binding> sweep(String address) {
     List<Binding> live = of(address);
     set(address, live);
     return live;

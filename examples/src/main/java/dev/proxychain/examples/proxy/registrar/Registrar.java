@@ -17,6 +17,7 @@ import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.netty.internal.engine.Registrations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +27,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The registrar of RFC 3261 section 10.3, and the location service that it feeds. */
-public final class Registrar implements Locations {
+public final class Registrar implements Locations, Registrations {
   static final int MAX_CONTACTS = 10;
   static final int DEFAULT_EXPIRES = 3600;
   static final int MAX_EXPIRES = 7200;
@@ -44,7 +45,7 @@ public final class Registrar implements Locations {
     this.keepOpen = keepOpen;
   }
 
-  /** Applies a REGISTER whole or not at all. Applying it again changes nothing more. */
+  @Override
   public CompletableFuture<Ruling.Reply> register(
       RequestView request, Sender sender, Ruling.Register ruling) throws MalformedException {
     List<String> unsupported = unsupportedExtensions(request);
@@ -151,12 +152,7 @@ public final class Registrar implements Locations {
     return new Ruling.Reply(200, "OK", headers);
   }
 
-  /**
-   * Notes the flow of a phone that an upstream has registered, to keep it alive for as long.
-   *
-   * @param contacts the Contact values of the upstream's 200
-   * @param expires its Expires values
-   */
+  @Override
   public void registeredUpstream(Flow flow, List<String> contacts, List<String> expires)
       throws MalformedException {
     int fallback = seconds(expires.isEmpty() ? null : expires.get(0), DEFAULT_EXPIRES);
@@ -169,10 +165,8 @@ public final class Registrar implements Locations {
     long expiresAt = bindings.nowMillis() + SECONDS.toMillis(Math.min(lifetime, 86_400));
     var binding = new Binding("", List.of(), flow, List.of(), "", "", 0, expiresAt);
     keepFlowOpen(binding);
-    if (lifetime > 0
-        && bindings.of(key).stream().allMatch(old -> old.expiresAtMillis() < expiresAt)
-        && bindings.hasRoom(key, 1)) {
-      var unused = bindings.replace(key, List.of(binding));
+    if (lifetime > 0) {
+      bindings.prolong(key, binding);
     }
   }
 
