@@ -32,6 +32,29 @@
       <artifactId>credential-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-jainsip</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-netty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pkts</groupId>
+      <artifactId>pkts-sip</artifactId>
+      <version>3.0.18</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>

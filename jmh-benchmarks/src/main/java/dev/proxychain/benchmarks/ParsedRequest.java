@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.Header;
 import dev.proxychain.RequestView;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -38,26 +38,39 @@ public final class ParsedRequest implements RequestView {
 
   /** Returns a call between two telephone numbers; each serial number gives another call. */
   public static ParsedRequest invite(int serial) {
+    return invite(CALLER, serial);
+  }
+
+  public static ParsedRequest invite(String caller, int serial) {
     return new ParsedRequest(Map.of())
         .with(
             List.of(
                 new Header("Via", "SIP/2.0/UDP 192.0.2.10:5060;branch=z9hG4bK776asdh" + serial),
+                new Header("Max-Forwards", "70"),
                 new Header(
                     "From",
-                    "\"Alice\" <sip:" + CALLER + "@" + REALM + ";user=phone>;tag=19283" + serial),
+                    "\"Alice\" <sip:" + caller + "@" + REALM + ";user=phone>;tag=19283" + serial),
                 new Header("To", "<" + CALLEE + ">"),
                 new Header("Call-ID", "a84b4c76e66710-" + serial + "@192.0.2.10"),
                 new Header("CSeq", "314159 INVITE"),
-                new Header("Contact", "<sip:" + CALLER + "@192.0.2.10:5060>"),
+                new Header("Contact", "<sip:" + caller + "@192.0.2.10:5060>"),
                 new Header("Content-Type", "application/sdp"),
                 new Header("Content-Length", Integer.toString(SDP.length))));
   }
 
   /** Returns this request with these headers, in place of any of their names. */
   public ParsedRequest with(List<Header> more) {
-    Map<String, List<String>> all = new HashMap<>(headers);
+    Map<String, List<String>> all = new LinkedHashMap<>(headers);
     more.forEach(header -> all.put(header.name(), List.of(header.value())));
     return new ParsedRequest(all);
+  }
+
+  /** Returns the message as it travels. */
+  public byte[] toBytes() {
+    var text = new StringBuilder(method() + " " + CALLEE + " SIP/2.0\r\n");
+    headers.forEach(
+        (name, values) -> text.append(name).append(": ").append(values.get(0)).append("\r\n"));
+    return text.append("\r\n").append(new String(SDP, UTF_8)).toString().getBytes(UTF_8);
   }
 
   @Override

@@ -29,4 +29,14 @@ class BenchmarksJarIT {
         .filteredOn(row -> !row.contains("inTurn:"))
         .hasSize(5);
   }
+
+  @Test
+  void everyOtherSuiteRunsAndVerificationMeasuresAcceptances() throws Exception {
+    List<String> rows = results("-e", "Identity", "-p", "length=10", "-p", "key=P-256");
+
+    // A refusal or a retransmission would have failed the run.
+    assertThat(rows).filteredOn(row -> row.contains("VerifyBenchmark.alone\"")).hasSize(8);
+    assertThat(rows).anyMatch(row -> row.contains("verify.ratio"));
+    assertThat(rows).anyMatch(row -> row.contains("connect:server"));
+  }
 }

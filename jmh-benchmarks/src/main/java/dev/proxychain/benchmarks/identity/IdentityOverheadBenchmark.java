@@ -1,12 +1,11 @@
 package dev.proxychain.benchmarks.identity;
 
+import dev.proxychain.benchmarks.meter.Overhead;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -17,10 +16,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/**
- * The four operations of {@link IdentityBenchmark} in turn, each timed. On a shared machine speed
- * drifts between runs by more than our overhead; in turn, both sides of a ratio drift together.
- */
+/** The four operations of {@link IdentityBenchmark} in turn, for their ratios. */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
@@ -32,23 +28,8 @@ public class IdentityOverheadBenchmark {
   // So many checks for each signature that both get a like share of an RSA run.
   private static final int RSA_CHECKS_PER_SIGNATURE = 20;
 
-  /** The time spent in each operation. Divide a request's by the bare one's. */
-  @State(Scope.Thread)
-  @AuxCounters(AuxCounters.Type.EVENTS)
-  public static class Totals {
-    public long signatures;
-    public long signBareNanos;
-    public long signRequestNanos;
-    public long checks;
-    public long verifyBareNanos;
-    public long verifyRequestNanos;
-
-    @Setup(Level.Iteration)
-    public void clear() {
-      signatures = signBareNanos = signRequestNanos = 0;
-      checks = verifyBareNanos = verifyRequestNanos = 0;
-    }
-  }
+  private static final Overhead SIGN = new Overhead("sign");
+  private static final Overhead VERIFY = new Overhead("verify");
 
   /** As in {@link IdentityBenchmark}. The fastest provider makes our share the largest. */
   @Param({"corretto/ES256/P-256", "corretto/ecc-sha1/P-256", "corretto/rsa-sha1/RSA-2048"})
@@ -65,22 +46,18 @@ public class IdentityOverheadBenchmark {
   }
 
   @Benchmark
-  public void inTurn(Totals totals, Blackhole results) throws GeneralSecurityException {
+  public void inTurn(Blackhole results) throws GeneralSecurityException {
     long start = System.nanoTime();
     results.consume(operations.signBare());
     long middle = System.nanoTime();
     results.consume(operations.signRequest());
-    totals.signRequestNanos += System.nanoTime() - middle;
-    totals.signBareNanos += middle - start;
-    totals.signatures++;
+    SIGN.add(System.nanoTime() - middle, middle - start, 1);
     for (int n = 0; n < checksPerSignature; n++) {
       start = System.nanoTime();
       operations.verifyBare();
       middle = System.nanoTime();
       results.consume(operations.verifyRequest());
-      totals.verifyRequestNanos += System.nanoTime() - middle;
-      totals.verifyBareNanos += middle - start;
-      totals.checks++;
+      VERIFY.add(System.nanoTime() - middle, middle - start, 1);
     }
   }
 }

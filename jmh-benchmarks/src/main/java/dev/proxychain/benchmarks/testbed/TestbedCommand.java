@@ -4,6 +4,16 @@ import dev.proxychain.benchmarks.testbed.capacity.BackupExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.DelayExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.OutageExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.PreloadExperiment;
+import dev.proxychain.benchmarks.testbed.kamailio.CostExperiment;
+import dev.proxychain.benchmarks.testbed.kamailio.DistanceExperiment;
+import dev.proxychain.benchmarks.testbed.kamailio.OverloadExperiment;
+import dev.proxychain.benchmarks.testbed.papers.ByeExperiment;
+import dev.proxychain.benchmarks.testbed.papers.DacostaExperiment;
+import dev.proxychain.benchmarks.testbed.papers.PreloadShareExperiment;
+import dev.proxychain.benchmarks.testbed.papers.ProxiesExperiment;
+import dev.proxychain.benchmarks.testbed.papers.RebahiExperiment;
+import dev.proxychain.benchmarks.testbed.papers.SalsanoExperiment;
+import dev.proxychain.benchmarks.testbed.papers.ShenExperiment;
 import picocli.CommandLine.Command;
 
 /** {@code benchmarks.jar testbed}. */
@@ -14,6 +24,16 @@ import picocli.CommandLine.Command;
       PreloadExperiment.class,
       BackupExperiment.class,
       DelayExperiment.class,
-      OutageExperiment.class
+      OutageExperiment.class,
+      CostExperiment.class,
+      DistanceExperiment.class,
+      OverloadExperiment.class,
+      DacostaExperiment.class,
+      ProxiesExperiment.class,
+      PreloadShareExperiment.class,
+      ByeExperiment.class,
+      SalsanoExperiment.class,
+      ShenExperiment.class,
+      RebahiExperiment.class
     })
 public final class TestbedCommand {}

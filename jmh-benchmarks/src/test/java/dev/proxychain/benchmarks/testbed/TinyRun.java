@@ -16,10 +16,16 @@ public final class TinyRun {
 
   /** Returns its figures, once it has ended with no fault. */
   public static JsonObject of(Path folder, String words) throws Exception {
+    run(folder, "testbed " + words + " --max-minutes 5");
+    Path figures = folder.resolve(words.split(" ", -1)[0] + ".json");
+    return JsonParser.parseString(Files.readString(figures)).getAsJsonObject();
+  }
+
+  static void run(Path folder, String words) throws Exception {
     List<String> command = new ArrayList<>();
     command.add(Testbed.jdkTool("java"));
     command.addAll(List.of("-jar", "jmh-benchmarks/target/benchmarks.jar"));
-    command.addAll(List.of(("testbed " + words + " --max-minutes 5").split(" ", -1)));
+    command.addAll(List.of(words.split(" ", -1)));
     command.add("--out=" + folder);
     Path log = folder.resolve("log");
     var builder = new ProcessBuilder(command).directory(Path.of("..").toFile());
@@ -27,7 +33,5 @@ public final class TinyRun {
     int status = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor();
 
     assertThat(status).as(Files.readString(log)).isZero();
-    Path figures = folder.resolve(words.split(" ", -1)[0] + ".json");
-    return JsonParser.parseString(Files.readString(figures)).getAsJsonObject();
   }
 }

@@ -2,6 +2,7 @@ package dev.proxychain.benchmarks.testbed.capacity;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Site;
@@ -51,7 +52,7 @@ final class AdminChanges {
   }
 
   Subscriber lastBeforeKill() {
-    return new Subscriber(beforeKill);
+    return Phones.subscriber(beforeKill);
   }
 
   void verify(Figures figures) throws Exception {

@@ -77,16 +77,16 @@ public final class BackupExperiment extends Experiment {
   private record Trial(Testbed testbed, Figures figures, Path file, int serverPort) {
     void callFrom(Path bundle, int accounts) throws Exception {
       testbed.say("Starting a proxy from the file alone");
-      String upstream = testbed.own(new Callee()).asUpstream();
+      var phones = new Phones(testbed);
+      String upstream = phones.asUpstream();
       var proxy = RunningProxy.start(testbed, bundle, serverPort, 0, "--backup=" + file, upstream);
       figures.putSeconds("coldStartSeconds", proxy.process().age());
-      Caller caller = testbed.own(new Caller(proxy.address()));
       int[] sample =
           new Random().ints(0, accounts).distinct().limit(Math.min(SAMPLE, accounts)).toArray();
       for (int index : sample) {
-        caller.call(new Subscriber(index));
+        phones.callOnce(proxy, Phones.subscriber(index));
       }
-      figures.put("completedCalls", sample.length);
+      phones.report(figures);
       proxy.process().close();
     }
 

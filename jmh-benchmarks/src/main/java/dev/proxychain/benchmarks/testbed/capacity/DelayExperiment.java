@@ -1,5 +1,7 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.load.Callers;
+import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.DelayRelay;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
@@ -34,14 +36,14 @@ public final class DelayExperiment extends Experiment {
   @Option(
       names = "--chain-length",
       paramLabel = "N",
-      description = "Of each user's first chain; later ones adapt. Default: ${DEFAULT-VALUE}.")
+      description = "Of every chain. Default: ${DEFAULT-VALUE}.")
   private int chainLength = 16;
 
   @Option(
       names = "--replacements",
       paramLabel = "N",
       description = "Call until every chain was replaced this often. Default: ${DEFAULT-VALUE}.")
-  private int replacements = 3;
+  private int replacements = 5;
 
   @Option(
       names = "--fetch",
@@ -52,22 +54,24 @@ public final class DelayExperiment extends Experiment {
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     figures.put("delayMillisEachWay", inRange("--delay-ms", delayMillis, 0, 1000));
-    figures.put("callsPerSecond", inRange("--rate", rate, 1, SteadyCalls.MAX_RATE));
-    figures.put("firstChainLength", chainLength);
+    figures.put("callsPerSecond", inRange("--rate", rate, 1, Callers.MAX_RATE));
+    figures.put("chainLength", chainLength);
     figures.put("fetch", fetch);
     inRange("--users", users, 1, 100_000);
     inRange("--replacements", replacements, 1, 100);
     var site = new Site(testbed, testbed.file("site"));
     site.prepare(users, users, figures);
-    Site.Server server = site.serve(0, "--chain-length=" + chainLength);
+    Site.Server server =
+        site.serve(0, "--chain-length=" + chainLength, "--max-chain-length=" + chainLength);
     int relay = testbed.own(new DelayRelay(server.port(), Duration.ofMillis(delayMillis))).port();
-    String upstream = testbed.own(new Callee()).asUpstream();
+    var calls = new Phones(testbed);
+    String upstream = calls.asUpstream();
     var proxy =
         RunningProxy.start(
             testbed, site.bundle(Site.EDGE), relay, users, upstream, "--fetch=" + fetch);
 
-    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Subscriber::new).toList();
-    SteadyCalls calls = testbed.own(new SteadyCalls(proxy.address(), callers, rate));
+    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Phones::subscriber).toList();
+    calls.keepCalling(proxy, callers, rate);
     while (calls.failed() == 0 && fewestReplacements(callers) < replacements) {
       long step = calls.completed() + PROGRESS_STEP;
       testbed.await(
@@ -78,7 +82,7 @@ public final class DelayExperiment extends Experiment {
                   || fewestReplacements(callers) >= replacements);
       testbed.say(calls.completed() + " calls, " + fewestReplacements(callers) + " replacements");
     }
-    calls.finish(figures);
+    calls.report(figures);
     figures.put("fewestChainReplacements", fewestReplacements(callers));
     figures.put(
         "chainsIssuedAfterPreload",
@@ -87,10 +91,11 @@ public final class DelayExperiment extends Experiment {
     figures.put("requestsThatWaited", proxy.credentials("waits_total"));
   }
 
+  // A phone that loses no message is challenged once for each chain that it gets.
   private static int fewestReplacements(List<Subscriber> callers) {
-    return callers.stream()
-        .filter(Subscriber::usesChains)
-        .mapToInt(Subscriber::chainReplacements)
+    return IntStream.range(0, callers.size())
+        .filter(Phones::usesChains)
+        .map(index -> Math.max(0, callers.get(index).challenges() - 1))
         .min()
         .orElseThrow();
   }

@@ -1,11 +1,12 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.load.Callers;
+import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -52,7 +53,7 @@ public final class OutageExperiment extends Experiment {
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     figures.put("database", store);
-    figures.put("callsPerSecond", inRange("--rate", rate, 1, SteadyCalls.MAX_RATE));
+    figures.put("callsPerSecond", inRange("--rate", rate, 1, Callers.MAX_RATE));
     figures.put("rounds", inRange("--rounds", rounds, 1, 100));
     figures.put("callsPerOutage", inRange("--outage-calls", outageCalls, 1, 1_000_000));
     inRange("--users", users, 1, 100_000);
@@ -60,11 +61,12 @@ public final class OutageExperiment extends Experiment {
     var site = new Site(testbed, testbed.file("site"));
     site.prepare(users, users, figures, database != null ? database.initOptions() : new String[0]);
     Site.Server server = site.serve(0);
-    String upstream = testbed.own(new Callee()).asUpstream();
+    var calls = new Phones(testbed);
+    String upstream = calls.asUpstream();
     var proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), server.port(), users, upstream);
 
-    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Subscriber::new).toList();
-    SteadyCalls calls = testbed.own(new SteadyCalls(proxy.address(), callers, rate));
+    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Phones::subscriber).toList();
+    calls.keepCalling(proxy, callers, rate);
     var changes = new AdminChanges(site, users);
     for (int round = 0; round < rounds; round++) {
       testbed.say("Killing the credential server");
@@ -80,14 +82,14 @@ public final class OutageExperiment extends Experiment {
         awaitRecovery(testbed, proxy, changes);
       }
     }
-    calls.finish(figures);
+    calls.report(figures);
     changes.verify(figures);
     // PostgreSQL stops only when its clients have gone.
     proxy.process().close();
     server.process().close();
   }
 
-  private void sitOut(Testbed testbed, SteadyCalls calls) throws Exception {
+  private void sitOut(Testbed testbed, Phones calls) throws Exception {
     long end = calls.completed() + calls.failed() + outageCalls;
     testbed.await("the outage's calls", () -> calls.completed() + calls.failed() >= end);
   }
@@ -95,17 +97,10 @@ public final class OutageExperiment extends Experiment {
   // The account is not preloaded, so only a working server and database can admit it.
   private static void awaitRecovery(Testbed testbed, RunningProxy proxy, AdminChanges changes)
       throws Exception {
-    Caller caller = testbed.own(new Caller(proxy.address()));
-    testbed.await(
-        "a call by the account that was added just before the kill",
-        () -> {
-          try {
-            caller.call(changes.lastBeforeKill());
-            return true;
-          } catch (IOException notYet) {
-            Thread.sleep(Duration.ofSeconds(1).toMillis());
-            return false;
-          }
-        });
+    // With a tally of their own, since these calls may fail.
+    var probes = new Phones(testbed);
+    while (!probes.callOnce(proxy, changes.lastBeforeKill())) {
+      testbed.pause(Duration.ofSeconds(1));
+    }
   }
 }

@@ -23,6 +23,7 @@ public final class Child implements AutoCloseable {
   private final String name;
   private final long started = System.nanoTime();
   private final Process process;
+  private final CpuClock cpu;
   private final BlockingQueue<String> output = new LinkedBlockingQueue<>(MAX_LINES);
   private final List<Thread> readers;
   private volatile String lastError = "";
@@ -31,6 +32,7 @@ public final class Child implements AutoCloseable {
     this.testbed = testbed;
     this.name = name;
     this.process = new ProcessBuilder(command).start();
+    this.cpu = new CpuClock(process.toHandle(), testbed.countsCompiler());
     this.readers =
         List.of(
             read(process.inputReader(UTF_8), output::offer),
@@ -62,6 +64,14 @@ public final class Child implements AutoCloseable {
   /** Returns the time since it was launched, so with the start of its JVM. */
   public Duration age() {
     return Duration.ofNanos(System.nanoTime() - started);
+  }
+
+  long cpuNanos() {
+    return cpu.nanos();
+  }
+
+  public long pid() {
+    return process.pid();
   }
 
   public String lastError() {

@@ -9,7 +9,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 
 /** A TCP relay on loopback that holds every byte for a fixed time, in each direction. */
 public final class DelayRelay implements AutoCloseable {
@@ -21,6 +22,8 @@ public final class DelayRelay implements AutoCloseable {
 
   private final ServerSocket listener = Testbed.listen();
   private final Duration delay;
+  private final LongAdder toTarget = new LongAdder();
+  private final LongAdder fromTarget = new LongAdder();
 
   public DelayRelay(int targetPort, Duration delay) throws IOException {
     this.delay = delay;
@@ -30,8 +33,8 @@ public final class DelayRelay implements AutoCloseable {
           while (true) {
             Socket near = listener.accept();
             var far = new Socket(listener.getInetAddress(), targetPort);
-            pump(near, far);
-            pump(far, near);
+            pump(near, far, toTarget);
+            pump(far, near, fromTarget);
           }
         });
   }
@@ -40,19 +43,28 @@ public final class DelayRelay implements AutoCloseable {
     return listener.getLocalPort();
   }
 
-  private void pump(Socket from, Socket to) throws IOException {
+  public long bytesToTarget() {
+    return toTarget.sum();
+  }
+
+  public long bytesFromTarget() {
+    return fromTarget.sum();
+  }
+
+  private void pump(Socket from, Socket to, LongAdder bytes) throws IOException {
     to.setTcpNoDelay(true);
     BlockingQueue<Chunk> underWay = new ArrayBlockingQueue<>(MAX_CHUNKS);
-    Daemon.start("relay in", () -> read(from, underWay));
+    Daemon.start("relay in", () -> read(from, underWay, bytes));
     Daemon.start("relay out", () -> write(underWay, to));
   }
 
-  private void read(Socket from, BlockingQueue<Chunk> underWay)
+  private void read(Socket from, BlockingQueue<Chunk> underWay, LongAdder bytes)
       throws IOException, InterruptedException {
     try {
       byte[] buffer = new byte[CHUNK];
       InputStream in = from.getInputStream();
       for (int length = in.read(buffer); length > 0; length = in.read(buffer)) {
+        bytes.add(length);
         underWay.put(delayed(Arrays.copyOf(buffer, length)));
       }
     } finally {
@@ -68,7 +80,10 @@ public final class DelayRelay implements AutoCloseable {
       throws IOException, InterruptedException {
     try (to) {
       for (Chunk chunk = underWay.take(); chunk.bytes().hasRemaining(); chunk = underWay.take()) {
-        TimeUnit.NANOSECONDS.sleep(chunk.due() - System.nanoTime());
+        // Thread.sleep rounds to whole milliseconds.
+        while (chunk.due() - System.nanoTime() > 0) {
+          LockSupport.parkNanos(chunk.due() - System.nanoTime());
+        }
         to.getOutputStream().write(chunk.bytes().array());
       }
     }

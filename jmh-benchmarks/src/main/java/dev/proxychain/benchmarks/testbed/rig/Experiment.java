@@ -52,7 +52,7 @@ public abstract class Experiment implements Callable<Integer> {
       }
     }
     Duration limit = Duration.ofMinutes(inRange("--max-minutes", maxMinutes, 1, 1440));
-    Path file = Files.createDirectories(out).resolve(spec.name() + ".json");
+    Path file = Result.fileOf(Files.createDirectories(out), spec.name());
     var figures = new Figures(spec.name());
     try (var testbed = new Testbed(serverJar, proxyJar, limit, spec.commandLine().getErr())) {
       run(testbed, figures);

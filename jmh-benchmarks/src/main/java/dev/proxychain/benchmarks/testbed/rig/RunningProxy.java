@@ -13,7 +13,8 @@ public record RunningProxy(Child process, InetSocketAddress address, Metrics met
   private static final int USERS_PER_MEGABYTE = 2000;
 
   /** Launches a proxy with a heap for this many users, and does not wait for it. */
-  public static Child launch(Testbed testbed, Path bundle, int serverPort, int users, String... options)
+  public static Child launch(
+      Testbed testbed, Path bundle, int serverPort, int users, String... options)
       throws IOException {
     List<String> args =
         new ArrayList<>(
@@ -29,7 +30,11 @@ public record RunningProxy(Child process, InetSocketAddress address, Metrics met
 
   public static RunningProxy start(
       Testbed testbed, Path bundle, int serverPort, int users, String... options) throws Exception {
-    Child process = launch(testbed, bundle, serverPort, users, options);
+    return once(launch(testbed, bundle, serverPort, users, options));
+  }
+
+  /** Waits until a proxy that was launched with {@code --metrics} is ready. */
+  static RunningProxy once(Child process) throws Exception {
     List<String> ready = process.awaitReady();
     var address = Testbed.loopback(URI.create(ready.get(1)).getPort());
     return new RunningProxy(process, address, new Metrics(ready.get(ready.size() - 1)));

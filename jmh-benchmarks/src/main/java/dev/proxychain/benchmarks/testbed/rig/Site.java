@@ -1,5 +1,7 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
+import dev.proxychain.benchmarks.testbed.load.Login;
+import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.cli.HostPort;
 import java.io.IOException;
@@ -42,6 +44,10 @@ public final class Site {
 
   public static String password(int index) {
     return "secret-" + index;
+  }
+
+  public static Subscriber subscriber(int index, Login login) {
+    return new Subscriber(username(index), REALM, password(index), login);
   }
 
   /**

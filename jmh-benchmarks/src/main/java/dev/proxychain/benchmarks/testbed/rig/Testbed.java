@@ -1,5 +1,6 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
+import dev.proxychain.benchmarks.testbed.load.Certificates;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
@@ -15,6 +16,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** One run's folder, time limit and processes. None of them outlasts it, also after Ctrl-C. */
 public final class Testbed implements AutoCloseable {
@@ -27,10 +30,14 @@ public final class Testbed implements AutoCloseable {
   private final long deadline;
   private final PrintWriter progress;
   private final Path folder = Files.createTempDirectory("proxychain-testbed");
+  private final Certificates certificates = new Certificates(folder.resolve("certificates"));
   private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
+  private final List<String> proxyJvmOptions = new ArrayList<>();
   private final Thread onSignal = new Thread(this::closeParts, "clean-up");
+  private boolean countsCompiler = true;
 
-  public Testbed(Path serverJar, Path proxyJar, Duration limit, PrintWriter progress) throws IOException {
+  public Testbed(Path serverJar, Path proxyJar, Duration limit, PrintWriter progress)
+      throws IOException {
     this.serverJar = serverJar;
     this.proxyJar = proxyJar;
     this.deadline = System.nanoTime() + limit.toNanos();
@@ -62,6 +69,10 @@ public final class Testbed implements AutoCloseable {
     return folder.resolve(name);
   }
 
+  public Certificates certificates() {
+    return certificates;
+  }
+
   public void say(String line) {
     progress.println(line);
   }
@@ -76,21 +87,52 @@ public final class Testbed implements AutoCloseable {
     return own(new Child(this, name, command));
   }
 
-  public Child startServerJar(String name, int heapMegabytes, List<String> args) throws IOException {
-    return startJar(name, serverJar, heapMegabytes, args);
+  public Child startServerJar(String name, int heapMegabytes, List<String> args)
+      throws IOException {
+    return startJar(name, serverJar, List.of("-Xmx" + heapMegabytes + "m"), args);
   }
 
   public Child startProxyJar(int heapMegabytes, List<String> args) throws IOException {
-    return startJar("proxy", proxyJar, heapMegabytes, args);
+    return startProxyJar(List.of("-Xmx" + heapMegabytes + "m"), args);
   }
 
-  private Child startJar(String name, Path jar, int heapMegabytes, List<String> args)
+  public Child startProxyJar(List<String> jvmOptions, List<String> args) throws IOException {
+    return startJar(
+        "proxy",
+        proxyJar,
+        Stream.concat(jvmOptions.stream(), proxyJvmOptions.stream()).toList(),
+        args);
+  }
+
+  /** Leaves the JIT compiler's threads out of the CPU of processes that are started from now on. */
+  void ignoreCompiler() {
+    countsCompiler = false;
+  }
+
+  boolean countsCompiler() {
+    return countsCompiler;
+  }
+
+  /** Adds options for every proxy that is started from now on. */
+  void addProxyJvmOptions(List<String> options) {
+    proxyJvmOptions.addAll(options);
+  }
+
+  private Child startJar(String name, Path jar, List<String> jvmOptions, List<String> args)
       throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(jdkTool("java"), "-Xmx" + heapMegabytes + "m", "-jar", jar.toString()));
+    List<String> command = new ArrayList<>(List.of(jdkTool("java")));
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-jar", jar.toString()));
     command.addAll(args);
     return start(name, command);
+  }
+
+  /** Lets time pass, but not past the run's time limit. */
+  public void pause(Duration time) throws Exception {
+    if (System.nanoTime() + time.toNanos() - deadline > 0) {
+      throw new Failure("The run would not end in time. Raise --max-minutes.");
+    }
+    TimeUnit.NANOSECONDS.sleep(time.toNanos());
   }
 
   /** Waits for something, but not past the run's time limit. */

@@ -1,0 +1,5 @@
+/** What issuing a credential costs. */
+@NullMarked
+package dev.proxychain.benchmarks.issuing;
+
+import org.jspecify.annotations.NullMarked;

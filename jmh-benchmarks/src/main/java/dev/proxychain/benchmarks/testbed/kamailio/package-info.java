@@ -1,0 +1,5 @@
+/** The Netty engine against Kamailio, in one run and with the same calls. */
+@NullMarked
+package dev.proxychain.benchmarks.testbed.kamailio;
+
+import org.jspecify.annotations.NullMarked;

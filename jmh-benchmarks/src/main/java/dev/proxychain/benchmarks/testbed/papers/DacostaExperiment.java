@@ -1,0 +1,120 @@
+package dev.proxychain.benchmarks.testbed.papers;
+
+import dev.proxychain.benchmarks.testbed.load.Load;
+import dev.proxychain.benchmarks.testbed.load.Login;
+import dev.proxychain.benchmarks.testbed.rig.Bench;
+import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Heat;
+import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
+import dev.proxychain.benchmarks.testbed.rig.Measurement;
+import dev.proxychain.benchmarks.testbed.rig.Meters;
+import dev.proxychain.benchmarks.testbed.rig.Pace;
+import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
+import dev.proxychain.benchmarks.testbed.rig.RateSearch;
+import dev.proxychain.benchmarks.testbed.rig.Spread;
+import dev.proxychain.benchmarks.testbed.rig.Stand;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "dacosta",
+    description = "Peak rate, server load and set-up time, as in the Proxychain paper.")
+public final class DacostaExperiment extends Experiment {
+  /** The contender that asks the server on every call. */
+  public static final String DIGEST = "Digest";
+
+  /** The same calls with no such question. */
+  public static final String LEASED_DIGEST = "Leased Digest";
+
+  /** The contender that is challenged on every call, and prefetches chains of length 10. */
+  public static final String PROXYCHAIN = "Proxychain";
+
+  public static final int CHAIN_LENGTH = 10;
+
+  static final Duration ROUND_TRIP = Duration.ofMillis(33);
+  static final ProxySetup DISTANT = ProxySetup.netty().withServerAway(ROUND_TRIP);
+  static final Load CHALLENGED = Load.of(Login.PROXYCHAIN_CHALLENGED);
+
+  private static final double PAPER_PROXIES = 6;
+  // So slow that a call has ended before the same phone's next one begins.
+  private static final int ONE_PHONES_RATE = 20;
+
+  @Mixin private final Pace pace = new Pace(2000, 2000, 12, 2).inSteadyState();
+
+  static String[] chainsOf(int length) {
+    return new String[] {"--chain-length=" + length, "--max-chain-length=" + length};
+  }
+
+  @Override
+  protected void run(Testbed testbed, Figures figures) throws Exception {
+    Bench bench = pace.start(this, testbed, figures, chainsOf(CHAIN_LENGTH));
+    try (var heat = new Heat(bench, pace, figures)) {
+      Lane open = heat.enter("no authentication", DISTANT, Load.of(Login.NONE));
+      Lane digest =
+          heat.enter(DIGEST, DISTANT.with("--fetch=every-request"), Load.of(Login.DIGEST));
+      Lane leased = heat.enter(LEASED_DIGEST, DISTANT, Load.of(Login.DIGEST));
+      Lane chain = heat.enter(PROXYCHAIN, DISTANT, CHALLENGED);
+      Lane onDemand =
+          heat.enter("Proxychain, no prefetch", DISTANT.with("--fetch=on-demand"), CHALLENGED);
+      heat.run();
+
+      Chart server =
+          figures.chart(
+              "Dacosta and Traynor: the server's load",
+              "CPU microseconds a call",
+              "Chains have the paper's length of 10. The paper's database used 175% of a core at 1,160 calls/s, and under 5% at 19,700.");
+      server.add(DIGEST, serverCpu(digest), 1.75e6 / 1160);
+      server.add(LEASED_DIGEST, serverCpu(leased));
+      server.add(PROXYCHAIN, serverCpu(chain), 0.05e6 / 19_700);
+
+      Chart setUp =
+          figures.chart(
+              "Dacosta and Traynor: set-up time",
+              "ms",
+              "The mean for one phone, with the server 33 ms away.");
+      setUp.add(open.name(), meanSetUp(open.stand()), 1.47);
+      setUp.add(DIGEST, meanSetUp(digest.stand()), 36);
+      setUp.add(LEASED_DIGEST, meanSetUp(leased.stand()));
+      // In the paper nine calls took 2.27 ms, and the tenth 36.28.
+      setUp.add(onDemand.name(), meanSetUp(onDemand.stand()), (9 * 2.27 + 36.28) / 10);
+      setUp.add(PROXYCHAIN, meanSetUp(chain.stand()), 2.67);
+
+      var search = new RateSearch(testbed, pace, figures);
+      Chart peaks =
+          figures.chart(
+              "Dacosta and Traynor: peak rate of one proxy",
+              "calls/s",
+              "Ours shares two cores with its server and its phones. The paper's is a sixth of what six proxies reached.");
+      peaks.add(open.name(), peak(search, open), 24_000 / PAPER_PROXIES);
+      peaks.add(DIGEST, peak(search, digest), 1160 / PAPER_PROXIES);
+      peaks.add(LEASED_DIGEST, peak(search, leased));
+      peaks.add(PROXYCHAIN, peak(search, chain), 19_700 / PAPER_PROXIES);
+    }
+  }
+
+  private static Spread serverCpu(Lane lane) {
+    return lane.spread(one -> one.cpuMicros(Meters.SERVER));
+  }
+
+  private Spread meanSetUp(Stand stand) throws Exception {
+    stand.callAs(IntStream.of(0));
+    List<Measurement> rounds = new ArrayList<>();
+    for (int round = 0; round < pace.rounds(); round++) {
+      rounds.add(stand.measure(ONE_PHONES_RATE, pace.seconds()));
+    }
+    stand.callAs(IntStream.range(0, pace.users()));
+    return Spread.of(rounds, one -> one.calls().meanSetUpMillis());
+  }
+
+  private static Spread peak(RateSearch search, Lane lane) throws Exception {
+    double micros = lane.spread(one -> one.cpuMicros() + one.cpuMicros(Meters.GENERATOR)).median();
+    return search.highestClean(lane.name(), lane.stand(), (int) (1.6e6 / micros));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.proxychain.benchmarks.testbed.papers;
+
+import dev.proxychain.benchmarks.testbed.load.Load;
+import dev.proxychain.benchmarks.testbed.load.Login;
+import dev.proxychain.benchmarks.testbed.rig.Bench;
+import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Measurement;
+import dev.proxychain.benchmarks.testbed.rig.Meters;
+import dev.proxychain.benchmarks.testbed.rig.Pace;
+import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
+import dev.proxychain.benchmarks.testbed.rig.Spread;
+import dev.proxychain.benchmarks.testbed.rig.Stand;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "dacosta-proxies", description = "The server's load under one to six proxies.")
+public final class ProxiesExperiment extends Experiment {
+  // From Kansas to the paper's six sites, in microseconds.
+  private static final List<Integer> ROUND_TRIPS =
+      List.of(33_100, 67_600, 44_700, 43_800, 20_600, 43_400);
+
+  @Mixin private final Pace pace = new Pace(200, 200, 3, 2).inSteadyState();
+
+  @Override
+  protected void run(Testbed testbed, Figures figures) throws Exception {
+    Bench bench =
+        pace.start(
+            this, testbed, figures, DacostaExperiment.chainsOf(DacostaExperiment.CHAIN_LENGTH));
+    Chart load =
+        figures.chart(
+            "Dacosta and Traynor: the server under several proxies",
+            "% of a core",
+            "Each proxy takes " + pace.rate() + " calls/s, at one of the paper's round trips.");
+    ProxySetup everyCall = ProxySetup.netty().with("--fetch=every-request");
+    addProxies("Digest", everyCall, Load.of(Login.DIGEST), bench, load, figures);
+    addProxies(
+        "Proxychain", ProxySetup.netty(), DacostaExperiment.CHALLENGED, bench, load, figures);
+  }
+
+  private void addProxies(
+      String scheme, ProxySetup proxy, Load load, Bench bench, Chart chart, Figures figures)
+      throws Exception {
+    List<Stand> stands = new ArrayList<>();
+    for (int micros : pace.isQuick() ? ROUND_TRIPS.subList(0, 2) : ROUND_TRIPS) {
+      Stand added = bench.stand(proxy.withServerAway(Duration.ofNanos(1000L * micros)), load);
+      added.warmUp(pace.rate(), pace.warmUp());
+      stands.add(added);
+      String name = scheme + ", " + stands.size() + (stands.size() == 1 ? " proxy" : " proxies");
+      List<Double> shares = new ArrayList<>();
+      for (int round = 0; round < pace.rounds(); round++) {
+        shares.add(serverShare(name, stands, bench.testbed(), figures));
+      }
+      chart.add(name, Spread.of(shares, Double::doubleValue));
+    }
+    stands.forEach(Stand::close);
+  }
+
+  /** Each stand's meter of the server shows all of its work, whoever caused it. */
+  private double serverShare(String name, List<Stand> stands, Testbed testbed, Figures figures)
+      throws Exception {
+    stands.forEach(Stand::sample);
+    stands.forEach(stand -> stand.offer(pace.rate()));
+    testbed.pause(Duration.ofSeconds(pace.seconds()));
+    List<Measurement> all = stands.stream().map(Stand::sample).toList();
+    for (Stand stand : stands) {
+      stand.pause();
+    }
+    for (Stand stand : stands) {
+      stand.settle();
+    }
+    figures.expect(
+        all.stream().allMatch(one -> one.calls().failed() == 0), name + ": calls failed");
+    Measurement first = all.get(0);
+    testbed.say(name + ", the first at " + first);
+    return first.cpuMicros(Meters.SERVER) * first.completedPerSecond() / 1e4;
+  }
+}

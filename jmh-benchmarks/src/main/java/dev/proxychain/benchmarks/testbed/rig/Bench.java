@@ -1,0 +1,32 @@
+package dev.proxychain.benchmarks.testbed.rig;
+
+import dev.proxychain.benchmarks.testbed.load.Load;
+import java.nio.file.Files;
+
+/**
+ * A credential server with accounts, for any number of contenders at once.
+ *
+ * <pre>{@code
+ * var bench = Bench.start(testbed, figures, 10_000);
+ * try (Stand stand = bench.stand(ProxySetup.netty(), Load.of(Login.DIGEST))) {
+ *   stand.warmUp(2000, 10);
+ *   figures.put("digest", stand.measure(2000, 5).toMap());
+ * }
+ * }</pre>
+ *
+ * @param users how many accounts call, from the first on
+ */
+public record Bench(Testbed testbed, Site site, Site.Server server, int users) {
+  /** Makes this many home users of {@link Site#EDGE}, and starts their server. */
+  public static Bench start(Testbed testbed, Figures figures, int users, String... serveOptions)
+      throws Exception {
+    var site = new Site(testbed, Files.createTempDirectory(testbed.file("."), "site"));
+    site.prepare(users, users, figures);
+    return new Bench(testbed, site, site.serve(0, serveOptions), users);
+  }
+
+  /** Starts a contender between phones of its own, who have made no call yet. */
+  public Stand stand(Contender contender, Load load) throws Exception {
+    return testbed.own(new Stand(this, contender, load));
+  }
+}

@@ -1,0 +1,98 @@
+package dev.proxychain.benchmarks.testbed.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.proxychain.benchmarks.testbed.load.Link;
+import dev.proxychain.benchmarks.testbed.load.Load;
+import dev.proxychain.benchmarks.testbed.load.Login;
+import dev.proxychain.benchmarks.testbed.load.Tally;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The generator and the meters, against the packaged proxy and server. It judges no speed. */
+class StandIT {
+  private static final int CALLS = 20;
+  private static final ProxySetup PROXY =
+      ProxySetup.jainStateless()
+          .withJvmOptions(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+
+  private static Testbed testbed;
+  private static Bench bench;
+
+  @BeforeAll
+  static void startServer() throws Exception {
+    testbed =
+        new Testbed(
+            Path.of("../credential-server/target/credential-server.jar"),
+            Path.of("../examples/target/proxychain-proxy.jar"),
+            Duration.ofMinutes(10),
+            new PrintWriter(System.err, true, UTF_8));
+    bench = Bench.start(testbed, new Figures("test"), CALLS);
+  }
+
+  @AfterAll
+  static void stop() {
+    testbed.close();
+  }
+
+  private static Measurement allComplete(Stand stand) throws Exception {
+    Measurement measured = stand.measure(CALLS, 1);
+    assertThat(measured.calls().failures()).isEmpty();
+    assertThat(measured.calls().completed()).isEqualTo(CALLS);
+    return measured;
+  }
+
+  @Test
+  void proxychainIsChallengedOnceAndItsConnectionsResume() throws Exception {
+    Load load = Load.of(Login.PROXYCHAIN).withCallerSide(Link.TLS.mutual().resumed());
+    try (Stand stand = bench.stand(PROXY, load)) {
+      Tally first = allComplete(stand).calls();
+      assertThat(first.challenges()).isEqualTo(CALLS);
+      assertThat(first.mutualHandshakes()).isEqualTo(CALLS);
+      Tally second = allComplete(stand).calls();
+      assertThat(second.challenges()).isZero();
+      assertThat(second.resumedHandshakes()).isPositive();
+    }
+  }
+
+  @Test
+  void aDistantServerIsWaitedForAndItsBytesAreCounted() throws Exception {
+    ProxySetup uncached = PROXY.with("--fetch=every-request").withServerAway(Duration.ofMillis(40));
+    try (Stand stand = bench.stand(uncached, Load.of(Login.DIGEST).withAuthenticatedBye())) {
+      Measurement measured = allComplete(stand);
+      assertThat(measured.calls().challenges()).isEqualTo(2 * CALLS);
+      assertThat(measured.calls().setUpMillis(0)).isGreaterThanOrEqualTo(40);
+      assertThat(measured.bytesToServer()).isPositive();
+      assertThat(measured.bytesFromServer()).isPositive();
+      assertThat(measured.cpuMicros(Meters.PROXY)).isPositive();
+    }
+  }
+
+  @Test
+  void twoProxiesInARowConnectForEachCall() throws Exception {
+    Contender row = PROXY.inFrontOf(PROXY.named("second"), Link.TCP);
+    Load load =
+        Load.of(Login.PROXYCHAIN_1)
+            .withCallerSide(Link.TCP.perCall())
+            .withCalleeSide(Link.TLS.perCall());
+    try (Stand stand = bench.stand(row, load)) {
+      Measurement measured = allComplete(stand);
+      assertThat(measured.calls().fullHandshakes()).isEqualTo(CALLS);
+      assertThat(measured.cpuMicros("second")).isPositive();
+    }
+  }
+
+  @Test
+  void aProxyThatChecksNoPasswordIsFoundOut() throws Exception {
+    try (Stand stand = bench.stand(PROXY.with("--methods=MESSAGE"), Load.of(Login.DIGEST))) {
+      assertThatThrownBy(() -> stand.warmUp(CALLS, 1)).hasMessageContaining("wrong password");
+    }
+  }
+}
