@@ -89,7 +89,7 @@ final class Follower {
     }
     boolean atEnd = batch.changes().size() < Wire.MAX_BATCH;
     settledHead = atEnd ? head : Wire.NO_CURSOR;
-    if ((ready || atEnd) && leasesAreDue()) {
+    if ((ready || atEnd) && leasesAreDue() && peer.checkCertificate(home.clock())) {
       offered = home.leases().renewed(peer.name(), services.policy().leaseLifetime());
       peer.setLeases(offered);
       peer.send(new ToProxy.LeaseOffer(offered));

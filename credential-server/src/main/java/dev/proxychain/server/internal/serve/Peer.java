@@ -4,12 +4,14 @@ import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.server.internal.account.StoredAccount;
+import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.proxy.LeaseStore;
 import dev.proxychain.server.internal.proxy.Proxies;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import java.security.cert.X509Certificate;
+import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -44,10 +46,6 @@ final class Peer {
     return name;
   }
 
-  X509Certificate certificate() {
-    return certificate;
-  }
-
   Executor eventLoop() {
     return channel.eventLoop();
   }
@@ -71,6 +69,14 @@ final class Peer {
               "The database has no record of this bundle. Make a new one with 'proxy add' or"
                   + " 'proxy renew'.");
       case ALL_USERS, HOME_USERS -> {}
+    }
+    return isOpen();
+  }
+
+  /** Refuses the proxy if its certificate has expired since the handshake. */
+  boolean checkCertificate(Clock clock) {
+    if (clock.instant().isAfter(Certificates.expiry(certificate))) {
+      refuse(ToProxy.Reason.REJECTED, "Its certificate has expired. Run 'proxy renew'.");
     }
     return isOpen();
   }

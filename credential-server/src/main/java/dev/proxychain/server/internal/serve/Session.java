@@ -6,7 +6,6 @@ import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.pki.Certificates;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -134,9 +133,7 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   private void review(Peer peer) {
     if (services.watcher().whyStale().isPresent()) {
       peer.refuse(ToProxy.Reason.UNAVAILABLE, "The server has lost its database.");
-    } else if (services.home().clock().instant().isAfter(Certificates.expiry(peer.certificate()))) {
-      peer.refuse(ToProxy.Reason.REJECTED, "Its certificate has expired. Run 'proxy renew'.");
-    } else if (follower != null) {
+    } else if (peer.checkCertificate(services.home().clock()) && follower != null) {
       follower.poke();
     }
   }
