@@ -1,9 +1,10 @@
 package dev.proxychain.benchmarks.auth;
 
 import dev.proxychain.benchmarks.meter.Meter;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -16,9 +17,9 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Threads;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.Blackhole;
 
 /**
@@ -37,23 +38,31 @@ import org.openjdk.jmh.infra.Blackhole;
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the fixtures.
 public class VerifyBenchmark {
   private static final Meter ALLOCATED = Meter.bytes("allocated");
+  private static final Duration PATIENCE = Duration.ofMillis(20);
 
   @Param public AuthScheme scheme;
   @Param public Carrier carrier;
 
+  private final AtomicLong arrivals = new AtomicLong();
   private Proxy proxy;
-  // Threads start each batch together; otherwise one would verify while the other prepares.
-  private final Phaser batchStart =
-      new Phaser() {
-        @Override
-        protected boolean onAdvance(int phase, int parties) {
-          return false;
-        }
-      };
+  private int threads;
 
   @Setup
-  public void start() {
+  public void start(BenchmarkParams run) {
     proxy = new Proxy(scheme);
+    threads = run.getThreads();
+  }
+
+  /**
+   * Starts the threads' batches together; otherwise one would verify while another prepares. The
+   * wait is bounded, because a thread whose iteration has ended never arrives.
+   */
+  private void awaitOtherThreads() {
+    long everyone = (arrivals.getAndIncrement() / threads + 1) * threads;
+    long end = System.nanoTime() + PATIENCE.toNanos();
+    while (arrivals.get() < everyone && System.nanoTime() - end < 0) {
+      Thread.onSpinWait();
+    }
   }
 
   /** One thread's users, and the answers that they are about to send. */
@@ -68,20 +77,10 @@ public class VerifyBenchmark {
       phones = Phone.batch(shared.proxy, shared.carrier, false);
     }
 
-    @Setup(Level.Iteration)
-    public void join(VerifyBenchmark shared) {
-      shared.batchStart.register();
-    }
-
     @Setup(Level.Invocation)
     public void prepare(VerifyBenchmark shared) {
       answers = phones.stream().map(Phone::nextAnswer).toList();
-      shared.batchStart.arriveAndAwaitAdvance();
-    }
-
-    @TearDown(Level.Iteration)
-    public void leave(VerifyBenchmark shared) {
-      shared.batchStart.arriveAndDeregister();
+      shared.awaitOtherThreads();
     }
   }
 
