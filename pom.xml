@@ -508,6 +508,36 @@
     </profile>
 
     <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>300</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes combine.self="override">
+                <include>**/*FuzzTest.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <fuzz.seconds>${fuzz.seconds}</fuzz.seconds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
       <id>interop</id>
       <build>
         <plugins>

@@ -25,6 +25,11 @@
       <artifactId>proxychain-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-handler</artifactId>
     </dependency>

@@ -19,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 
 /**
@@ -74,14 +73,5 @@ public final class Samples {
 
   public static Path copyFixture(String name, Path folder) throws IOException {
     return Files.write(folder.resolve(name), fixture(name));
-  }
-
-  /** Returns a copy with one to four bytes changed. */
-  public static byte[] mutated(byte[] bytes, Random random) {
-    byte[] copy = bytes.clone();
-    for (int n = random.nextInt(4); n >= 0; n--) {
-      copy[random.nextInt(copy.length)] = (byte) random.nextInt();
-    }
-    return copy;
   }
 }

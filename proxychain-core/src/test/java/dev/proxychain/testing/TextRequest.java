@@ -66,6 +66,11 @@ public record TextRequest(String text) implements RequestView {
     return new TextRequest(text.replace(target, replacement));
   }
 
+  /** Returns whether the text has a request line and an empty line, as the other methods assume. */
+  public boolean isFramed() {
+    return endOfHeaders() > 0 && text.substring(0, text.indexOf('\r')).split(" ", -1).length == 3;
+  }
+
   public byte[] bytes() {
     return text.getBytes(UTF_8);
   }

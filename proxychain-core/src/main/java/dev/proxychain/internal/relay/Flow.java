@@ -32,13 +32,17 @@ public record Flow(Listener listener, InetSocketAddress remote) {
   /** Reads what {@link #writeTo} wrote. Returns null if its listener is no longer configured. */
   public static @Nullable Flow readFrom(ByteBuffer in, Listeners listeners) {
     Listener listener = listeners.withId(in.getInt());
-    byte[] address = new byte[in.get()];
+    int length = in.get();
+    if (length != 4 && length != 16) {
+      throw new IllegalArgumentException("An address has 4 or 16 bytes");
+    }
+    byte[] address = new byte[length];
     int port = in.get(address).getChar();
     try {
       var remote = new InetSocketAddress(InetAddress.getByAddress(address), port);
       return listener == null ? null : new Flow(listener, remote);
     } catch (UnknownHostException e) {
-      throw new IllegalArgumentException("An address has 4 or 16 bytes", e);
+      throw new AssertionError("Only another length is unknown", e);
     }
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxychain.client.CapturedLog;
 import dev.proxychain.client.Samples;
 import dev.proxychain.client.internal.binary.Checksummed;
-import dev.proxychain.client.internal.file.UnusableFileException;
 import dev.proxychain.testing.ManualClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,25 +74,6 @@ class BundleTest {
   private void assertRefused(String content, String reason) throws IOException {
     Files.writeString(file, content);
     assertThatThrownBy(() -> Bundle.read(file)).hasMessageContainingAll(file.toString(), reason);
-  }
-
-  @Test
-  void garbageUnderAGoodChecksumIsRefusedAsAFile() throws IOException {
-    String text = Files.readString(file);
-    byte[] content = Checksummed.open(Base64.getMimeDecoder().decode(text.split("-----", -1)[2]));
-    var random = new Random(1);
-    int refused = 0;
-    for (int n = 0; n < 500; n++) {
-      byte[] sealed = Checksummed.seal(Samples.mutated(content, random));
-      String body = Base64.getEncoder().encodeToString(sealed);
-      Files.writeString(file, text.replaceAll("(?s)-\n.*\n-", "-\n" + body + "\n-"));
-      try {
-        Bundle.read(file);
-      } catch (UnusableFileException e) {
-        refused++;
-      }
-    }
-    assertThat(refused).isGreaterThan(100);
   }
 
   @Test

@@ -25,7 +25,6 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -145,22 +144,6 @@ class WireTest {
     for (int fragment = 1; fragment <= bytes.length; fragment++) {
       assertThat(direction.encode(direction.decode(bytes, fragment))).isEqualTo(bytes);
     }
-  }
-
-  @ParameterizedTest
-  @MethodSource("directions")
-  void garbageIsAMessageOrABadFrameAndNothingElse(Direction direction) {
-    byte[] bytes = direction.encode(direction.messages());
-    var random = new Random(1);
-    int refused = 0;
-    for (int n = 0; n < 3000; n++) {
-      try {
-        direction.decode(Samples.mutated(bytes, random), bytes.length);
-      } catch (CorruptedFrameException e) {
-        refused++;
-      }
-    }
-    assertThat(refused).isGreaterThan(500);
   }
 
   @Test

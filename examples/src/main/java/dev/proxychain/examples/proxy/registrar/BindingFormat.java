@@ -10,6 +10,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UTFDataFormatException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +79,12 @@ final class BindingFormat {
           return;
         }
         var record = new DataInputStream(new ByteArrayInputStream(content));
-        each.accept(record.readUTF(), readBindings(record, listeners));
+        try {
+          each.accept(record.readUTF(), readBindings(record, listeners));
+        } catch (EOFException | UTFDataFormatException | IllegalArgumentException e) {
+          // No crash leaves a good checksum on a bad record.
+          throw new UnusableFileException(KIND, file, "is altered; move it away, and start again");
+        }
       }
     }
   }
@@ -98,7 +104,9 @@ final class BindingFormat {
       throws IOException {
     List<Binding> bindings = new ArrayList<>();
     for (int left = in.readUnsignedShort(); left > 0; left--) {
-      Flow flow = Flow.readFrom(ByteBuffer.wrap(in.readNBytes(Flow.MAX_BYTES)), listeners);
+      byte[] packed = new byte[Flow.MAX_BYTES];
+      in.readFully(packed);
+      Flow flow = Flow.readFrom(ByteBuffer.wrap(packed), listeners);
       String contact = in.readUTF();
       List<String> parameters = readList(in);
       List<String> path = readList(in);
