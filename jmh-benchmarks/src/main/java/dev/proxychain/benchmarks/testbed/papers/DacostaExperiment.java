@@ -46,7 +46,8 @@ public final class DacostaExperiment extends Experiment {
   // So slow that a call has ended before the same phone's next one begins.
   private static final int ONE_PHONES_RATE = 20;
 
-  @Mixin private final Pace pace = new Pace(2000, 2000, 12, 2).inSteadyState();
+  // Each user spends one whole chain in a round, so no round misses the replacements.
+  @Mixin private final Pace pace = new Pace(400, 2000, 12, 2).inSteadyState();
 
   static String[] chainsOf(int length) {
     return new String[] {"--chain-length=" + length, "--max-chain-length=" + length};

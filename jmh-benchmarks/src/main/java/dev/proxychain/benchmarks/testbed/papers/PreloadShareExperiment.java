@@ -30,8 +30,9 @@ public final class PreloadShareExperiment extends Experiment {
   protected void run(Testbed testbed, Figures figures) throws Exception {
     pace.check(this, testbed, figures);
     int calls = pace.rate() * pace.seconds();
+    int warmingRounds = pace.isQuick() ? 1 : 8;
     // A stranger calls only once, and is cached afterwards.
-    int strangers = calls * (2 * pace.rounds() + 1);
+    int strangers = calls * (2 * pace.rounds() + warmingRounds);
     var site = new Site(testbed, testbed.file("site"));
     site.prepare(pace.users() + strangers, pace.users(), figures);
     nextStranger = pace.users();
@@ -39,7 +40,9 @@ public final class PreloadShareExperiment extends Experiment {
     Stand stand = bench.stand(DacostaExperiment.DISTANT, DacostaExperiment.CHALLENGED);
     stand.warmUp(pace.rate(), pace.warmUp());
     // The fetching path has to be compiled too.
-    measure(stand, 1, calls);
+    for (int round = 0; round < warmingRounds; round++) {
+      measure(stand, 1, calls);
+    }
 
     String offered = pace.rate() + " calls/s are offered, with the server 33 ms away.";
     Chart completed =

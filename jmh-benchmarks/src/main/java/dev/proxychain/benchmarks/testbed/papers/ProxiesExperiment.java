@@ -15,7 +15,9 @@ import dev.proxychain.benchmarks.testbed.rig.Stand;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -25,7 +27,10 @@ public final class ProxiesExperiment extends Experiment {
   private static final List<Integer> ROUND_TRIPS =
       List.of(33_100, 67_600, 44_700, 43_800, 20_600, 43_400);
 
-  @Mixin private final Pace pace = new Pace(200, 200, 3, 2).inSteadyState();
+  private static final int SERVER_WARM_UP_FACTOR = 8;
+
+  // Each user spends one whole chain in a round, so no round misses the replacements.
+  @Mixin private final Pace pace = new Pace(40, 200, 3, 2).inSteadyState();
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
@@ -51,13 +56,22 @@ public final class ProxiesExperiment extends Experiment {
       Stand added = bench.stand(proxy.withServerAway(Duration.ofNanos(1000L * micros)), load);
       added.warmUp(pace.rate(), pace.warmUp());
       stands.add(added);
-      String name = scheme + ", " + stands.size() + (stands.size() == 1 ? " proxy" : " proxies");
-      List<Double> shares = new ArrayList<>();
-      for (int round = 0; round < pace.rounds(); round++) {
-        shares.add(serverShare(name, stands, bench.testbed(), figures));
-      }
-      chart.add(name, Spread.of(shares, Double::doubleValue));
     }
+    if (!pace.isQuick()) {
+      // At the measured rate the server would be compiled only while proxies are added.
+      int factor = SERVER_WARM_UP_FACTOR;
+      stands.get(0).warmUp(factor * pace.rate(), factor * pace.warmUp());
+    }
+    Map<String, List<Double>> shares = new LinkedHashMap<>();
+    for (int round = 0; round < pace.rounds(); round++) {
+      for (int count = 1; count <= stands.size(); count++) {
+        String name = scheme + ", " + count + (count == 1 ? " proxy" : " proxies");
+        shares
+            .computeIfAbsent(name, first -> new ArrayList<>())
+            .add(serverShare(name, stands.subList(0, count), bench.testbed(), figures));
+      }
+    }
+    shares.forEach((name, rounds) -> chart.add(name, Spread.of(rounds, Double::doubleValue)));
     stands.forEach(Stand::close);
   }
 

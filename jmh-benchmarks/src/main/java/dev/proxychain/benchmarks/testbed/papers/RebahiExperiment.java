@@ -48,7 +48,7 @@ public final class RebahiExperiment extends Experiment {
           new Suite("ecc-sha1", "P-256", 104),
           new Suite("ES256", "P-256", Double.NaN));
 
-  @Mixin private final Pace pace = new Pace(1000, 200, 15, 2).atEqualLoad();
+  @Mixin private final Pace pace = new Pace(1000, 200, 15, 1).atEqualLoad();
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {

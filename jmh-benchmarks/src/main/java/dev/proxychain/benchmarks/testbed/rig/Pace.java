@@ -70,6 +70,8 @@ public final class Pace {
    */
   public Pace atEqualLoad() {
     equalLoad = true;
+    // So many contenders take long enough for the machine to drift within a round.
+    rounds = 9;
     return inSteadyState();
   }
 
