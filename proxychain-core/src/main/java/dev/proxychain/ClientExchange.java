@@ -167,7 +167,9 @@ public final class ClientExchange {
     digestByRealm.put(session.realm(), session);
     // A callee's 401 must not be answered in advance to other callees.
     boolean fromNextHop = register || session.headerName().equals(AuthHeader.PROXY_AUTHORIZATION);
+    // Once later requests have overtaken its count, this one keeps its nonce to itself.
     if (client.preemptive
+        && staleChallenges == 0
         && nextHop != null
         && fromNextHop
         && session.isReusable()

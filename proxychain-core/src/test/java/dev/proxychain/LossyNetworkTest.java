@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -109,6 +110,22 @@ class LossyNetworkTest {
         90,
         400,
         seed);
+  }
+
+  @Test
+  void digestRequestIsNotOvertakenAgainAndAgain() {
+    var rig = new Rig();
+    ClientAuthenticator alice = rig.alice().schemes(Scheme.DIGEST).build();
+    var slow = new Call(alice, rig.invite());
+
+    for (int transmission = 0; transmission < 3; transmission++) {
+      for (int faster = 0; faster < 20; faster++) {
+        rig.complete(alice, rig.invite());
+      }
+      slow.receive(slow.transmission, rig.send(slow.transmission));
+    }
+
+    assertThat(slow.done).isTrue();
   }
 
   private void run(Rig rig, List<ClientAuthenticator> devices, int inFlight, int total, long seed)
