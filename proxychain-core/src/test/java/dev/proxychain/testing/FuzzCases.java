@@ -110,6 +110,8 @@ public abstract class FuzzCases {
                 "-Xmx256m",
                 "-XX:+UseSerialGC",
                 "-XX:-OmitStackTraceInFastThrow",
+                // Jazzer's check of Unsafe crashes in Netty's queues.
+                "-Dio.netty.noUnsafe=true",
                 "-D" + SUBCLASS + "=" + getClass().getName(),
                 "--class-path=" + System.getProperty("java.class.path"),
                 "com.code_intelligence.jazzer.Jazzer",

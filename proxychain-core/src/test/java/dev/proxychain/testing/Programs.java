@@ -32,14 +32,28 @@ public final class Programs implements AutoCloseable {
    * nothing but each other, whatever they bind, and every port is free. It does not need root.
    */
   public static Programs isolated(Path folder) {
+    return inNamespace(folder, "--net", "ip link set lo up");
+  }
+
+  /** Runs programs that see a file system of this size at {@code disk}. It does not need root. */
+  public static Programs withSmallDisk(Path folder, int megabytes) {
+    String mount = "mkdir disk && mount -t tmpfs -o size=" + megabytes + "m tmpfs disk";
+    return inNamespace(folder, "--mount", mount);
+  }
+
+  private static Programs inNamespace(Path folder, String kind, String setUp) {
     var programs = new Programs(folder);
-    String script = "ip link set lo up && echo isolated && exec cat";
+    String script = setUp + " && echo isolated && exec cat";
     Program holder =
-        programs.start(
-            List.of("unshare", "--user", "--map-root-user", "--net", "sh", "-c", script));
+        programs.start(List.of("unshare", "--user", "--map-root-user", kind, "sh", "-c", script));
     holder.await("^isolated$");
     programs.launcher =
-        words(locate("nsenter") + " --user --net --preserve-credentials --target=" + holder.pid());
+        List.of(
+            locate("nsenter"),
+            "--user",
+            kind,
+            "--preserve-credentials",
+            "--target=" + holder.pid());
     return programs;
   }
 
@@ -77,6 +91,10 @@ public final class Programs implements AutoCloseable {
 
   public Program start(List<String> command) {
     List<String> whole = new ArrayList<>(launcher);
+    if (launcher.contains("--mount")) {
+      // Entering a mount namespace would otherwise leave the folder.
+      whole.add("--wd");
+    }
     whole.add(locate(command.get(0)));
     whole.addAll(command.subList(1, command.size()));
     var builder = new ProcessBuilder(whole).directory(folder.toFile());

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.function.Function;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -25,6 +26,10 @@ public final class Database implements AutoCloseable {
   private static final int MAX_CONNECTIONS = 12;
   private static final int CONNECT_MILLIS = 3_000;
   private static final int SERVER_STATEMENT_MILLIS = 10_000;
+
+  private interface Work<T> {
+    T on(Connection connection) throws SQLException;
+  }
 
   private final Dialect dialect;
   private final Role role;
@@ -89,34 +94,59 @@ public final class Database implements AutoCloseable {
 
   /** Runs statements that each see what was committed before them. */
   public <T> T read(Function<Sql, T> work) {
+    return connected(connection -> work.apply(new Sql(connection)));
+  }
+
+  /** Runs one transaction, which is on disk when this returns and undone if the work throws. */
+  public <T> T write(Function<Sql, T> work) {
+    return connected(
+        connection -> {
+          var sql = new Sql(connection);
+          connection.setAutoCommit(false);
+          T result;
+          try {
+            result = work.apply(sql);
+            connection.commit();
+          } catch (Throwable failure) {
+            rollBack(connection);
+            throw failure;
+          }
+          if (dialect == Dialect.H2) {
+            // H2 writes a commit up to a second later, and never syncs it by itself.
+            sql.update("CHECKPOINT SYNC");
+          }
+          return result;
+        });
+  }
+
+  private <T> T connected(Work<T> work) {
     try (Connection connection = connect()) {
-      return work.apply(new Sql(connection));
+      try {
+        return work.on(connection);
+      } catch (SQLException e) {
+        throw recovering(connection, new DatabaseFailure(e));
+      } catch (DatabaseFailure e) {
+        throw recovering(connection, e);
+      }
     } catch (SQLException e) {
       throw new DatabaseFailure(e);
     }
   }
 
-  /** Runs one transaction, which is on disk when this returns and undone if the work throws. */
-  public <T> T write(Function<Sql, T> work) {
-    try (Connection connection = connect()) {
-      var sql = new Sql(connection);
-      connection.setAutoCommit(false);
-      T result;
-      try {
-        result = work.apply(sql);
-        connection.commit();
-      } catch (Throwable failure) {
-        rollBack(connection);
-        throw failure;
+  /**
+   * After a failed write to its file, as on a full disk, H2 is of no use until it has been closed
+   * and a new connection has opened it. The pool cannot tell, and would keep the old ones for ever.
+   */
+  private DatabaseFailure recovering(Connection connection, DatabaseFailure failure) {
+    if (dialect == Dialect.H2 && failure.leavesH2Unusable()) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("SHUTDOWN IMMEDIATELY");
+      } catch (SQLException e) {
+        log.debug("H2 has closed itself", e);
       }
-      if (dialect == Dialect.H2) {
-        // H2 writes a commit up to a second later, and never syncs it by itself.
-        sql.update("CHECKPOINT SYNC");
-      }
-      return result;
-    } catch (SQLException e) {
-      throw new DatabaseFailure(e);
+      pool.getHikariPoolMXBean().softEvictConnections();
     }
+    return failure;
   }
 
   /** Writes a zip of H2's file as it is at one moment, while others go on using it. */

@@ -2,9 +2,15 @@ package dev.proxychain.server.internal.database;
 
 import dev.proxychain.server.internal.cli.Failure;
 import java.sql.SQLException;
+import java.util.Set;
+import org.h2.api.ErrorCode;
 
 /** The database could not be reached, or refused a statement. */
 public final class DatabaseFailure extends Failure {
+  private static final String H2_WRITE_FAILED = "H2 could not write to its file";
+  private static final Set<String> H2_CLOSED =
+      Set.of("" + ErrorCode.DATABASE_IS_CLOSED, "" + ErrorCode.DATABASE_CALLED_AT_SHUTDOWN);
+
   private final String state;
 
   DatabaseFailure(Exception cause) {
@@ -18,6 +24,10 @@ public final class DatabaseFailure extends Failure {
   /** Returns whether a row with the same key exists already. */
   public boolean isDuplicate() {
     return state.startsWith("23");
+  }
+
+  boolean leavesH2Unusable() {
+    return H2_CLOSED.contains(state) || String.valueOf(getMessage()).contains(H2_WRITE_FAILED);
   }
 
   public boolean isMissingTable() {
@@ -40,6 +50,9 @@ public final class DatabaseFailure extends Failure {
 
   private static String summary(Throwable thrown) {
     return describe(thrown)
+        .replaceFirst(
+            "^(General error|IO Exception).*MVStoreException: Writing to.*", H2_WRITE_FAILED)
+        .replaceFirst("^Database is already closed.*", "H2 has closed the database")
         .replaceFirst("; SQL statement:.*|\\.$", "")
         .replaceAll("jdbc:\\S+", "<its URL>");
   }

@@ -19,6 +19,7 @@ import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.testing.ManualClock;
 import dev.proxychain.testing.TextRequest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -178,6 +179,19 @@ class RegistrarTest {
     start();
 
     assertThat(contactsAfter(register())).containsExactly("<sip:a@h>;q=0.1;expires=3595");
+    assertThat(registrar.find(BOB).get(0).flow()).isEqualTo(FLOW);
+  }
+
+  @Test
+  void readsVersion1() throws Exception {
+    stop();
+    try (InputStream fixture = getClass().getResourceAsStream("/formats/bob-1.bindings")) {
+      Files.write(file(), fixture.readAllBytes());
+    }
+
+    start();
+
+    assertThat(contactsAfter(register())).containsExactly("<sip:a@h>;expires=60");
     assertThat(registrar.find(BOB).get(0).flow()).isEqualTo(FLOW);
   }
 
