@@ -538,6 +538,42 @@
     </profile>
 
     <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>${mutated}</targetClasses>
+              <targetTests>dev.proxychain.*Test</targetTests>
+              <excludedTestClasses>*FuzzTest</excludedTestClasses>
+              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
+              <threads>2</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
       <id>interop</id>
       <build>
         <plugins>

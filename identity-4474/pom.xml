@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain.identity</module.name>
+    <mutated>*.IdentityVerifier,*.IdentityPolicy,*.AssertionReader,*.ReplayTable,*.Claims,*.ChainValidator,*.trust.Credential,*.DomainConstraint,*.Revocations,*.TnAuthList*,*.Validity</mutated>
   </properties>
 
   <dependencies>

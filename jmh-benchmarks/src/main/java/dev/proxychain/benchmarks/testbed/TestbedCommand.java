@@ -4,6 +4,9 @@ import dev.proxychain.benchmarks.testbed.capacity.BackupExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.DelayExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.OutageExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.PreloadExperiment;
+import dev.proxychain.benchmarks.testbed.endurance.FaultsExperiment;
+import dev.proxychain.benchmarks.testbed.endurance.FloodExperiment;
+import dev.proxychain.benchmarks.testbed.endurance.SoakExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.CostExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.DistanceExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.OverloadExperiment;
@@ -34,6 +37,9 @@ import picocli.CommandLine.Command;
       ByeExperiment.class,
       SalsanoExperiment.class,
       ShenExperiment.class,
-      RebahiExperiment.class
+      RebahiExperiment.class,
+      FaultsExperiment.class,
+      FloodExperiment.class,
+      SoakExperiment.class
     })
 public final class TestbedCommand {}

@@ -56,6 +56,15 @@ class PlanCommandTest {
   }
 
   @Test
+  void theShippedCalibrationHasEveryComponentAndNamesItsHardware() throws IOException {
+    Calibration shipped = Calibration.shipped();
+
+    assertThat(shipped.proxyMicros()).containsOnlyKeys(Component.values());
+    assertThat(shipped.errorPercent()).hasSameSizeAs(Calibrator.LEFT_OUT);
+    assertThat(shipped.hardware()).contains("cores");
+  }
+
+  @Test
   void plainDigestWaitsForTheServerOnEveryCall() throws IOException {
     assertThat(plan(CALIBRATION, "--users 10000 --rate 1000 --auth digest --round-trip-ms 33"))
         .isZero();

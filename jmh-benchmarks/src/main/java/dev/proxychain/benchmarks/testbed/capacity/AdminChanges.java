@@ -5,6 +5,7 @@ import com.google.gson.JsonParser;
 import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import java.io.IOException;
 import java.util.HashSet;

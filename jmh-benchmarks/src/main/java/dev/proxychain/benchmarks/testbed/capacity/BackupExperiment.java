@@ -4,6 +4,7 @@ import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Daemon;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;

@@ -5,6 +5,7 @@ import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.DelayRelay;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;

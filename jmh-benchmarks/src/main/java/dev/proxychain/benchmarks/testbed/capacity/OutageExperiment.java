@@ -1,15 +1,14 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
 import dev.proxychain.benchmarks.testbed.load.Callers;
-import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Phones;
+import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -65,8 +64,7 @@ public final class OutageExperiment extends Experiment {
     String upstream = calls.asUpstream();
     var proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), server.port(), users, upstream);
 
-    List<Subscriber> callers = IntStream.range(0, users).mapToObj(Phones::subscriber).toList();
-    calls.keepCalling(proxy, callers, rate);
+    calls.keepCalling(proxy, Phones.subscribers(0, users), rate);
     var changes = new AdminChanges(site, users);
     for (int round = 0; round < rounds; round++) {
       testbed.say("Killing the credential server");

@@ -51,6 +51,11 @@ public final class Generator implements AutoCloseable {
     return new Callers(sockets, load, users, proxyPort, uris);
   }
 
+  /** Loses this share of all datagrams, in each direction. */
+  public void loseDatagrams(double share) {
+    sockets.run(() -> sockets.loss().setShare(share));
+  }
+
   /** Returns what has happened since the last take. */
   public Tally take() {
     return sockets.get(sockets::replaceTally);

@@ -49,6 +49,7 @@ final class Sockets implements AutoCloseable {
           1, new DefaultThreadFactory("generator", true), NioIoHandler.newFactory());
   private final EventLoop loop = group.next();
   private final Handshakes handshakes;
+  private final Loss loss = new Loss();
   private Tally tally = new Tally();
 
   Sockets(Certificates certificates) {
@@ -61,6 +62,10 @@ final class Sockets implements AutoCloseable {
 
   static String uriParameter(Transport transport) {
     return transport.isStream() ? ";transport=" + transport.token() : "";
+  }
+
+  Loss loss() {
+    return loss;
   }
 
   Tally tally() {
@@ -118,7 +123,13 @@ final class Sockets implements AutoCloseable {
         .option(
             ChannelOption.RECVBUF_ALLOCATOR,
             new FixedRecvByteBufAllocator(MAX_DATAGRAM_BYTES).maxMessagesPerRead(READS_PER_TURN))
-        .handler(new Delivery(receiver));
+        .handler(
+            new ChannelInitializer<Channel>() {
+              @Override
+              protected void initChannel(Channel channel) {
+                channel.pipeline().addLast(loss, new Delivery(receiver));
+              }
+            });
   }
 
   private static ChannelHandler stream(

@@ -6,13 +6,18 @@ import dev.proxychain.server.internal.cli.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A process of the testbed. What it writes to standard error is shown as progress. */
 public final class Child implements AutoCloseable {
@@ -25,13 +30,16 @@ public final class Child implements AutoCloseable {
   private final Process process;
   private final CpuClock cpu;
   private final BlockingQueue<String> output = new LinkedBlockingQueue<>(MAX_LINES);
+  private final BlockingQueue<String> errors = new LinkedBlockingQueue<>(MAX_LINES);
   private final List<Thread> readers;
   private volatile String lastError = "";
 
   public Child(Testbed testbed, String name, List<String> command) throws IOException {
     this.testbed = testbed;
     this.name = name;
-    this.process = new ProcessBuilder(command).start();
+    var builder = new ProcessBuilder(command);
+    builder.environment().putAll(testbed.environment());
+    this.process = builder.start();
     this.cpu = new CpuClock(process.toHandle(), testbed.countsCompiler());
     this.readers =
         List.of(
@@ -51,6 +59,7 @@ public final class Child implements AutoCloseable {
 
   private void showError(String line) {
     lastError = line;
+    errors.offer(line);
     testbed.say("  " + name + ": " + line);
   }
 
@@ -76,6 +85,13 @@ public final class Child implements AutoCloseable {
 
   public String lastError() {
     return lastError;
+  }
+
+  /** Returns the lines of its standard error since the last take. */
+  public List<String> takeErrors() {
+    List<String> lines = new ArrayList<>();
+    errors.drainTo(lines);
+    return lines;
   }
 
   public boolean hasEnded() {
@@ -121,6 +137,22 @@ public final class Child implements AutoCloseable {
     List<String> jcmd = List.of(Testbed.jdkTool("jcmd"), "" + process.pid(), "GC.class_histogram");
     String histogram = testbed.start("jcmd", jcmd).awaitOutput().strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+  }
+
+  /** Returns how many entries Linux lists for it: threads in "task", open files in "fd". */
+  public long countOf(String procFolder) throws IOException {
+    try (Stream<Path> entries = Files.list(Path.of("/proc", "" + pid(), procFolder))) {
+      return entries.count();
+    }
+  }
+
+  /** Sends it and its children a signal, such as STOP. */
+  public void signal(String signal) throws Exception {
+    String pids =
+        Stream.concat(Stream.of(process.toHandle()), process.descendants())
+            .map(one -> "" + one.pid())
+            .collect(Collectors.joining(" "));
+    testbed.start("kill", List.of("sh", "-c", "kill -" + signal + " " + pids)).awaitStatus();
   }
 
   /** Ends it and its children as {@code kill -9} does. */

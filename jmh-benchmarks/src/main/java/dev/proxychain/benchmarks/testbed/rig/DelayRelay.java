@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 
@@ -24,6 +25,8 @@ public final class DelayRelay implements AutoCloseable {
   private final Duration delay;
   private final LongAdder toTarget = new LongAdder();
   private final LongAdder fromTarget = new LongAdder();
+
+  private final AtomicInteger cuts = new AtomicInteger();
 
   public DelayRelay(int targetPort, Duration delay) throws IOException {
     this.delay = delay;
@@ -43,6 +46,11 @@ public final class DelayRelay implements AutoCloseable {
     return listener.getLocalPort();
   }
 
+  /** Makes the open connections lose every byte, and tells neither end. New ones work. */
+  public void cutSilently() {
+    cuts.incrementAndGet();
+  }
+
   public long bytesToTarget() {
     return toTarget.sum();
   }
@@ -60,15 +68,20 @@ public final class DelayRelay implements AutoCloseable {
 
   private void read(Socket from, BlockingQueue<Chunk> underWay, LongAdder bytes)
       throws IOException, InterruptedException {
+    int cutsBefore = cuts.get();
     try {
       byte[] buffer = new byte[CHUNK];
       InputStream in = from.getInputStream();
       for (int length = in.read(buffer); length > 0; length = in.read(buffer)) {
         bytes.add(length);
-        underWay.put(delayed(Arrays.copyOf(buffer, length)));
+        if (cuts.get() == cutsBefore) {
+          underWay.put(delayed(Arrays.copyOf(buffer, length)));
+        }
       }
     } finally {
-      underWay.put(delayed(new byte[0]));
+      if (cuts.get() == cutsBefore) {
+        underWay.put(delayed(new byte[0]));
+      }
     }
   }
 

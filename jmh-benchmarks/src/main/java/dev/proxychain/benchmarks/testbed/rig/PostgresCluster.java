@@ -1,9 +1,7 @@
-package dev.proxychain.benchmarks.testbed.capacity;
+package dev.proxychain.benchmarks.testbed.rig;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.proxychain.benchmarks.testbed.rig.Child;
-import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL of the testbed's own, on loopback, with its default settings for durability. */
-final class PostgresCluster {
+public final class PostgresCluster {
   private static final Path DEBIAN_PROGRAMS = Path.of("/usr/lib/postgresql");
   private static final int RETRY_MILLIS = 250;
   private static final String OWNER = "postgres";
@@ -33,7 +31,7 @@ final class PostgresCluster {
     this.folder = folder;
   }
 
-  static PostgresCluster create(Testbed testbed) throws Exception {
+  public static PostgresCluster create(Testbed testbed) throws Exception {
     // Outside the testbed's folder, which PostgreSQL's user may not enter.
     Path folder = Files.createTempDirectory("proxychain-postgresql");
     testbed.own(() -> OwnerOnly.deleteTree(folder));
@@ -50,7 +48,7 @@ final class PostgresCluster {
   }
 
   /** Returns the options that make {@code init} use it. */
-  String[] initOptions() {
+  public String[] initOptions() {
     return new String[] {"--db=" + url(), "--db-user=" + OWNER};
   }
 
@@ -59,7 +57,7 @@ final class PostgresCluster {
   }
 
   /** Starts it, and waits until it has recovered from any crash. */
-  void start() throws Exception {
+  public void start() throws Exception {
     Child server = launch("postgres", "-h", Testbed.LOOPBACK, "-p", port, "-k", "");
     running = server;
     testbed.await("PostgreSQL to start", () -> answers(server));
@@ -78,8 +76,12 @@ final class PostgresCluster {
     }
   }
 
-  void kill() {
-    requireNonNull(running).kill();
+  public void kill() {
+    process().kill();
+  }
+
+  public Child process() {
+    return requireNonNull(running);
   }
 
   private Child launch(String program, String... args) throws IOException {

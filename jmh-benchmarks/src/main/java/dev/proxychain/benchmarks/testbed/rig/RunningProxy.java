@@ -22,9 +22,11 @@ public record RunningProxy(Child process, InetSocketAddress address, Metrics met
                 "run",
                 "--bundle=" + bundle,
                 "--server=" + Testbed.LOOPBACK + ":" + serverPort,
-                "--listen=udp://" + Testbed.LOOPBACK + ":0",
                 "--metrics=" + Testbed.LOOPBACK + ":0"));
     args.addAll(List.of(options));
+    if (args.stream().noneMatch(option -> option.startsWith("--listen="))) {
+      args.add("--listen=udp://" + Testbed.LOOPBACK + ":0");
+    }
     return testbed.startProxyJar(BASE_HEAP_MEGABYTES + users / USERS_PER_MEGABYTE, args);
   }
 

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +35,7 @@ public final class Testbed implements AutoCloseable {
   private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();
   private final List<String> proxyJvmOptions = new ArrayList<>();
   private final Thread onSignal = new Thread(this::closeParts, "clean-up");
+  private Map<String, String> environment = Map.of();
   private boolean countsCompiler = true;
 
   public Testbed(Path serverJar, Path proxyJar, Duration limit, PrintWriter progress)
@@ -85,6 +87,20 @@ public final class Testbed implements AutoCloseable {
 
   public Child start(String name, List<String> command) throws IOException {
     return own(new Child(this, name, command));
+  }
+
+  /** Adds variables to the environment of the processes that {@code launch} starts. */
+  public <T> T withEnvironment(Map<String, String> variables, Callable<T> launch) throws Exception {
+    environment = variables;
+    try {
+      return launch.call();
+    } finally {
+      environment = Map.of();
+    }
+  }
+
+  Map<String, String> environment() {
+    return environment;
   }
 
   public Child startServerJar(String name, int heapMegabytes, List<String> args)

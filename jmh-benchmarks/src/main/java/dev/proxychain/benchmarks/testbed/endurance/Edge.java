@@ -1,0 +1,68 @@
+package dev.proxychain.benchmarks.testbed.endurance;
+
+import dev.proxychain.benchmarks.testbed.load.Link;
+import dev.proxychain.benchmarks.testbed.load.Subscriber;
+import dev.proxychain.benchmarks.testbed.rig.Phones;
+import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.util.List;
+
+/** One engine in a 256 MB heap, with honest phones that keep calling through it. */
+final class Edge {
+  static final List<String> ENGINES = List.of("jain", "netty");
+
+  private final Testbed testbed;
+  private final String engine;
+  private final Site site;
+  private final int serverPort;
+  private final String[] options;
+  private final Phones honest;
+  private final Phones probes;
+  private RunningProxy proxy;
+
+  /** Listens for UDP and TCP on one port, which it keeps across restarts. */
+  Edge(Testbed testbed, String engine, Site site, int serverPort, Link link) throws Exception {
+    this.testbed = testbed;
+    this.engine = engine;
+    this.site = site;
+    this.serverPort = serverPort;
+    this.honest = new Phones(testbed, link);
+    this.probes = new Phones(testbed);
+    String address = Testbed.LOOPBACK + ":" + Testbed.freePort();
+    this.options =
+        new String[] {
+          "--engine=" + engine,
+          "--listen=udp://" + address,
+          "--listen=tcp://" + address,
+          honest.asUpstream()
+        };
+    this.proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), serverPort, 0, options);
+  }
+
+  String engine() {
+    return engine;
+  }
+
+  RunningProxy proxy() {
+    return proxy;
+  }
+
+  Phones honest() {
+    return honest;
+  }
+
+  void keepCalling(int users, int perSecond) {
+    honest.keepCalling(proxy, Phones.subscribers(0, users), perSecond);
+  }
+
+  /** Returns whether one call completes. It counts apart from the honest phones' calls. */
+  boolean admits(Subscriber caller) throws Exception {
+    return probes.callOnce(proxy, caller);
+  }
+
+  /** Starts it again, after it has ended. */
+  void start() throws Exception {
+    proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), serverPort, 0, options);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.proxychain.benchmarks.testbed.endurance;
+
+import com.google.gson.JsonParser;
+import dev.proxychain.benchmarks.testbed.load.Link;
+import dev.proxychain.benchmarks.testbed.rig.Child;
+import dev.proxychain.benchmarks.testbed.rig.DelayRelay;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL, a credential server and both engines, with the ways in which they can go wrong. */
+final class Installation {
+  /** What is done to it. */
+  interface Step {
+    void run() throws Exception;
+  }
+
+  /**
+   * One thing that goes wrong.
+   *
+   * @param cause a pattern that some process must log, or null if nothing is affected
+   */
+  record Fault(String name, Step begin, Step end, @Nullable String cause) {}
+
+  private static final Duration HOUR = Duration.ofHours(1);
+
+  private final Testbed testbed;
+  private final PostgresCluster database;
+  private final Site site;
+  private final Child server;
+  private final DelayRelay network;
+  private final SteppedClock serverClock;
+  private final SteppedClock proxyClock;
+  private final List<Edge> edges = new ArrayList<>();
+
+  Installation(Testbed testbed, int accounts, int homeUsers, Figures figures) throws Exception {
+    this.testbed = testbed;
+    this.serverClock = new SteppedClock(testbed, "server");
+    this.proxyClock = new SteppedClock(testbed, "proxy");
+    this.database = PostgresCluster.create(testbed);
+    var site = new Site(testbed, testbed.file("site"));
+    site.prepare(accounts, homeUsers, figures, database.initOptions());
+    Site.Server serving = serverClock.rule(() -> site.serve(0));
+    var network = testbed.own(new DelayRelay(serving.port(), Duration.ZERO));
+    for (String engine : Edge.ENGINES) {
+      edges.add(proxyClock.rule(() -> new Edge(testbed, engine, site, network.port(), Link.UDP)));
+    }
+    this.site = site;
+    this.server = serving.process();
+    this.network = network;
+  }
+
+  List<Edge> edges() {
+    return edges;
+  }
+
+  List<Fault> faults() {
+    return List.of(
+        new Fault(
+            "server frozen", () -> server.signal("STOP"), () -> server.signal("CONT"), "silent"),
+        new Fault("half-open connection", network::cutSilently, () -> {}, "silent"),
+        new Fault("database gone", database::kill, database::start, "The database failed"),
+        new Fault(
+            "database frozen",
+            () -> database.process().signal("STOP"),
+            () -> database.process().signal("CONT"),
+            "The database failed"),
+        stepped("proxy's clock ahead", proxyClock, HOUR),
+        stepped("proxy's clock behind", proxyClock, HOUR.negated()),
+        stepped("server's clock ahead", serverClock, HOUR),
+        stepped("server's clock behind", serverClock, HOUR.negated()),
+        new Fault(
+            "certificate expired",
+            this::expireBundle,
+            () -> renewBundle(30),
+            "certificate expired"),
+        new Fault("proxy restarted", this::restartProxies, () -> {}, null));
+  }
+
+  private static Fault stepped(String name, SteppedClock clock, Duration step) {
+    return new Fault(name, () -> clock.set(step), () -> clock.set(Duration.ZERO), null);
+  }
+
+  private void expireBundle() throws Exception {
+    var past = new SteppedClock(testbed, "past");
+    past.set(Duration.ofDays(-2));
+    past.rule(() -> renewBundle(1));
+    // Only a new connection shows the new certificate.
+    network.cutSilently();
+  }
+
+  private String renewBundle(int days) throws Exception {
+    String renew = "proxy renew " + Site.EDGE + " --days " + days;
+    return site.admin(renew, "--out", site.bundle(Site.EDGE).toString()).awaitOutput();
+  }
+
+  private void restartProxies() throws Exception {
+    for (Edge edge : edges) {
+      edge.proxy().process().kill();
+      edge.start();
+    }
+  }
+
+  /** Returns what the server and the proxies have logged since the last take. */
+  List<String> takeLog() {
+    return Stream.concat(Stream.of(server), edges.stream().map(edge -> edge.proxy().process()))
+        .flatMap(process -> process.takeErrors().stream())
+        .toList();
+  }
+
+  long countAccounts() throws Exception {
+    return JsonParser.parseString(site.admin("user list --json").awaitOutput())
+        .getAsJsonArray()
+        .size();
+  }
+}
