@@ -324,4 +324,19 @@ class DigestServerTest {
   private Phone challenged() {
     return new Phone(rig.send(rig.invite()));
   }
+
+  @Test
+  void algorithmThatWasNotOfferedIsRefusedEvenIfItsStatesAreCached() {
+    var strong = new Rig(server -> server.digestAlgorithms(DigestAlgorithm.SHA_256));
+    Authenticator.builder().credentials(strong.issuer).build();
+    ClientExchange exchange = strong.phone("alice", Rig.PASSWORD).begin(Rig.HOP);
+    TextRequest invite = strong.invite();
+    String offered = Rig.challengesIn(strong.send(invite)).get(0).value();
+    exchange.onChallenge(Rig.proxyChallenge(offered.replace("SHA-256", "MD5")));
+
+    TextRequest downgraded = Rig.signed(exchange, invite);
+
+    assertThat(Rig.parameter(downgraded, "algorithm")).isEqualTo("MD5");
+    assertThat(Rig.challengesIn(strong.send(downgraded)).get(0).value()).doesNotContain("stale");
+  }
 }

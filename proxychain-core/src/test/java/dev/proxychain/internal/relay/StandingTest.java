@@ -251,4 +251,26 @@ class StandingTest {
                 UDP.loopback()))
         .isEqualTo(403);
   }
+
+  @Test
+  void onlyADatagramMayBeRepeated() {
+    PolicyRig rig = registrar();
+    var connection = new Flow(TCP, ALICE.remote());
+    TextRequest streamed = rig.signed("alice", invite(), connection);
+    TextRequest datagram = rig.signed("alice", invite(), ALICE);
+
+    assertThat(rig.destinations(streamed, connection)).containsExactly(BOB);
+    assertThat(rig.refusal(streamed, connection)).isEqualTo(407);
+    assertThat(rig.destinations(datagram, ALICE)).containsExactly(BOB);
+    assertThat(rig.destinations(datagram, ALICE)).containsExactly(BOB);
+  }
+
+  @Test
+  void callerWithOurCredentialsCannotPassAsAnotherDomain() {
+    var rig = new PolicyRig(List.of(), true, "k");
+    TextRequest signed = rig.signed("alice", invite(), ALICE);
+
+    assertThat(rig.refusal(signed.replace("alice@example.com>", "alice@example.org>"), ALICE))
+        .isEqualTo(403);
+  }
 }
