@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 record Via(TopVia top, List<String> parts, @Nullable String others, boolean ambiguous) {
 
   static Via parse(String header) throws MalformedException {
+    // This header is written again, which would triple each such byte, also in a challenge.
+    if (OneReading.hasUndecodable(header)) {
+      throw new MalformedException("Malformed Via header");
+    }
     int comma = Syntax.endOfPart(header, ',', 0);
     List<String> parts = Syntax.split(header.substring(0, comma), ';');
     String branch = "";
