@@ -79,6 +79,7 @@ class IdentityPolicyTest {
     assertThat(
             List.of(
                 policy.mark("tel:+12155550000", full),
+                policy.mark("12155551212", full),
                 policy.mark(uri, caller(domain.signer(ES256).attestation(Attestation.B), uri)),
                 policy.mark(uri, caller(domain.signer(ECC_SHA256), uri)),
                 policy.mark(

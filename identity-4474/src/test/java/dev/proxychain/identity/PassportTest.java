@@ -239,4 +239,20 @@ class PassportTest {
     assertThat(verified(domain.verifier().preferAssertedIdentity().build(), withheld).address())
         .isEqualTo("tel:+12155551212");
   }
+
+  @Test
+  void unknownTypeIsSkippedAlsoIfOnlyTheSignedHeaderNamesIt() {
+    var signer = new TestDomain("example.com", new ManualClock());
+    TextRequest call =
+        Calls.signed(signer.signer(IdentityAlgorithm.ES256).build(), Calls.phoneCall());
+    String jose = call.headers("Identity").get(0).split("\\.", -1)[0];
+    String typed =
+        new String(Base64.getUrlDecoder().decode(jose), UTF_8).replace("{", "{\"ppt\":\"div\",");
+    TextRequest diverted =
+        call.replace(
+            jose, Base64.getUrlEncoder().withoutPadding().encodeToString(typed.getBytes(UTF_8)));
+
+    assertThat(((IdentityFailure) signer.verifier().build().verify(diverted).join()).status())
+        .isEqualTo(428);
+  }
 }
