@@ -99,7 +99,15 @@ class RawMessageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "SIP/2.0/UDP", "192.0.2.1", "SIP/2.0/UDP a b", "SIP/2.0/UDP a:0", VIA + ";x=ä"})
+  @ValueSource(
+      strings = {
+        "",
+        "SIP/2.0/UDP",
+        "192.0.2.1",
+        "SIP/2.0/UDP a b",
+        "SIP/2.0/UDP a:0",
+        VIA + ";x=ä"
+      })
   void withoutAReadableViaItCannotBeAnswered(String via) {
     assertThatThrownBy(() -> read(INVITE.replace(VIA, via))).isInstanceOf(MalformedException.class);
   }
