@@ -99,6 +99,9 @@ public final class Database implements AutoCloseable {
 
   /** Runs one transaction, which is on disk when this returns and undone if the work throws. */
   public <T> T write(Function<Sql, T> work) {
+    if (dialect == Dialect.H2) {
+      clearEarlierFailure();
+    }
     return connected(
         connection -> {
           var sql = new Sql(connection);
@@ -117,6 +120,21 @@ public final class Database implements AutoCloseable {
           }
           return result;
         });
+  }
+
+  /** H2 keeps a failure of its background writer for the next write, which would be lost to it. */
+  private void clearEarlierFailure() {
+    try {
+      read(
+          sql -> {
+            sql.update("CHECKPOINT SYNC");
+            return sql;
+          });
+    } catch (DatabaseFailure e) {
+      if (!e.leavesH2Unusable()) {
+        throw e;
+      }
+    }
   }
 
   private <T> T connected(Work<T> work) {

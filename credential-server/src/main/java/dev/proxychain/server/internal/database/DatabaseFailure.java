@@ -12,6 +12,7 @@ public final class DatabaseFailure extends Failure {
       Set.of("" + ErrorCode.DATABASE_IS_CLOSED, "" + ErrorCode.DATABASE_CALLED_AT_SHUTDOWN);
 
   private final String state;
+  private final boolean h2WriteFailed;
 
   DatabaseFailure(Exception cause) {
     super(
@@ -19,6 +20,8 @@ public final class DatabaseFailure extends Failure {
             .formatted(reason(cause)),
         cause);
     state = cause instanceof SQLException sql ? String.valueOf(sql.getSQLState()) : "";
+    // Only at the start, since the rest of a reason may quote a user's text.
+    h2WriteFailed = reason(cause).startsWith(H2_WRITE_FAILED);
   }
 
   /** Returns whether a row with the same key exists already. */
@@ -27,7 +30,7 @@ public final class DatabaseFailure extends Failure {
   }
 
   boolean leavesH2Unusable() {
-    return H2_CLOSED.contains(state) || String.valueOf(getMessage()).contains(H2_WRITE_FAILED);
+    return H2_CLOSED.contains(state) || h2WriteFailed;
   }
 
   public boolean isMissingTable() {
