@@ -84,7 +84,9 @@ class StandIT {
             .withCalleeSide(Link.TLS.perCall());
     try (Stand stand = bench.stand(row, load)) {
       Measurement measured = allComplete(stand);
-      assertThat(measured.calls().fullHandshakes()).isEqualTo(CALLS);
+      // A repeated 200 draws a second ACK, which reconnects if it follows the BYE.
+      assertThat(measured.calls().fullHandshakes())
+          .isBetween((long) CALLS, CALLS + measured.calls().retransmissions());
       assertThat(measured.cpuMicros("second")).isPositive();
     }
   }
