@@ -389,8 +389,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <!-- Tests are short-lived, so the optimising compiler never pays for itself. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Tests are short-lived, so the optimising compiler never pays for itself.
+               The small heap is the one in which every limit must hold. -->
+          <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <includes>
             <include>**/*Test.java</include>

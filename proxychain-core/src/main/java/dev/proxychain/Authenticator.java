@@ -7,6 +7,7 @@ import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Nonces;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.table.Heap;
 import dev.proxychain.internal.table.Retransmissions;
 import dev.proxychain.internal.verify.Claims;
 import dev.proxychain.internal.verify.DigestChallenger;
@@ -33,8 +34,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Authenticator {
-  /** The most requests that wait for a fetch at once. */
+  /** The places for requests that wait for a fetch. A large request takes several. */
   static final int MAX_WAITING = 10_000;
+
+  static final long BYTES_PER_PLACE = Heap.part(4) / MAX_WAITING;
 
   /** What this server is to its user agents, which decides between 401 and 407. */
   public enum Role {

@@ -9,6 +9,7 @@ import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.table.Retransmissions;
+import dev.proxychain.internal.table.Weighed;
 import dev.proxychain.internal.verify.Check;
 import dev.proxychain.internal.verify.Claim;
 import dev.proxychain.internal.verify.Inbound;
@@ -46,6 +47,7 @@ final class Decision {
   private @Nullable Bytes16 fingerprint;
   private boolean retransmission;
   private int fetches;
+  private int places;
 
   private Decision(
       Authenticator server, Inbound inbound, Arrival arrival, Executor executor, Claim claim) {
@@ -216,7 +218,7 @@ final class Decision {
       finish(THROTTLED);
     } else if (fetches == MAX_FETCHES
         || (!topUp && login.isFetchBlocked(now) && !isNoGuess(now))
-        || !server.waitingRoom.tryAcquire()) {
+        || !server.waitingRoom.tryAcquire(places())) {
       finish(withoutFetch(cached, recheck, null));
     } else {
       if (fetches++ == 0) {
@@ -224,6 +226,14 @@ final class Decision {
       }
       askIssuer(cached, recheck);
     }
+  }
+
+  private int places() {
+    if (places == 0) {
+      long bytes = inbound.request() instanceof Weighed request ? request.heapBytes() : 0;
+      places = 1 + (int) (bytes / Authenticator.BYTES_PER_PLACE);
+    }
+    return places;
   }
 
   private void askIssuer(@Nullable CachedAccount cached, boolean recheck) {
@@ -237,7 +247,7 @@ final class Decision {
     var unused =
         fetch.whenComplete(
             (account, failure) -> {
-              server.waitingRoom.release();
+              server.waitingRoom.release(places());
               Runnable next =
                   () -> {
                     if (cache.generation() != generation) {

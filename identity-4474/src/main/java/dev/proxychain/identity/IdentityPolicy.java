@@ -5,6 +5,7 @@ import dev.proxychain.identity.internal.passport.Party;
 import dev.proxychain.identity.internal.passport.Verstat;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.internal.sip.Verstats;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -93,7 +94,7 @@ public final class IdentityPolicy {
   public String mark(String uri, IdentityVerdict verdict) {
     if (verdict instanceof VerifiedIdentity identity) {
       if (strictness == Strictness.REQUIRE && identity.algorithm() != IdentityAlgorithm.ES256) {
-        return Verstat.remove(uri);
+        return Verstats.removeFrom(uri);
       }
       return (vouchesFor(identity, uri) ? Verstat.PASSED : Verstat.NONE).put(uri);
     }
@@ -104,7 +105,7 @@ public final class IdentityPolicy {
 
   /** Returns the URI with no {@code verstat}, for a request from an untrusted peer. */
   public static String withoutVerstat(String uri) {
-    return Verstat.remove(uri);
+    return Verstats.removeFrom(uri);
   }
 
   private static boolean vouchesFor(VerifiedIdentity identity, String uri) {

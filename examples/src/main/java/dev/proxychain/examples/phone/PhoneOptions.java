@@ -4,21 +4,17 @@ import dev.proxychain.AccountKey;
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.Scheme;
+import dev.proxychain.identity.PemFiles;
+import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.cli.PasswordInput;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.text.ParseException;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import javax.sip.SipException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -116,20 +112,8 @@ final class PhoneOptions {
   }
 
   private static SSLContext trusting(Path pem) {
-    try (InputStream in = Files.newInputStream(pem)) {
-      KeyStore anchors = KeyStore.getInstance(KeyStore.getDefaultType());
-      anchors.load(null, null);
-      for (Certificate anchor : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-        anchors.setCertificateEntry("anchor " + anchors.size(), anchor);
-      }
-      if (anchors.size() == 0) {
-        throw new Failure(pem + " holds no certificate. Give --tls-ca the CA's PEM file.");
-      }
-      var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(anchors);
-      SSLContext tls = SSLContext.getInstance("TLS");
-      tls.init(null, trust.getTrustManagers(), null);
-      return tls;
+    try {
+      return WebTls.trusting(PemFiles.certificates(pem));
     } catch (IOException | GeneralSecurityException e) {
       throw new Failure("Cannot read certificates from " + pem + ". Check --tls-ca.", e);
     }

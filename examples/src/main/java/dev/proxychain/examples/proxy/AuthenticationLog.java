@@ -4,7 +4,7 @@ import dev.proxychain.AuthenticationListener;
 import dev.proxychain.FailedLogin;
 import dev.proxychain.Scheme;
 import dev.proxychain.Verdict;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.internal.log.Causes;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -40,7 +40,7 @@ final class AuthenticationLog implements AuthenticationListener {
       long now = System.nanoTime();
       long last = lastWarning.get();
       if (now - last >= QUIET_NANOS && lastWarning.compareAndSet(last, now)) {
-        log.warn("Requests get 503. {}", Failure.describe(unavailable.cause()));
+        log.warn("Requests get 503. {}", Causes.describe(unavailable.cause()));
       }
     }
   }

@@ -3,8 +3,8 @@ package dev.proxychain.examples.proxy;
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.client.PreloadProgress;
 import dev.proxychain.examples.identity.IdentityOptions;
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Endpoint;
-import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.cli.Foreground;
 import dev.proxychain.server.internal.cli.HostPort;
 import dev.proxychain.server.internal.monitor.MonitorEndpoint;
@@ -101,7 +101,7 @@ public final class RunCommand implements Callable<Integer> {
         client.preload(progressLog()).get();
       }
     } catch (IOException | ExecutionException e) {
-      log.warn("Starting without a preload. {}", Failure.describe(e));
+      log.warn("Starting without a preload. {}", Causes.describe(e));
       if (wanted) {
         // The client remembers the request, and preloads once a server answers.
         var unused = client.preload(progressLog());

@@ -90,5 +90,8 @@ final class Lab implements AfterEachCallback {
     while (!opened.isEmpty()) {
       opened.pop().close();
     }
+    // JUnit keeps some test instances, and a proxy with full tables is large.
+    proxy = null;
+    metrics.clear();
   }
 }

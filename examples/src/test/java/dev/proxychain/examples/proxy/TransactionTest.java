@@ -133,6 +133,15 @@ class TransactionTest {
   }
 
   @Test
+  void tryingRepeatsTheTimestamp() throws IOException {
+    start(lab.settings());
+
+    TextRequest invite = alice.begin(alice.request("INVITE").with("Timestamp", "54.2"));
+
+    assertThat(alice.response(invite, 100).header("Timestamp")).isEqualTo("54.2");
+  }
+
+  @Test
   void lossesAreRepairedInBothDirections() throws IOException {
     start(lab.settings());
     TextRequest invite = alice.invite();

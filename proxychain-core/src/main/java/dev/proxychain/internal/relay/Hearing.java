@@ -10,6 +10,7 @@ import dev.proxychain.RequestView;
 import dev.proxychain.Verdict;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -119,11 +120,9 @@ final class Hearing {
     if (Branches.hasLooped(request, loopMark)) {
       return new Ruling.Reply(482, "Loop Detected");
     }
-    List<String> required = request.headers("Proxy-Require");
-    if (!required.isEmpty() && !envelope.followsInvite()) {
-      return Ruling.Reply.badExtension(required);
-    }
-    return null;
+    List<String> required =
+        envelope.followsInvite() ? List.of() : RequestFields.optionTags(request, "Proxy-Require");
+    return required.isEmpty() ? null : Ruling.Reply.badExtension(required);
   }
 
   private boolean isChallenged() {

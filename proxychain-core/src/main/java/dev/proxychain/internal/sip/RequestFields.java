@@ -1,7 +1,9 @@
 package dev.proxychain.internal.sip;
 
 import dev.proxychain.RequestView;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the headers that may stand only once, so that no two readers can pick different ones. */
@@ -35,6 +37,21 @@ public final class RequestFields {
 
   public static String callId(RequestView request) throws MalformedException {
     return required(request, "Call-ID");
+  }
+
+  /** Returns the distinct option tags in Require or Proxy-Require. They are safe to send back. */
+  public static List<String> optionTags(RequestView request, String name)
+      throws MalformedException {
+    List<String> lines = request.headers(name);
+    if (lines.isEmpty()) {
+      return lines;
+    }
+    Set<String> tags = new LinkedHashSet<>(Syntax.split(String.join(",", lines), ','));
+    tags.remove("");
+    if (!tags.stream().allMatch(Syntax::isToken)) {
+      throw new MalformedException("Malformed " + name + " header");
+    }
+    return List.copyOf(tags);
   }
 
   /** Returns the CSeq number in decimal, with no leading zero. */

@@ -169,9 +169,9 @@ public record SipUri(String scheme, String user, String host, int port, String p
     int start = 1;
     while (start < parameters.length()) {
       int end = indexOrEnd(parameters, ';', start);
-      int equals = Math.min(end, indexOrEnd(parameters, '=', start));
-      if (equals - start == name.length()
-          && parameters.regionMatches(true, start, name, 0, name.length())) {
+      int equals = start + name.length();
+      if (parameters.regionMatches(true, start, name, 0, name.length())
+          && (equals == end || parameters.charAt(equals) == '=')) {
         return parameters.substring(Math.min(end, equals + 1), end);
       }
       start = end + 1;

@@ -6,6 +6,9 @@ import java.util.function.IntPredicate;
 
 /** The lexical rules of RFC 3261 section 25. */
 public final class Syntax {
+  /** The most commas and semicolons before a message's body. Each costs its parser an object. */
+  public static final int MAX_SEPARATORS = 2048;
+
   private static final int ASCII = 128;
   private static final boolean[] IN_TOKEN =
       table(c -> Character.isLetterOrDigit(c) || "-.!%*_+`'~".indexOf(c) >= 0);
@@ -138,8 +141,9 @@ public final class Syntax {
 
   /** Returns the position of the next separator outside quotes and angle brackets, or the end. */
   public static int endOfPart(String text, char separator, int start) throws MalformedException {
-    if (text.indexOf('"', start) < 0 && text.indexOf('<', start) < 0) {
-      int next = text.indexOf(separator, start);
+    // Only for the first part, or a long list would be searched once for each of its items.
+    if (start == 0 && text.indexOf('"') < 0 && text.indexOf('<') < 0) {
+      int next = text.indexOf(separator);
       return next < 0 ? text.length() : next;
     }
     int at = start;
@@ -159,6 +163,15 @@ public final class Syntax {
       }
     }
     return at;
+  }
+
+  /** Counts what {@link #MAX_SEPARATORS} limits. */
+  public static int separators(String text) {
+    int count = 0;
+    for (int at = 0; at < text.length(); at++) {
+      count += text.charAt(at) == ',' || text.charAt(at) == ';' ? 1 : 0;
+    }
+    return count;
   }
 
   /** Returns whether the text has a character that could end a header or a log line. */

@@ -102,15 +102,11 @@ public final class AuthHeaderParser extends HeaderParser {
       // JAIN-SIP holds a quoted value with its escapes.
       var parameter = new NameValue(name, value.replace("\\", "\\\\").replace("\"", "\\\""));
       boolean token = DIGEST_TOKENS.contains(name) || (name.equals("qop") && !kind.isChallenge());
-      if (!(digest && token && isToken(value))) {
+      if (!(digest && token && Syntax.isToken(value))) {
         parameter.setQuotedValue();
       }
       header.setParameter(parameter);
     }
     return header;
-  }
-
-  private static boolean isToken(String value) {
-    return !value.isEmpty() && value.chars().allMatch(c -> Syntax.isTokenChar((char) c));
   }
 }

@@ -10,6 +10,7 @@ import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.ResponseTags;
+import dev.proxychain.internal.table.Weighed;
 import gov.nist.javax.sip.header.AddressParametersHeader;
 import gov.nist.javax.sip.header.SIPHeader;
 import gov.nist.javax.sip.message.SIPRequest;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * what the application and the next hop see. {@link AuthHeaderParser#install} must have run before
  * the request was parsed.
  */
-public final class JainRequest implements RequestView {
+public final class JainRequest implements RequestView, Weighed {
   private static final byte[] NO_BODY = {};
   // The compact forms that JAIN-SIP takes for headers of their own.
   private static final Map<String, String> UNALIASED =
@@ -104,6 +105,11 @@ public final class JainRequest implements RequestView {
   public Arrival arrival() {
     Arrival arrival = Arrival.from(source());
     return isDatagram() ? arrival.asDatagram(this::encode) : arrival;
+  }
+
+  @Override
+  public long heapBytes() {
+    return Weighed.whenParsed(encode());
   }
 
   // Not encodeAsBytes, which rewrites the Via; not encode, which reads the body as text.

@@ -4,20 +4,30 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.proxychain.internal.credential.AccountTable;
 import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.table.Heap;
 import dev.proxychain.internal.table.RecentMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Three tables that cannot evict from each other: home users, who stay; other users, of whom the
  * most frequent stay; and names that have no account. Thread-safe, with one writer at a time.
  */
 public final class TieredAccounts implements AccountTable {
+  private static final Logger LOG = LoggerFactory.getLogger(TieredAccounts.class);
+  // With the states of two leases, as during a rotation.
+  private static final int BYTES_PER_USER = 400;
+  private static final long BYTES_FOR_THE_REST = 128L << 20;
+
   /** The most home users that are kept for good. Any more are cached like roaming users. */
-  public static final int MAX_HOME_USERS = 10_000_000;
+  static final long MAX_HOME_USERS =
+      Math.min(
+          10_000_000, Math.max(Heap.part(4), Heap.part(1) - BYTES_FOR_THE_REST) / BYTES_PER_USER);
 
   /** The most names without an account that are remembered. */
   public static final int MAX_UNKNOWN = 20_000;
@@ -27,6 +37,7 @@ public final class TieredAccounts implements AccountTable {
   private final RecentMap<String, CachedAccount> unknown = new RecentMap<>(MAX_UNKNOWN);
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
+  private boolean warned;
 
   public TieredAccounts(int roamingCapacity) {
     this.roaming =
@@ -65,6 +76,13 @@ public final class TieredAccounts implements AccountTable {
       home.put(username, account);
     } else {
       roaming.put(username, account);
+      if (account.isHome() && !warned) {
+        warned = true;
+        LOG.warn(
+            "Only {} home users stay loaded; the rest are fetched on demand. Raise -Xmx, or move"
+                + " users to another proxy.",
+            MAX_HOME_USERS);
+      }
     }
   }
 

@@ -2,11 +2,14 @@ package dev.proxychain.client.internal.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.client.CapturedLog;
 import dev.proxychain.client.Samples;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.credential.Leases;
 import dev.proxychain.testing.ManualClock;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,5 +66,32 @@ class TieredAccountsTest {
 
     assertThat(accounts.homeUsers()).isEqualTo(1);
     assertThat(accounts.roamingUsers()).isZero();
+  }
+
+  @Test
+  void homeUsersWhoWouldNotFitTheHeapAreCachedAsRoamingAndTheLogSaysSo() {
+    try (var log = new CapturedLog()) {
+      cache.useLeases(Leases.only(Samples.LEASE));
+      Grant any = Samples.grant("any", 1, Samples.LEASE);
+      for (long n = 0; n < TieredAccounts.MAX_HOME_USERS + 1000; n++) {
+        cache.load(
+            new Grant(
+                "+1555" + n,
+                1,
+                true,
+                true,
+                List.of(),
+                any.chain(),
+                null,
+                any.states(),
+                Grant.Origin.HOME));
+      }
+
+      assertThat(accounts.homeUsers())
+          .isEqualTo(TieredAccounts.MAX_HOME_USERS)
+          .isGreaterThan(300_000);
+      assertThat(accounts.roamingUsers()).isEqualTo(100);
+      assertThat(log.text()).containsOnlyOnce("Raise -Xmx");
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.proxychain.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxychain.internal.log.Causes;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -89,14 +90,14 @@ public final class Cli {
   private static int wrongUsage(ParameterException wrong, PrintWriter err) {
     err.println(
         "error: "
-            + Failure.oneLine(String.valueOf(wrong.getMessage())).replaceFirst("^Error: ", ""));
+            + Causes.oneLine(String.valueOf(wrong.getMessage())).replaceFirst("^Error: ", ""));
     err.println("See: " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
     return WRONG_USAGE;
   }
 
   private static int failed(Exception thrown, PrintWriter err) {
     log.debug("The command failed", thrown);
-    err.println("error: " + Failure.describe(thrown));
+    err.println("error: " + Causes.describe(thrown));
     return FAILED;
   }
 }

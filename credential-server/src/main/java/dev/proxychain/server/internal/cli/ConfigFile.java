@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.cli;
 
+import dev.proxychain.internal.log.Causes;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -97,7 +98,7 @@ final class ConfigFile {
       settings.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
       return settings;
     } catch (IOException | IllegalArgumentException e) {
-      throw new ParameterException(command, "Cannot read " + file + ": " + Failure.describe(e), e);
+      throw new ParameterException(command, "Cannot read " + file + ": " + Causes.describe(e), e);
     }
   }
 }

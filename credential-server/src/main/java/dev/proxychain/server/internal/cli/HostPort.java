@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.cli;
 
+import dev.proxychain.internal.log.Causes;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -48,7 +49,7 @@ public final class HostPort {
     if (!bound.isSuccess()) {
       throw new Failure(
           "Cannot listen on %s: %s. Choose a free port on one of this machine's addresses."
-              .formatted(format(address), Failure.describe(bound.cause())),
+              .formatted(format(address), Causes.describe(bound.cause())),
           bound.cause());
     }
     return bound.channel();

@@ -2,6 +2,7 @@ package dev.proxychain.server.internal.command;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
 import java.io.PrintWriter;
 import java.util.Arrays;
@@ -49,7 +50,7 @@ final class Listing {
         value instanceof Collection<?> items
             ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
             : Objects.toString(value, "");
-    return text.isEmpty() ? "-" : Failure.oneLine(text);
+    return text.isEmpty() ? "-" : Causes.oneLine(text);
   }
 
   /** Ends a listing that is complete. JSON that was cut short by a failure does not parse. */

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.database;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
 import java.sql.SQLException;
 import java.util.Set;
@@ -52,7 +53,7 @@ public final class DatabaseFailure extends Failure {
   }
 
   private static String summary(Throwable thrown) {
-    return describe(thrown)
+    return Causes.describe(thrown)
         .replaceFirst(
             "^(General error|IO Exception).*MVStoreException: Writing to.*", H2_WRITE_FAILED)
         .replaceFirst("^Database is already closed.*", "H2 has closed the database")

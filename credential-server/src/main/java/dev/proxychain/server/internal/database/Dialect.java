@@ -56,6 +56,8 @@ enum Dialect {
               "hostRecheckSeconds", "1",
               "connectTimeout", "3",
               "loginTimeout", "10",
+              // Without it a dead peer can leave the pool empty for good (HikariCP's README).
+              "tcpKeepAlive", "true",
               "reWriteBatchedInserts", "true",
               // The details of an error quote the row.
               "logServerErrorDetail", "false");

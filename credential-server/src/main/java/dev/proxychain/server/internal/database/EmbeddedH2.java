@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.database;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
@@ -169,7 +170,7 @@ final class EmbeddedH2 implements AutoCloseable {
       try {
         Files.deleteIfExists(folder.resolve("address"));
       } catch (IOException e) {
-        log.warn("Could not remove the database's address: {}", Failure.describe(e));
+        log.warn("Could not remove the database's address: {}", Causes.describe(e));
       }
       shared.stop();
       shared = null;

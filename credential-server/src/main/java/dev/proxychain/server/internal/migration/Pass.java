@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.migration;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.account.User;
 import dev.proxychain.server.internal.cli.Failure;
 import java.io.IOException;
@@ -107,7 +108,7 @@ final class Pass implements Subscribers.Visitor {
         accounts.accept(user);
       }
     } catch (BadRow e) {
-      refuse(placeOf(row), Failure.describe(e));
+      refuse(placeOf(row), Causes.describe(e));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.migration;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import java.sql.Connection;
@@ -83,7 +84,7 @@ public final class SubscriberTable extends Subscribers {
   // A table has no order, so the number alone would not find the row.
   @Override
   String place(long number, String username) {
-    return "row " + number + (username.isEmpty() ? "" : " (" + Failure.oneLine(username) + ")");
+    return "row " + number + (username.isEmpty() ? "" : " (" + Causes.oneLine(username) + ")");
   }
 
   @Override

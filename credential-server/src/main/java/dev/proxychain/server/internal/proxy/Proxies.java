@@ -3,6 +3,7 @@ package dev.proxychain.server.internal.proxy;
 import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.internal.bytes.Fields;
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.account.MasterKey;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
@@ -130,7 +131,7 @@ public final class Proxies {
     } catch (IOException e) {
       throw new Failure(
           "Could not write the bundle: %s. Fix that, then run 'proxy renew %s'."
-              .formatted(Failure.describe(e), proxy.name()),
+              .formatted(Causes.describe(e), proxy.name()),
           e);
     }
   }

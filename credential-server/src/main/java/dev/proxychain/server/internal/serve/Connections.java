@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.serve;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.internal.log.Causes;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.util.LinkedHashSet;
@@ -57,7 +57,7 @@ final class Connections {
     metrics.badClients.increment();
     // This one's message is a dump of all that the client sent.
     String reason =
-        cause instanceof NotSslRecordException ? "it does not speak TLS" : Failure.describe(cause);
+        cause instanceof NotSslRecordException ? "it does not speak TLS" : Causes.describe(cause);
     warnings.warn("Disconnected " + channel.remoteAddress() + ": " + reason);
   }
 }

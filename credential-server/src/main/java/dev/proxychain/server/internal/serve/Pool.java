@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.serve;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.UncheckedIOException;
@@ -46,7 +47,7 @@ final class Pool implements Executor, AutoCloseable {
       try {
         task.run();
       } catch (Failure | UncheckedIOException e) {
-        log.warn("{}: {}", what, Failure.describe(e));
+        log.warn("{}: {}", what, Causes.describe(e));
       } catch (RuntimeException e) {
         log.error("{}: an unexpected failure", what, e);
       }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.internal.log.Causes;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -158,11 +158,11 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (peer != null && cause instanceof CorruptedFrameException) {
       connections.reportBadClient(channel, cause);
-      peer.refuse(ToProxy.Reason.REJECTED, Failure.describe(cause));
+      peer.refuse(ToProxy.Reason.REJECTED, Causes.describe(cause));
       return;
     }
     if (peer != null && peer.isOpen()) {
-      log.warn("The connection of the proxy {} failed: {}", peer.name(), Failure.describe(cause));
+      log.warn("The connection of the proxy {} failed: {}", peer.name(), Causes.describe(cause));
     }
     context.close();
   }

@@ -9,6 +9,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
@@ -59,5 +61,23 @@ class MonitorEndpointTest {
   void namesThePortThatIsTaken() {
     assertThatThrownBy(() -> listenOn(endpoint.address()))
         .hasMessageContaining("Cannot listen on " + HostPort.format(endpoint.address()));
+  }
+
+  @Test
+  void aConnectionTooManyIsClosedUnanswered() throws IOException {
+    List<Socket> idle = new ArrayList<>();
+    try {
+      while (idle.size() <= MonitorEndpoint.MAX_CONNECTIONS) {
+        idle.add(new Socket(endpoint.address().getAddress(), endpoint.address().getPort()));
+      }
+
+      assertThat(idle.get(MonitorEndpoint.MAX_CONNECTIONS).getInputStream().read()).isEqualTo(-1);
+      idle.get(0).getOutputStream().write("GET /health HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+      assertThat(idle.get(0).getInputStream().readAllBytes()).asString().startsWith("HTTP/1.1 200");
+    } finally {
+      for (Socket socket : idle) {
+        socket.close();
+      }
+    }
   }
 }

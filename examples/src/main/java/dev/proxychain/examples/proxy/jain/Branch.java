@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.relay.Ruling;
 import dev.proxychain.internal.relay.Target;
-import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -54,7 +53,7 @@ final class Branch implements ClientLeg.Observer {
   }
 
   /** Sends the request. If {@code hasSuccessor}, silence makes it give way to the next target. */
-  void start(SIPRequest request, boolean hasSuccessor) {
+  void start(ProxiedRequest request, boolean hasSuccessor) {
     leg = relay.stack().openClient(request, target.flow(), this);
     if (hasSuccessor) {
       restartTimer(relay.timers().failover(), this::passOver);

@@ -40,15 +40,22 @@ final class ClientLeg implements ServerResponseInterface {
         public void onTransportFailure() {}
       };
 
+  final TransactionStack.Charge charge;
+
   private final TransactionStack stack;
   private final SIPRequest request;
+  private final long requestBytes;
   private final Flow flow;
   private final Observer observer;
   private final SIPClientTransaction transaction;
 
-  ClientLeg(TransactionStack stack, Wire wire, SIPRequest request, Flow flow, Observer observer) {
+  ClientLeg(
+      TransactionStack stack, Wire wire, ProxiedRequest proxied, Flow flow, Observer observer) {
     this.stack = stack;
-    this.request = request;
+    this.request = proxied.message();
+    // The observer holds the request as it came, and may outlast the server transaction.
+    this.requestBytes = 2 * proxied.heapBytes();
+    this.charge = stack.new Charge();
     this.flow = flow;
     this.observer = observer;
     Consumer<SIPMessage> send = message -> wire.send(flow, message, this::transportFailed);
@@ -56,6 +63,7 @@ final class ClientLeg implements ServerResponseInterface {
   }
 
   void send() {
+    charge.set(requestBytes);
     transaction.setResponseInterface(this);
     transaction.addEventListener(error -> observer.onTimeout());
     try {
@@ -69,16 +77,18 @@ final class ClientLeg implements ServerResponseInterface {
     return other == transaction;
   }
 
-  void receive(SIPResponse response) {
-    if (response.getCSeq().getMethod().equals(request.getMethod())) {
-      transaction.processResponse(response, transaction.getMessageChannel());
+  void receive(ProxiedResponse response) {
+    if (response.method().equals(request.getMethod())) {
+      charge.set(requestBytes + response.heapBytes());
+      transaction.processResponse(response.message(), transaction.getMessageChannel());
     }
   }
 
   /** Sends a CANCEL for this INVITE, which must have had a provisional response. */
   void cancel() {
     try {
-      stack.openClient(request.createCancelRequest(), flow, IGNORE);
+      stack.openClient(
+          new ProxiedRequest(request.createCancelRequest(), requestBytes / 2), flow, IGNORE);
     } catch (SipException e) {
       throw new IllegalStateException("Only an INVITE can be cancelled", e);
     }

@@ -1,5 +1,6 @@
 package dev.proxychain.examples.proxy.jain;
 
+import dev.proxychain.internal.table.Weighed;
 import dev.proxychain.netty.internal.engine.EngineParts;
 import dev.proxychain.netty.internal.engine.Forwarding;
 import dev.proxychain.netty.internal.engine.Replies;
@@ -52,9 +53,11 @@ public final class JainEngine implements Consumer<Packet> {
       if (read.message().getTopmostVia() == null) {
         unreadable.drop(packet, "Missing Via header");
       } else if (read.message() instanceof SIPRequest request) {
-        requests.receive(new ProxiedRequest(request), read.problem(), packet);
+        var proxied = new ProxiedRequest(request, Weighed.whenParsed(packet.bytes()));
+        requests.receive(proxied, read.problem(), packet);
       } else if (read.problem() == null && !packet.oversized()) {
-        responses.receive(new ProxiedResponse((SIPResponse) read.message()), packet);
+        responses.receive(
+            new ProxiedResponse((SIPResponse) read.message(), packet.bytes()), packet);
       } else {
         unreadable.drop(packet, "a malformed response");
       }
@@ -67,7 +70,7 @@ public final class JainEngine implements Consumer<Packet> {
   private boolean isTakenByTransaction(ProxiedResponse response) {
     ClientLeg leg = stack.client(response.message());
     if (leg != null) {
-      leg.receive(response.message());
+      leg.receive(response);
     }
     return leg != null;
   }

@@ -16,6 +16,8 @@ import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import gov.nist.javax.sip.parser.StringMsgParser;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CodingErrorAction;
 import java.text.ParseException;
 import java.util.List;
 import java.util.Set;
@@ -60,6 +62,7 @@ final class MessageReader {
   private final SIPMessage message;
   private @Nullable String problem;
   private @Nullable String contentLength;
+  private int separators;
 
   private MessageReader(String firstLine) {
     message = firstLine.startsWith("SIP/") ? new SIPResponse() : new SIPRequest();
@@ -71,14 +74,19 @@ final class MessageReader {
     int start = raw.length() - raw.stripLeading().length();
     Matcher end = END_OF_HEAD.matcher(raw);
     boolean ended = end.find(start);
-    String head =
-        UTF_8.decode(bytes.slice(start, (ended ? end.start() : raw.length()) - start)).toString();
+    String head = decode(bytes.slice(start, (ended ? end.start() : raw.length()) - start));
     List<String> lines = FOLD.matcher(head).replaceAll(" ").lines().toList();
     String firstLine = lines.isEmpty() ? "" : lines.get(0);
 
     var reader = new MessageReader(firstLine);
-    reader.readFirstLine(firstLine);
-    lines.stream().skip(1).limit(MAX_HEADERS).forEach(reader::readHeader);
+    if (reader.hasRoomFor(firstLine)) {
+      reader.readFirstLine(firstLine);
+    }
+    lines.stream()
+        .skip(1)
+        .limit(MAX_HEADERS)
+        .filter(reader::hasRoomFor)
+        .forEach(reader::readHeader);
     if (lines.size() > 1 + MAX_HEADERS) {
       reader.refuse("Too many headers");
     }
@@ -90,6 +98,20 @@ final class MessageReader {
     reader.requireHeaders();
     reader.requireOneReading();
     return new Read(reader.message, reader.problem);
+  }
+
+  /** Bytes that are not UTF-8 become "?". U+FFFD would triple them, also in a challenge. */
+  private static String decode(ByteBuffer text) {
+    try {
+      return UTF_8
+          .newDecoder()
+          .onMalformedInput(CodingErrorAction.REPLACE)
+          .replaceWith("?")
+          .decode(text)
+          .toString();
+    } catch (CharacterCodingException e) {
+      throw new AssertionError("Every error is replaced", e);
+    }
   }
 
   /** Returns a header in the form in which messages hold it here. */
@@ -123,6 +145,16 @@ final class MessageReader {
     var header = new ExtensionHeaderImpl(name);
     header.setValue(value);
     return header;
+  }
+
+  private boolean hasRoomFor(String line) {
+    int total = separators + Syntax.separators(line);
+    if (total > Syntax.MAX_SEPARATORS) {
+      refuse("Too many values and parameters");
+      return false;
+    }
+    separators = total;
+    return true;
   }
 
   private void readFirstLine(String line) {

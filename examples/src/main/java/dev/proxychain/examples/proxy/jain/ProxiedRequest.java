@@ -20,8 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** A request from {@link MessageReader}, as core's policy reads and edits it. */
 final class ProxiedRequest extends ProxiedMessage implements HeldRequest<ProxiedRequest> {
   private final JainRequest view;
+  private final long heapBytes;
 
-  ProxiedRequest(SIPRequest request) {
+  ProxiedRequest(SIPRequest request, long heapBytes) {
+    this.heapBytes = heapBytes;
     this.view = new JainRequest(request);
   }
 
@@ -32,7 +34,12 @@ final class ProxiedRequest extends ProxiedMessage implements HeldRequest<Proxied
 
   @Override
   public ProxiedRequest copy() {
-    return new ProxiedRequest((SIPRequest) message().clone());
+    return new ProxiedRequest((SIPRequest) message().clone(), heapBytes);
+  }
+
+  @Override
+  public long heapBytes() {
+    return heapBytes;
   }
 
   @Override
@@ -97,6 +104,15 @@ final class ProxiedRequest extends ProxiedMessage implements HeldRequest<Proxied
   @Override
   public byte[] response(Ruling.Reply reply, ResponseTags tags) {
     return Wire.encode(responseMessage(reply, tags));
+  }
+
+  /** Returns a 100, which repeats the request's Timestamp (RFC 3261 section 8.2.6.1). */
+  SIPResponse trying() {
+    SIPResponse response = message().createResponse(100, "Trying");
+    for (String time : headers("Timestamp")) {
+      MessageReader.attach(response, MessageReader.text("Timestamp", time), false);
+    }
+    return response;
   }
 
   SIPResponse responseMessage(Ruling.Reply reply, ResponseTags tags) {

@@ -1,17 +1,26 @@
 package dev.proxychain.examples.proxy.jain;
 
+import dev.proxychain.internal.table.Weighed;
 import dev.proxychain.jainsip.internal.Messages;
 import dev.proxychain.netty.internal.engine.HeldResponse;
 import gov.nist.javax.sip.header.SIPHeader;
 import gov.nist.javax.sip.message.SIPResponse;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /** A response from {@link MessageReader}. */
-final class ProxiedResponse extends ProxiedMessage implements HeldResponse {
+final class ProxiedResponse extends ProxiedMessage implements HeldResponse, Weighed {
   private final SIPResponse response;
+  private final ByteBuffer received;
 
-  ProxiedResponse(SIPResponse response) {
+  ProxiedResponse(SIPResponse response, ByteBuffer received) {
     this.response = response;
+    this.received = received;
+  }
+
+  @Override
+  public long heapBytes() {
+    return Weighed.whenParsed(received);
   }
 
   @Override

@@ -39,7 +39,7 @@ final class ResponseContext {
 
   void start() {
     if (invite) {
-      server.respond(request.message().createResponse(100, "Trying"));
+      server.respond(request.trying());
       server.onCancel(this::onCancel);
     }
     do {
@@ -58,7 +58,7 @@ final class ResponseContext {
     }
     var branch = new Branch(relay, this, target, invite, resent);
     branches.add(branch);
-    branch.start(copy.message(), !admission.forks() && !untried.isEmpty());
+    branch.start(copy, !admission.forks() && !untried.isEmpty());
   }
 
   /** RFC 3261 section 16.10. */

@@ -2,6 +2,8 @@ package dev.proxychain.examples.proxy.jain;
 
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.netty.internal.engine.TransactionKey;
+import gov.nist.core.HostPort;
+import gov.nist.javax.sip.header.Via;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import gov.nist.javax.sip.stack.SIPServerTransactionImpl;
@@ -13,15 +15,22 @@ import org.jspecify.annotations.Nullable;
 // JAIN-SIP's transactions are Serializable in name only, and this one is never serialised.
 @SuppressWarnings("serial")
 final class ServerLeg extends SIPServerTransactionImpl {
+  // JAIN-SIP's own objects, timers and table entries.
+  private static final int BYTES_WHEN_ANSWERED = 2048;
+
+  final TransactionStack.Charge charge;
+
   private final Wire wire;
   private final TransactionKey key;
   private final Flow back;
+  private byte[] offered = new byte[0];
   private byte @Nullable [] lastSent;
   private int finalStatus;
   private Runnable onCancel = () -> {};
 
   ServerLeg(TransactionStack stack, Wire wire, TransactionKey key, Flow back) {
     super(stack, new FlowChannel(stack, back, message -> wire.send(back, message)));
+    this.charge = stack.new Charge();
     this.wire = wire;
     this.key = key;
     this.back = back;
@@ -31,8 +40,9 @@ final class ServerLeg extends SIPServerTransactionImpl {
     return key;
   }
 
-  void begin(SIPRequest request) {
-    processRequest(request, getMessageChannel());
+  void begin(ProxiedRequest request) {
+    charge.set(request.heapBytes());
+    processRequest(request.message(), getMessageChannel());
   }
 
   boolean isAnswered() {
@@ -57,8 +67,9 @@ final class ServerLeg extends SIPServerTransactionImpl {
   }
 
   void respond(SIPResponse response) {
+    offered = Wire.encode(response);
     try {
-      sendMessage(response);
+      sendMessage(outline(response));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -67,7 +78,19 @@ final class ServerLeg extends SIPServerTransactionImpl {
       // It lives on for 32 s, and needs only the bytes of its response for that.
       onCancel = () -> {};
       forgetRequest();
+      charge.set(BYTES_WHEN_ANSWERED + 2L * offered.length);
     }
+  }
+
+  /** JAIN-SIP keeps the last response whole, but reads only its status, method and a Via. */
+  private static SIPResponse outline(SIPResponse response) {
+    var outline = new SIPResponse();
+    outline.setStatusLine(response.getStatusLine());
+    outline.setCSeq(response.getCSeq());
+    var via = new Via();
+    via.setSentBy(new HostPort());
+    MessageReader.attach(outline, via, true);
+    return outline;
   }
 
   @SuppressWarnings("NullAway") // JAIN-SIP does the same when it is told to release references.
@@ -76,8 +99,8 @@ final class ServerLeg extends SIPServerTransactionImpl {
   }
 
   @Override
-  protected void sendResponse(SIPResponse response) {
-    lastSent = Wire.encode(response);
+  protected void sendResponse(SIPResponse outline) {
+    lastSent = offered;
     wire.resend(back, lastSent);
   }
 

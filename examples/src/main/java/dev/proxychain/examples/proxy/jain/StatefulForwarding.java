@@ -5,6 +5,7 @@ import dev.proxychain.internal.relay.Ruling;
 import dev.proxychain.internal.relay.Sender;
 import dev.proxychain.internal.relay.Target;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.table.Heap;
 import dev.proxychain.netty.internal.engine.EngineParts;
 import dev.proxychain.netty.internal.engine.Forwarding;
 import dev.proxychain.netty.internal.engine.Replies;
@@ -36,8 +37,7 @@ final class StatefulForwarding implements Forwarding<ProxiedRequest> {
         acks.forward(request.copy(), admission, target);
       }
     } else {
-      ServerLeg server =
-          relay.stack().openServer(key, request.message(), admission.sender().reply());
+      ServerLeg server = relay.stack().openServer(key, request, admission.sender().reply());
       new ResponseContext(relay, server, request, admission).start();
     }
   }
@@ -61,7 +61,8 @@ final class StatefulForwarding implements Forwarding<ProxiedRequest> {
   public boolean isFull(boolean inDialog) {
     long share = inDialog ? 2 : 1;
     return relay.stack().serverCount() >= share * limits.maxTransactions()
-        || relay.stack().clientCount() >= share * limits.maxBranches();
+        || relay.stack().clientCount() >= share * limits.maxBranches()
+        || relay.stack().heapBytes() >= Heap.part(inDialog ? 2 : 3);
   }
 
   @Override

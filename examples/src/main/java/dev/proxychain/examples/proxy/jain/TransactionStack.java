@@ -6,7 +6,6 @@ import dev.proxychain.netty.internal.transport.SipThread;
 import gov.nist.javax.sip.EventWrapper;
 import gov.nist.javax.sip.ReleaseReferencesStrategy;
 import gov.nist.javax.sip.SipStackImpl;
-import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import gov.nist.javax.sip.stack.SIPTransaction;
 import java.util.EventObject;
@@ -25,6 +24,7 @@ final class TransactionStack extends SipStackImpl {
   private final Map<TransactionKey, ServerLeg> servers = new ConcurrentHashMap<>();
   private final Map<String, ClientLeg> clients = new ConcurrentHashMap<>();
   private final Wire wire;
+  private long heapBytes;
 
   TransactionStack(SipThread thread, Wire wire) {
     this.wire = wire;
@@ -34,6 +34,29 @@ final class TransactionStack extends SipStackImpl {
     // No events are delivered, and the thread for them ends only once an event has woken it.
     getEventScanner().forceStop();
     getEventScanner().addEvent(new EventWrapper(new EventObject(this), null));
+  }
+
+  /** What one transaction adds to {@link #heapBytes}, until it is removed. */
+  final class Charge {
+    private long bytes;
+    private boolean ended;
+
+    void set(long now) {
+      if (!ended) {
+        heapBytes += now - bytes;
+        bytes = now;
+      }
+    }
+
+    void end() {
+      set(0);
+      ended = true;
+    }
+  }
+
+  /** Returns an estimate of what the transactions hold. */
+  long heapBytes() {
+    return heapBytes;
   }
 
   int serverCount() {
@@ -48,7 +71,7 @@ final class TransactionStack extends SipStackImpl {
     return servers.get(key);
   }
 
-  ServerLeg openServer(TransactionKey key, SIPRequest request, Flow back) {
+  ServerLeg openServer(TransactionKey key, ProxiedRequest request, Flow back) {
     var leg = new ServerLeg(this, wire, key, back);
     leg.begin(request);
     servers.put(key, leg);
@@ -59,9 +82,12 @@ final class TransactionStack extends SipStackImpl {
     return clients.get(response.getTransactionId());
   }
 
-  ClientLeg openClient(SIPRequest request, Flow flow, ClientLeg.Observer observer) {
+  ClientLeg openClient(ProxiedRequest request, Flow flow, ClientLeg.Observer observer) {
     var leg = new ClientLeg(this, wire, request, flow, observer);
-    clients.put(request.getTransactionId(), leg);
+    ClientLeg replaced = clients.put(request.message().getTransactionId(), leg);
+    if (replaced != null) {
+      replaced.charge.end();
+    }
     leg.send();
     return leg;
   }
@@ -70,8 +96,18 @@ final class TransactionStack extends SipStackImpl {
   public void removeTransaction(SIPTransaction ended) {
     if (ended instanceof ServerLeg leg) {
       servers.remove(leg.key(), leg);
-    } else {
-      clients.computeIfPresent(ended.getTransactionId(), (id, leg) -> leg.runs(ended) ? null : leg);
+      leg.charge.end();
+      return;
+    }
+    ClientLeg leg = clients.get(ended.getTransactionId());
+    if (leg != null && leg.runs(ended)) {
+      clients.remove(ended.getTransactionId());
+      leg.charge.end();
     }
   }
+
+  /** JAIN-SIP's own sleeps for a second, and keeps a closed proxy on the heap until its turn. */
+  @Override
+  @SuppressWarnings({"deprecation", "removal", "Finalize"})
+  protected void finalize() {}
 }

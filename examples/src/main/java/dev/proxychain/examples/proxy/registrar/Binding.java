@@ -29,6 +29,8 @@ record Binding(
     String callId,
     long sequence,
     long expiresAtMillis) {
+  private static final int FIXED_BYTES = 400;
+  private static final int BYTES_PER_STRING = 48;
 
   /** Returns whether both stand for one device: by URI, or by its instance (RFC 5626). */
   boolean isSameDevice(Binding other) {
@@ -37,6 +39,16 @@ record Binding(
         || (!instance.isEmpty()
             && instance.equals(other.parameter("+sip.instance"))
             && parameter("reg-id").equals(other.parameter("reg-id")));
+  }
+
+  /** Returns an estimate, with its share of the table. */
+  long heapBytes() {
+    int text = contact.length() + account.length() + callId.length();
+    return FIXED_BYTES
+        + text
+        + Stream.concat(parameters.stream(), path.stream())
+            .mapToLong(part -> BYTES_PER_STRING + part.length())
+            .sum();
   }
 
   /** Returns its q value, where none counts as the highest. */

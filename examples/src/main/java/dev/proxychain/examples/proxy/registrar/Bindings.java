@@ -1,8 +1,10 @@
 package dev.proxychain.examples.proxy.registrar;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.proxychain.internal.relay.Listeners;
+import dev.proxychain.internal.table.Heap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The bindings of every address. Only one thread at a time may call {@link #replace}. */
@@ -22,6 +25,7 @@ public final class Bindings implements AutoCloseable {
 
   private final Map<String, List<Binding>> byAddress = new ConcurrentHashMap<>();
   private final AtomicInteger count = new AtomicInteger();
+  private final AtomicLong heapBytes = new AtomicLong();
   private final int capacity;
   private final Clock clock;
   private @Nullable Journal journal;
@@ -55,10 +59,20 @@ public final class Bindings implements AutoCloseable {
     return live(byAddress.getOrDefault(address, List.of()));
   }
 
-  /** Returns whether {@link #replace} may be called with this many bindings. */
-  boolean hasRoom(String address, int wanted) {
-    int more = wanted - byAddress.getOrDefault(address, List.of()).size();
-    return (more <= 0 || count.get() + more <= capacity) && (journal == null || !journal.isFull());
+  /** Returns whether {@link #replace} may be called with these bindings. */
+  boolean hasRoom(String address, List<Binding> wanted) {
+    List<Binding> old = byAddress.getOrDefault(address, List.of());
+    int more = wanted.size() - old.size();
+    long moreBytes = heapBytes(address, wanted) - heapBytes(address, old);
+    // A refresh may be a little larger than what it replaces, and must not fail for that.
+    long maxBytes = Heap.part(more > 0 ? 4 : 3);
+    return (more <= 0 || count.get() + more <= capacity)
+        && (moreBytes <= 0 || heapBytes.get() + moreBytes <= maxBytes)
+        && (journal == null || !journal.isFull());
+  }
+
+  private static long heapBytes(String address, List<Binding> bindings) {
+    return bindings.stream().mapToLong(binding -> address.length() + binding.heapBytes()).sum();
   }
 
   /** Takes effect at once, and completes when the change would survive this process. */
@@ -71,7 +85,7 @@ public final class Bindings implements AutoCloseable {
   /** Makes this the address's one binding, unless it has one that lasts longer. */
   synchronized void prolong(String address, Binding binding) {
     if (of(address).stream().allMatch(old -> old.expiresAtMillis() < binding.expiresAtMillis())
-        && hasRoom(address, 1)) {
+        && hasRoom(address, List.of(binding))) {
       var unused = replace(address, List.of(binding));
     }
   }
@@ -95,8 +109,11 @@ public final class Bindings implements AutoCloseable {
 
   private void set(String address, List<Binding> bindings) {
     List<Binding> old =
-        bindings.isEmpty() ? byAddress.remove(address) : byAddress.put(address, bindings);
-    count.addAndGet(bindings.size() - (old == null ? 0 : old.size()));
+        requireNonNullElse(
+            bindings.isEmpty() ? byAddress.remove(address) : byAddress.put(address, bindings),
+            List.of());
+    count.addAndGet(bindings.size() - old.size());
+    heapBytes.addAndGet(heapBytes(address, bindings) - heapBytes(address, old));
   }
 
   @Override

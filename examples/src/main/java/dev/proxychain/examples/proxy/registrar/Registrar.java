@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.Header;
 import dev.proxychain.RequestView;
+import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.internal.relay.IpAddresses;
 import dev.proxychain.internal.relay.Locations;
@@ -24,6 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The registrar of RFC 3261 section 10.3, and the location service that it feeds. */
@@ -33,6 +35,7 @@ public final class Registrar implements Locations, Registrations {
   static final int MAX_EXPIRES = 7200;
   // Of an address, a Contact, a Call-ID or a Path.
   private static final int MAX_TEXT = 1024;
+  private static final Pattern EXPIRES = Pattern.compile("(?i)expires\\s*(=.*)?");
 
   private final Site site;
   private final Bindings bindings;
@@ -48,7 +51,10 @@ public final class Registrar implements Locations, Registrations {
   @Override
   public CompletableFuture<Ruling.Reply> register(
       RequestView request, Sender sender, Ruling.Register ruling) throws MalformedException {
-    List<String> unsupported = unsupportedExtensions(request);
+    List<String> unsupported =
+        RequestFields.optionTags(request, "Require").stream()
+            .filter(tag -> !tag.equalsIgnoreCase("path"))
+            .toList();
     if (!unsupported.isEmpty()) {
       return completedFuture(Ruling.Reply.badExtension(unsupported));
     }
@@ -76,21 +82,12 @@ public final class Registrar implements Locations, Registrations {
     }
     // A phone that restarts often leaves stale contacts, so the oldest give way to the new.
     List<Binding> kept = updated.subList(0, Math.min(MAX_CONTACTS, updated.size()));
-    if (!bindings.hasRoom(address, kept.size())) {
+    if (!bindings.hasRoom(address, kept)) {
       return completedFuture(Ruling.Reply.unavailable(Duration.ofMinutes(1)));
     }
     requested.forEach(this::keepFlowOpen);
     Ruling.Reply reply = accepted(kept, path);
     return bindings.replace(address, kept).thenApply(written -> reply);
-  }
-
-  private static List<String> unsupportedExtensions(RequestView request) throws MalformedException {
-    List<String> tags = new ArrayList<>();
-    for (String line : request.headers("Require")) {
-      tags.addAll(Syntax.split(line, ','));
-    }
-    tags.removeIf("path"::equalsIgnoreCase);
-    return tags;
   }
 
   /** Returns what the request asks for, where a binding that has expired stands for a removal. */
@@ -120,7 +117,7 @@ public final class Registrar implements Locations, Registrations {
       SipUri.parse(contact.uri());
       limited(contact.uri() + String.join(";", contact.parameters()), "Contact");
       List<String> parameters =
-          contact.parameters().stream().filter(p -> !p.matches("(?i)expires\\s*(=.*)?")).toList();
+          contact.parameters().stream().filter(EXPIRES.asMatchPredicate().negate()).toList();
       long lifetime = Math.min(MAX_EXPIRES, seconds(contact.parameter("expires"), expires));
       long expiresAt = lifetime == 0 ? 0 : bindings.nowMillis() + SECONDS.toMillis(lifetime);
       requested.add(
@@ -149,6 +146,8 @@ public final class Registrar implements Locations, Registrations {
     current.forEach(
         each -> headers.add(new Header("Contact", each.describe(bindings.nowMillis()))));
     path.forEach(line -> headers.add(new Header("Path", line)));
+    // Phones set their clocks by it (RFC 3261 section 10.3, step 8).
+    headers.add(new Header("Date", SipDate.format(bindings.nowMillis() / 1000)));
     return new Ruling.Reply(200, "OK", headers);
   }
 

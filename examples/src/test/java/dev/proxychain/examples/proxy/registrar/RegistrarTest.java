@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Header;
+import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.internal.relay.Listener;
 import dev.proxychain.internal.relay.Listeners;
@@ -30,6 +31,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -83,7 +85,11 @@ class RegistrarTest {
   private List<String> contactsAfter(TextRequest request) throws MalformedException {
     Ruling.Reply reply = send(request);
     assertThat(reply.status()).isEqualTo(200);
-    return reply.headers().stream().map(Header::value).toList();
+    assertThat(reply.headers()).contains(new Header("Date", SipDate.format(clock.millis() / 1000)));
+    return reply.headers().stream()
+        .filter(header -> !header.name().equals("Date"))
+        .map(Header::value)
+        .toList();
   }
 
   private List<String> targets() {
@@ -222,5 +228,34 @@ class RegistrarTest {
                         })
                     .hasMessageContaining(reason));
     assertThat(foreign).hasContent("some notes");
+  }
+
+  @Test
+  void aSmallHeapHoldsOverAHundredThousandPhonesAndThenRefuses() throws IOException {
+    try (var table = new Bindings(Bindings.DEFAULT_CAPACITY, clock)) {
+      for (int n = 0; n <= Bindings.DEFAULT_CAPACITY; n++) {
+        String user = "+1555" + n;
+        var flow = new Flow(LISTENER, new InetSocketAddress(LOOPBACK, n % 65_536));
+        String contact = "sip:" + user + "@192.0.2.1:5060";
+        List<Binding> one =
+            List.of(
+                new Binding(
+                    contact,
+                    List.of(),
+                    flow,
+                    List.of(),
+                    user,
+                    new UUID(n, n).toString(),
+                    1,
+                    Long.MAX_VALUE));
+        String address = "sip:" + user + "@example.com";
+        if (!table.hasRoom(address, one)) {
+          break;
+        }
+        table.replace(address, one).join();
+      }
+
+      assertThat(table.count()).isBetween(100_000, Bindings.DEFAULT_CAPACITY);
+    }
   }
 }

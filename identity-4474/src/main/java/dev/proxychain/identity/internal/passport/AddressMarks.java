@@ -3,8 +3,8 @@ package dev.proxychain.identity.internal.passport;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.internal.sip.Verstats;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,26 +22,9 @@ public final class AddressMarks {
     List<String> values = new ArrayList<>(2);
     for (String line : lines) {
       for (String value : Syntax.split(line, ',')) {
-        values.add(marked(value, policy, verdict));
+        values.add(Verstats.rewrite(value, uri -> policy.mark(uri, verdict)));
       }
     }
     return values;
-  }
-
-  private static String marked(String value, IdentityPolicy policy, IdentityVerdict verdict)
-      throws MalformedException {
-    NameAddress address = NameAddress.parse(value);
-    String uri = policy.mark(address.uri(), verdict);
-    // Some phones believe a verstat outside the brackets too.
-    List<String> kept =
-        address.parameters().stream()
-            .filter(parameter -> !Syntax.lowerCase(parameter).startsWith("verstat"))
-            .toList();
-    if (uri.equals(address.uri()) && kept.equals(address.parameters())) {
-      return value;
-    }
-    String nameAndUri = Syntax.split(value, ';').get(0);
-    String name = nameAndUri.substring(0, Math.max(0, nameAndUri.lastIndexOf('<')));
-    return name + "<" + uri + ">" + (kept.isEmpty() ? "" : ";" + String.join(";", kept));
   }
 }

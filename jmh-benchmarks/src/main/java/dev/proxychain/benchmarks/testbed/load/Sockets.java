@@ -1,5 +1,6 @@
 package dev.proxychain.benchmarks.testbed.load;
 
+import dev.proxychain.internal.log.Causes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proxychain.internal.relay.Transport;
@@ -175,7 +176,7 @@ final class Sockets implements AutoCloseable {
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
       // A lost connection shows as failed calls.
       if (!(cause instanceof IOException)) {
-        log.warn("The generator could not handle a message: {}", Failure.describe(cause));
+        log.warn("The generator could not handle a message: {}", Causes.describe(cause));
       }
       if (!(context.channel() instanceof DatagramChannel)) {
         var unused = context.close();

@@ -1,5 +1,6 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.benchmarks.testbed.load.Certificates;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.file.OwnerOnly;
@@ -166,7 +167,7 @@ public final class Testbed implements AutoCloseable {
       try {
         part.close();
       } catch (Exception e) {
-        say("Could not clean up: " + Failure.describe(e));
+        say("Could not clean up: " + Causes.describe(e));
       }
     }
   }

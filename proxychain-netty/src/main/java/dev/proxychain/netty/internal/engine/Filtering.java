@@ -3,8 +3,8 @@ package dev.proxychain.netty.internal.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.RelayFilter;
-import dev.proxychain.netty.internal.transport.Causes;
 import dev.proxychain.netty.internal.transport.SipThread;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

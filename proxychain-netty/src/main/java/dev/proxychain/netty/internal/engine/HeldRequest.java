@@ -3,6 +3,7 @@ package dev.proxychain.netty.internal.engine;
 import dev.proxychain.internal.relay.EditableRequest;
 import dev.proxychain.internal.relay.Ruling;
 import dev.proxychain.internal.sip.ResponseTags;
+import dev.proxychain.internal.table.Weighed;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> the implementing class
  */
-public interface HeldRequest<R extends HeldRequest<R>> extends HeldMessage, EditableRequest {
+public interface HeldRequest<R extends HeldRequest<R>>
+    extends HeldMessage, EditableRequest, Weighed {
   boolean hasToTag();
 
   /**

@@ -19,7 +19,6 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +37,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Requests<R extends HeldRequest<R>> {
   private static final Logger log = LoggerFactory.getLogger(Requests.class);
-  private static final int MAX_WAITING = 20_000;
   private static final int MAX_RETRY_AFTER_SECONDS = 10;
   // Long enough for nearly any call. After that its connections need traffic to stay open.
   private static final Duration CALL_LENGTH = Duration.ofHours(4);
@@ -50,8 +48,7 @@ public final class Requests<R extends HeldRequest<R>> {
   private final SipThread thread;
   private final Replies replies;
   private final Forwarding<R> forwarding;
-  // Those that wait for a credential, a filter or the disk, each with what to do afterwards.
-  private final Map<TransactionKey, Runnable> waiting = new HashMap<>();
+  private final WaitingRoom waiting;
   // A re-INVITE keeps its To tag, so the ACK of our refusal cannot be told by that.
   private final RecentMap<TransactionKey, Boolean> refusedReInvites = new RecentMap<>(4096);
   private final Map<Standing, Counter> forwarded = new EnumMap<>(Standing.class);
@@ -62,6 +59,7 @@ public final class Requests<R extends HeldRequest<R>> {
     this.thread = thread;
     this.replies = replies;
     this.forwarding = forwarding;
+    this.waiting = new WaitingRoom(thread.heapPart(4));
     this.shed = parts.metrics().counter("proxychain.proxy.shed");
     for (Standing standing : Standing.values()) {
       String tag = Syntax.lowerCase(standing.name());
@@ -96,20 +94,25 @@ public final class Requests<R extends HeldRequest<R>> {
 
   private void take(R request, Sender sender, Packet packet) {
     var key = TransactionKey.of(request, sender.source());
-    if (!waiting.isEmpty() && waiting.containsKey(key)) {
+    if (waiting.holds(key)) {
       // A retransmission is dropped, and a CANCEL must not overtake its INVITE.
-      if (request.method().equals("CANCEL")) {
-        waiting.put(key, () -> take(request, sender, packet));
+      if (request.method().equals("CANCEL")
+          && !waiting.follow(key, request.heapBytes(), () -> take(request, sender, packet))) {
+        replies.send(request, sender, shed());
       }
     } else if (forwarding.absorb(request, sender, key)) {
       log.trace("A transaction has absorbed a request from {}", sender.source());
     } else if (isOverloadedFor(request)) {
-      shed.increment();
-      int seconds = ThreadLocalRandom.current().nextInt(MAX_RETRY_AFTER_SECONDS) + 1;
-      replies.send(request, sender, Ruling.Reply.unavailable(Duration.ofSeconds(seconds)));
+      replies.send(request, sender, shed());
     } else if (!acknowledgesOurReply(request, key)) {
       new Pending(request, sender, key).decide(packet);
     }
+  }
+
+  private Ruling.Reply shed() {
+    shed.increment();
+    int seconds = ThreadLocalRandom.current().nextInt(MAX_RETRY_AFTER_SECONDS) + 1;
+    return Ruling.Reply.unavailable(Duration.ofSeconds(seconds));
   }
 
   /** New work is turned away first, so that calls in progress can go on and end. */
@@ -120,8 +123,7 @@ public final class Requests<R extends HeldRequest<R>> {
     boolean fullForNew =
         forwarding.isFull(false)
             || (thread.isCongested() && (thread.isSwamped() || !answersChallenge(request)));
-    return waiting.size() >= MAX_WAITING
-        || (fullForNew && (!request.hasToTag() || forwarding.isFull(true)));
+    return fullForNew && (!request.hasToTag() || forwarding.isFull(true));
   }
 
   /** Such a request has cost us a challenge already, which shedding it would waste. */
@@ -153,17 +155,16 @@ public final class Requests<R extends HeldRequest<R>> {
 
     void decide(Packet packet) {
       Supplier<ByteBuffer> bytes = packet.bytes()::duplicate;
+      // It counts for nothing here, since the authenticator bounds those that wait for it.
       whenDone(
-          parts.policy().decide(request, sender, bytes, thread), ruling -> () -> actOn(ruling));
+          parts.policy().decide(request, sender, bytes, thread), 0, ruling -> () -> actOn(ruling));
     }
 
     private void actOn(Ruling ruling) throws MalformedException {
       if (ruling instanceof Ruling.Reply reply) {
         answer(reply);
       } else if (ruling instanceof Ruling.Register register) {
-        whenDone(
-            parts.registrations().register(request, sender, register),
-            reply -> () -> answer(reply));
+        register(register);
       } else if (ruling instanceof Admission admission) {
         parts.policy().rewriter().clean(request, admission);
         if (isFiltered(admission)) {
@@ -174,6 +175,18 @@ public final class Requests<R extends HeldRequest<R>> {
       }
     }
 
+    private void register(Ruling.Register ruling) throws MalformedException {
+      long bytes = request.heapBytes();
+      if (waiting.hasRoom(bytes, !ruling.account().isEmpty())) {
+        whenDone(
+            parts.registrations().register(request, sender, ruling),
+            bytes,
+            reply -> () -> answer(reply));
+      } else {
+        answer(shed());
+      }
+    }
+
     private boolean isFiltered(Admission admission) {
       return parts.filter() != RelayFilter.NONE
           && !admission.isSpiral()
@@ -181,11 +194,17 @@ public final class Requests<R extends HeldRequest<R>> {
     }
 
     private void filter(Admission admission) {
+      long bytes = 2 * request.heapBytes();
+      if (!waiting.hasRoom(bytes, admission.user() != null || admission.dialog() != null)) {
+        answer(shed());
+        return;
+      }
       // The filter gets a copy, which it may still be working on when its time is up.
       R copy = request.copy();
       var refusal = new CompletableFuture<Optional<Ruling.Reply>>();
       whenDone(
           refusal,
+          bytes,
           result -> result.isEmpty() ? () -> forward(copy, admission) : () -> answer(result.get()));
       Filtering.call(
           thread, () -> parts.filter().filter(copy, admission), FILTER_FAILED, refusal::complete);
@@ -208,17 +227,17 @@ public final class Requests<R extends HeldRequest<R>> {
     }
 
     /** Takes the next step now if the result is there, and otherwise waits for it. */
-    private <T> void whenDone(CompletableFuture<T> result, Function<T, Step> next) {
+    private <T> void whenDone(CompletableFuture<T> result, long bytes, Function<T, Step> next) {
       Step step = () -> next.apply(result.join()).run();
       if (result.isDone()) {
         guarded(step);
         return;
       }
-      waiting.put(key, () -> {});
+      waiting.enter(key, bytes);
       var unused =
           result.whenCompleteAsync(
               (value, failure) -> {
-                Runnable afterwards = requireNonNull(waiting.remove(key));
+                Runnable afterwards = waiting.leave(key);
                 guarded(step);
                 afterwards.run();
               },

@@ -42,7 +42,9 @@ final class Field {
   }
 
   /** Returns a header of our own. The value has no line break. */
-  static Field of(String name, String value) {
+  static Field of(String name, String text) {
+    // What was not UTF-8 in an edited header stays one byte long.
+    String value = text.replace('\uFFFD', '?');
     byte[] line = (name + ": " + value).getBytes(UTF_8);
     var field = new Field(line, 0, name.length(), line.length);
     field.value = value;

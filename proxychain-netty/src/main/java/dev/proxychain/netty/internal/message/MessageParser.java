@@ -1,5 +1,6 @@
 package dev.proxychain.netty.internal.message;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.sip.MalformedException;
@@ -23,6 +24,7 @@ final class MessageParser {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private final ByteBuffer received;
   private final byte[] bytes;
   private final int limit;
   private final Head head = new Head();
@@ -31,6 +33,7 @@ final class MessageParser {
   private @Nullable String problem;
 
   MessageParser(ByteBuffer message) {
+    this.received = message;
     this.bytes = message.array();
     this.position = message.arrayOffset() + message.position();
     this.limit = position + message.remaining();
@@ -47,6 +50,11 @@ final class MessageParser {
       refuse("Malformed first line");
     }
     readHeaders();
+    if (position - start > Syntax.MAX_SEPARATORS
+        && Syntax.separators(new String(bytes, start, position - start, ISO_8859_1))
+            > Syntax.MAX_SEPARATORS) {
+      refuse("Too many values and parameters");
+    }
     Field topVia = head.first("Via");
     if (topVia == null) {
       throw new MalformedException("Missing Via header");
@@ -71,7 +79,7 @@ final class MessageParser {
     }
     String method = text.substring(0, Math.max(0, text.indexOf(' ')));
     String uri = readUri(text, method);
-    return new RawRequest(method, uri, firstLine, head, via, sequence, body, problem);
+    return new RawRequest(received, method, uri, firstLine, head, via, sequence, body, problem);
   }
 
   /** Moves past a line, and returns the position of its line end. */

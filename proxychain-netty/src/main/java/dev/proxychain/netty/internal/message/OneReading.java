@@ -16,7 +16,8 @@ final class OneReading {
   private static final List<String> REQUIRED = List.of("From", "To", "Call-ID", "CSeq");
   private static final List<String> OPTIONAL =
       List.of("Max-Forwards", "Content-Length", "Content-Type");
-  private static final List<String> ADDRESSES = List.of("From", "To", "Contact", "Refer-To");
+  private static final List<String> ADDRESSES =
+      List.of("From", "To", "Contact", "Refer-To", "Route");
 
   private OneReading() {}
 

@@ -8,6 +8,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.internal.sip.SipUri;
+import dev.proxychain.internal.table.Weighed;
 import dev.proxychain.netty.internal.engine.HeldRequest;
 import java.nio.ByteBuffer;
 import java.util.function.Predicate;
@@ -18,10 +19,13 @@ public final class RawRequest extends RawMessage implements HeldRequest<RawReque
   private static final ByteBuffer NO_BODY = ByteBuffer.allocate(0);
   private static final Field NO_LENGTH = Field.of("Content-Length", "0");
 
+  // The fields are views of it, so all of it stays on the heap whatever is removed.
+  private final ByteBuffer received;
   private final String method;
   private String uri;
 
   RawRequest(
+      ByteBuffer received,
       String method,
       String uri,
       ByteBuffer firstLine,
@@ -31,13 +35,15 @@ public final class RawRequest extends RawMessage implements HeldRequest<RawReque
       ByteBuffer content,
       @Nullable String problem) {
     super(firstLine, head, via, sequence, content, problem);
+    this.received = received;
     this.method = method;
     this.uri = uri;
   }
 
   @Override
   public RawRequest copy() {
-    return new RawRequest(method, uri, firstLine, head.copy(), via, sequence(), content, problem());
+    return new RawRequest(
+        received, method, uri, firstLine, head.copy(), via, sequence(), content, problem());
   }
 
   @Override
@@ -62,6 +68,11 @@ public final class RawRequest extends RawMessage implements HeldRequest<RawReque
     byte[] body = new byte[content.remaining()];
     content.get(content.position(), body);
     return body;
+  }
+
+  @Override
+  public long heapBytes() {
+    return Weighed.whenParsed(received);
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Via(TopVia top, List<String> parts, @Nullable String others, boolean ambiguous) {
 
   static Via parse(String header) throws MalformedException {
-    // This header is written again, which would triple each such byte, also in a challenge.
+    // This header is written again, and its sender would not know it with other bytes.
     if (OneReading.hasUndecodable(header)) {
       throw new MalformedException("Malformed Via header");
     }
@@ -76,11 +76,13 @@ record Via(TopVia top, List<String> parts, @Nullable String others, boolean ambi
       return null;
     }
     var header = new StringBuilder(128).append(parts.get(0));
+    boolean portIsDue = true;
     for (String parameter : parts.subList(1, parts.size())) {
-      if (isNamed(parameter, "rport")) {
-        header.append(";rport=").append(port);
-      } else if (!isNamed(parameter, "received")) {
+      if (!isNamed(parameter, "rport") && !isNamed(parameter, "received")) {
         header.append(';').append(parameter);
+      } else if (isNamed(parameter, "rport") && portIsDue) {
+        header.append(";rport=").append(port);
+        portIsDue = false;
       }
     }
     if (received != null) {

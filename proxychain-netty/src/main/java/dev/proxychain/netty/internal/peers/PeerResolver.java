@@ -1,5 +1,6 @@
 package dev.proxychain.netty.internal.peers;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Endpoint;
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.internal.relay.IpAddresses;
@@ -7,7 +8,6 @@ import dev.proxychain.internal.relay.Listener;
 import dev.proxychain.internal.relay.Listeners;
 import dev.proxychain.internal.relay.Peer;
 import dev.proxychain.internal.relay.Transport;
-import dev.proxychain.netty.internal.transport.Causes;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;

@@ -1,5 +1,6 @@
 package dev.proxychain.netty.internal.transport;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.internal.relay.Peer;
 import dev.proxychain.internal.relay.Transport;

@@ -2,6 +2,7 @@ package dev.proxychain.netty.internal.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.internal.relay.Listener;
 import dev.proxychain.internal.relay.Peer;
@@ -31,6 +32,7 @@ final class Connections {
   private final Map<Flow, Flow> aliases = new ConcurrentHashMap<>();
   private final Map<InetAddress, Integer> acceptedFrom = new HashMap<>();
   private final SendBudget budget = new SendBudget();
+  private final ReceiveBudget unfinished = new ReceiveBudget();
   private final SipThreads threads;
   private final @Nullable TlsContexts tls;
   private final Limits limits;
@@ -128,7 +130,10 @@ final class Connections {
     }
     channel
         .pipeline()
-        .addLast(Sockets.batchingWrites(), new StreamFramer(limits.maxMessageBytes()), connection);
+        .addLast(
+            Sockets.batchingWrites(),
+            new StreamFramer(limits.maxMessageBytes(), unfinished),
+            connection);
     open.put(flow, connection);
     channel.closeFuture().addListener(closed -> open.remove(flow, connection));
     return connection;

@@ -1,12 +1,13 @@
 package dev.proxychain.netty.internal.transport;
 
+import dev.proxychain.internal.table.Heap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts the bytes that wait for peers to read them, beyond what the kernel has taken. */
 final class SendBudget {
   static final int PER_CONNECTION = 2 << 20;
-  static final long TOTAL = 64L << 20;
+  static final long TOTAL = Math.min(64L << 20, Heap.part(8));
 
   private final AtomicLong total = new AtomicLong();
 

@@ -2,6 +2,7 @@ package dev.proxychain.netty.internal.transport;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.proxychain.internal.table.Heap;
 import io.micrometer.core.instrument.Counter;
 import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
@@ -35,13 +36,23 @@ public final class SipThread implements Executor {
   private final Counter dropped;
   private final int maxBacklog;
   private final long capacity;
+  private final int handlers;
+  private final long maxQueuedBytes;
   private volatile Consumer<Packet> receiver = packet -> {};
 
-  SipThread(EventExecutor thread, int maxBacklog, Counter dropped) {
+  /** Takes how many such threads the proxy has, which share the heap. */
+  SipThread(EventExecutor thread, int handlers, int maxBacklog, Counter dropped) {
     this.thread = thread;
+    this.handlers = handlers;
+    this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, Heap.part(8) / handlers);
     this.maxBacklog = maxBacklog;
     this.capacity = Math.max(MIN_CAPACITY, (long) CAPACITY_IN_BACKLOGS * maxBacklog);
     this.dropped = dropped;
+  }
+
+  /** Returns this thread's share of a part of the heap. */
+  public long heapPart(int divisor) {
+    return Heap.part(divisor) / handlers;
   }
 
   public void deliverTo(Consumer<Packet> receiver) {
@@ -50,12 +61,12 @@ public final class SipThread implements Executor {
 
   /** Returns whether so much is waiting that new work should be turned away. */
   public boolean isCongested() {
-    return backlog() > maxBacklog || queuedBytes.get() > MAX_QUEUED_BYTES / 2;
+    return backlog() > maxBacklog || queuedBytes.get() > maxQueuedBytes / 2;
   }
 
   /** Returns whether turning new work away has not been enough. */
   public boolean isSwamped() {
-    return backlog() > 2L * maxBacklog || queuedBytes.get() > MAX_QUEUED_BYTES / 2;
+    return backlog() > 2L * maxBacklog || queuedBytes.get() > maxQueuedBytes / 2;
   }
 
   /** Returns how many messages wait behind the one that is being handled. */
@@ -65,7 +76,7 @@ public final class SipThread implements Executor {
 
   /** Queues a message, unless the queue is full. Runs {@code done} afterwards in either case. */
   void offer(Packet packet, Runnable done) {
-    if (backlog() >= capacity || queuedBytes.get() >= MAX_QUEUED_BYTES) {
+    if (backlog() >= capacity || queuedBytes.get() >= maxQueuedBytes) {
       dropped.increment();
       done.run();
       return;

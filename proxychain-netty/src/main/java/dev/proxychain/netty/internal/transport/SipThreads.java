@@ -34,9 +34,11 @@ public final class SipThreads implements AutoCloseable {
     this.datagramLoops = datagramLoops;
     this.streamLoops = streamLoops;
     Counter dropped = metrics.counter("proxychain.proxy.dropped", "cause", "queue_full");
-    this.timers = new SipThread(own, maxBacklog, dropped);
+    this.timers = new SipThread(own, 1, maxBacklog, dropped);
     if (datagramLoops.equals(streamLoops)) {
-      datagramLoops.forEach(loop -> byLoop.put(loop, new SipThread(loop, maxBacklog, dropped)));
+      List<EventLoop> loops = datagramLoops();
+      loops.forEach(
+          loop -> byLoop.put(loop, new SipThread(loop, loops.size(), maxBacklog, dropped)));
     }
     List<SipThread> handlers = handlers();
     Gauge.builder(

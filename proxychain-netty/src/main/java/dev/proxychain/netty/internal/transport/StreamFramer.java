@@ -3,15 +3,16 @@ package dev.proxychain.netty.internal.transport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.channel.SimpleChannelInboundHandler;
 import java.nio.ByteBuffer;
-import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Cuts a stream into messages by their Content-Length (RFC 3261 section 18.3). */
-final class StreamFramer extends ByteToMessageDecoder {
+final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
   /** What the framer passes on. */
   sealed interface Frame {}
 
@@ -30,34 +31,66 @@ final class StreamFramer extends ByteToMessageDecoder {
           "\n(?:content-length|l)[ \t]*:((?:[^\r\n]|\r\n[ \t]){0,64})", Pattern.CASE_INSENSITIVE);
 
   private final int maxBytes;
+  private final ReceiveBudget.Share share;
+  // A copy, since a few bytes left in a read buffer would hold on to all of it.
+  private ByteBuf unfinished = Unpooled.EMPTY_BUFFER;
   private int scanned;
   private int messageLength;
   private int lineEnds;
   private boolean broken;
 
-  StreamFramer(int maxBytes) {
+  StreamFramer(int maxBytes, ReceiveBudget budget) {
     this.maxBytes = maxBytes;
+    this.share = budget.new Share();
   }
 
   @Override
-  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-    if (broken) {
-      in.skipBytes(in.readableBytes());
+  protected void channelRead0(ChannelHandlerContext context, ByteBuf received) {
+    ByteBuf in = unfinished.isReadable() ? unfinished.writeBytes(received) : received;
+    Consumer<Frame> out = context::fireChannelRead;
+    boolean more = !broken;
+    while (more) {
+      more = readMessage(in, out);
+    }
+    if (broken || !in.isReadable()) {
+      forget();
       return;
     }
+    if (!unfinished.isReadable() || unfinished.readerIndex() > 0) {
+      unfinished = Unpooled.buffer(in.readableBytes()).writeBytes(in);
+    }
+    if (!share.hold(unfinished.capacity())) {
+      giveUp(new Broken(take(unfinished, unfinished.readableBytes()), true), out);
+      forget();
+    }
+  }
+
+  @Override
+  public void handlerRemoved(ChannelHandlerContext context) {
+    forget();
+  }
+
+  private void forget() {
+    unfinished = Unpooled.EMPTY_BUFFER;
+    share.release();
+  }
+
+  private boolean readMessage(ByteBuf in, Consumer<Frame> out) {
     if (messageLength == 0) {
       skipEmptyLines(in, out);
       readHead(in, out);
     }
-    if (messageLength > 0 && in.readableBytes() >= messageLength) {
-      out.add(new Message(take(in, messageLength)));
-      messageLength = 0;
-      scanned = 0;
-      lineEnds = 0;
+    if (messageLength == 0 || in.readableBytes() < messageLength) {
+      return false;
     }
+    out.accept(new Message(take(in, messageLength)));
+    messageLength = 0;
+    scanned = 0;
+    lineEnds = 0;
+    return true;
   }
 
-  private void skipEmptyLines(ByteBuf in, List<Object> out) {
+  private void skipEmptyLines(ByteBuf in, Consumer<Frame> out) {
     boolean pinged = false;
     while (in.isReadable() && isLineEnd(in.getByte(in.readerIndex()))) {
       if (in.readByte() == '\n' && ++lineEnds == 2) {
@@ -66,7 +99,7 @@ final class StreamFramer extends ByteToMessageDecoder {
       }
     }
     if (pinged) {
-      out.add(new Ping());
+      out.accept(new Ping());
     }
   }
 
@@ -74,7 +107,7 @@ final class StreamFramer extends ByteToMessageDecoder {
     return b == '\r' || b == '\n';
   }
 
-  private void readHead(ByteBuf in, List<Object> out) {
+  private void readHead(ByteBuf in, Consumer<Frame> out) {
     int available = Math.min(in.readableBytes(), maxBytes);
     for (; scanned + Integer.BYTES <= available; scanned++) {
       if (in.getInt(in.readerIndex() + scanned) == END_OF_HEAD) {
@@ -103,9 +136,9 @@ final class StreamFramer extends ByteToMessageDecoder {
     return digits.matches("\\d{1,18}") && !header.find() ? Long.parseLong(digits) : -1;
   }
 
-  private void giveUp(Broken frame, List<Object> out) {
+  private void giveUp(Broken frame, Consumer<Frame> out) {
     broken = true;
-    out.add(frame);
+    out.accept(frame);
   }
 
   private static ByteBuffer take(ByteBuf in, int length) {

@@ -1,5 +1,6 @@
 package dev.proxychain.netty.internal.transport;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Endpoint;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.ClientAuth;

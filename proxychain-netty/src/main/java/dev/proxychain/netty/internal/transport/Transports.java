@@ -2,6 +2,7 @@ package dev.proxychain.netty.internal.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Flow;
 import dev.proxychain.internal.relay.Listener;
 import dev.proxychain.internal.relay.Peer;

@@ -14,6 +14,8 @@ class SendBudgetTest {
     for (int n = 1; n < SendBudget.TOTAL / SendBudget.PER_CONNECTION; n++) {
       assertThat(budget.new Share().reserve(SendBudget.PER_CONNECTION)).isTrue();
     }
+    assertThat(budget.new Share().reserve((int) (SendBudget.TOTAL % SendBudget.PER_CONNECTION)))
+        .isTrue();
     SendBudget.Share late = budget.new Share();
 
     assertThat(late.reserve(100)).isTrue();
