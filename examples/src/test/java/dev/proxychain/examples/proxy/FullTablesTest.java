@@ -186,9 +186,21 @@ class FullTablesTest {
       socket.getOutputStream().write(allButTheEnd);
     }
 
-    assertThat(Bridge.readMessage(senders.get(senders.size() - 1).getInputStream()))
+    // Which of them find room depends on the order in which they are read.
+    await().atMost(UdpPeer.PATIENCE).until(() -> answered(senders).size() > senders.size() * 3 / 4);
+    assertThat(Bridge.readMessage(answered(senders).get(0).getInputStream()))
         .startsWith("SIP/2.0 513");
     lab.phone("alice").call(pbx);
+  }
+
+  private static List<Socket> answered(List<Socket> sockets) throws IOException {
+    List<Socket> answered = new ArrayList<>();
+    for (Socket socket : sockets) {
+      if (socket.getInputStream().available() > 0) {
+        answered.add(socket);
+      }
+    }
+    return answered;
   }
 
   @Test

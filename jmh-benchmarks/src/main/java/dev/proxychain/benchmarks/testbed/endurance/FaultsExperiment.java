@@ -6,12 +6,14 @@ import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -37,13 +39,22 @@ public final class FaultsExperiment extends Experiment {
       description = "Only faults with this in their name.")
   private String only = "";
 
+  @Option(
+      names = "--small-disk",
+      paramLabel = "DIR",
+      description = "Keep the database on this small file system, and fill it as one more fault.")
+  private @Nullable Path smallDisk;
+
   private int nextStranger = USERS;
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     figures.put("seconds", inRange("--seconds", seconds, 1, 600));
     figures.put("callsPerSecond", RATE);
-    var installation = new Installation(testbed, USERS + STRANGERS, USERS, figures);
+    if (smallDisk != null) {
+      FullDisk.requireSmall(smallDisk);
+    }
+    var installation = new Installation(testbed, USERS + STRANGERS, USERS, smallDisk, figures);
     installation.edges().forEach(edge -> edge.keepCalling(USERS, RATE));
     List<Installation.Fault> chosen =
         installation.faults().stream().filter(fault -> fault.name().contains(only)).toList();

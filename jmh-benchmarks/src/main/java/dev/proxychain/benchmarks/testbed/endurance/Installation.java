@@ -8,6 +8,7 @@ import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,13 +38,19 @@ final class Installation {
   private final DelayRelay network;
   private final SteppedClock serverClock;
   private final SteppedClock proxyClock;
+  private final @Nullable FullDisk fullDisk;
   private final List<Edge> edges = new ArrayList<>();
 
-  Installation(Testbed testbed, int accounts, int homeUsers, Figures figures) throws Exception {
+  Installation(
+      Testbed testbed, int accounts, int homeUsers, @Nullable Path smallDisk, Figures figures)
+      throws Exception {
     this.testbed = testbed;
     this.serverClock = new SteppedClock(testbed, "server");
     this.proxyClock = new SteppedClock(testbed, "proxy");
-    this.database = PostgresCluster.create(testbed);
+    this.database =
+        smallDisk == null
+            ? PostgresCluster.create(testbed)
+            : PostgresCluster.createIn(smallDisk, testbed);
     var site = new Site(testbed, testbed.file("site"));
     site.prepare(accounts, homeUsers, figures, database.initOptions());
     Site.Server serving = serverClock.rule(() -> site.serve(0));
@@ -54,6 +61,7 @@ final class Installation {
     this.site = site;
     this.server = serving.process();
     this.network = network;
+    this.fullDisk = smallDisk == null ? null : new FullDisk(testbed, smallDisk, site, database);
   }
 
   List<Edge> edges() {
@@ -61,6 +69,15 @@ final class Installation {
   }
 
   List<Fault> faults() {
+    List<Fault> all = new ArrayList<>(usualFaults());
+    if (fullDisk != null) {
+      // The commands that fail name the cause, which it checks itself.
+      all.add(new Fault("disk full", fullDisk::begin, fullDisk::end, null));
+    }
+    return all;
+  }
+
+  private List<Fault> usualFaults() {
     return List.of(
         new Fault(
             "server frozen", () -> server.signal("STOP"), () -> server.signal("CONT"), "silent"),

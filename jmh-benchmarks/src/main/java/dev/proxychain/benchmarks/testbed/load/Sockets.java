@@ -1,10 +1,9 @@
 package dev.proxychain.benchmarks.testbed.load;
 
-import dev.proxychain.internal.log.Causes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Transport;
-import dev.proxychain.server.internal.cli.Failure;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;

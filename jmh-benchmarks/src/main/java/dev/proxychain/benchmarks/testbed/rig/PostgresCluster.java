@@ -33,7 +33,11 @@ public final class PostgresCluster {
 
   public static PostgresCluster create(Testbed testbed) throws Exception {
     // Outside the testbed's folder, which PostgreSQL's user may not enter.
-    Path folder = Files.createTempDirectory("proxychain-postgresql");
+    return createIn(Path.of(System.getProperty("java.io.tmpdir")), testbed);
+  }
+
+  public static PostgresCluster createIn(Path parent, Testbed testbed) throws Exception {
+    Path folder = Files.createTempDirectory(parent.toAbsolutePath(), "proxychain-postgresql");
     testbed.own(() -> OwnerOnly.deleteTree(folder));
     if (IS_ROOT) {
       var users = folder.getFileSystem().getUserPrincipalLookupService();

@@ -1,7 +1,7 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.benchmarks.testbed.load.Certificates;
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
