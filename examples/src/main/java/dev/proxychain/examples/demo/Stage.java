@@ -5,7 +5,7 @@ import dev.proxychain.examples.phone.Call;
 import dev.proxychain.examples.phone.Outcome;
 import dev.proxychain.examples.phone.Phone;
 import dev.proxychain.examples.phone.ProxyAddress;
-import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.file.FileErrors;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -114,7 +114,7 @@ final class Stage implements AutoCloseable {
       try {
         parts.pop().close();
       } catch (Exception e) {
-        LOG.warn("Could not clean up: {}", Causes.describe(e));
+        LOG.warn("Could not clean up: {}", FileErrors.describe(e));
       }
     }
   }

@@ -6,7 +6,7 @@ import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.internal.task.Workers;
-import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.file.FileErrors;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.URI;
@@ -222,7 +222,7 @@ final class VerifyingOptions {
         log.info("Read the changed CRLs");
       }
     } catch (IOException | RuntimeException e) {
-      log.warn("The CRLs in use stay in use. {}", Causes.describe(e));
+      log.warn("The CRLs in use stay in use. {}", FileErrors.describe(e));
     }
   }
 }

@@ -7,7 +7,6 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.examples.proxy.registrar.Bindings;
 import dev.proxychain.examples.proxy.registrar.KeepAlives;
 import dev.proxychain.examples.proxy.registrar.Registrar;
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.relay.Endpoint;
 import dev.proxychain.internal.relay.IpAddresses;
 import dev.proxychain.internal.relay.Listener;
@@ -26,6 +25,7 @@ import dev.proxychain.netty.internal.peers.Probes;
 import dev.proxychain.netty.internal.transport.SipThread;
 import dev.proxychain.netty.internal.transport.SipThreads;
 import dev.proxychain.netty.internal.transport.Transports;
+import dev.proxychain.server.internal.file.FileErrors;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -216,7 +216,7 @@ public final class SipProxy implements AutoCloseable {
       try {
         parts.pop().close();
       } catch (Exception e) {
-        log.warn("Could not stop cleanly: {}", Causes.describe(e));
+        log.warn("Could not stop cleanly: {}", FileErrors.describe(e));
       }
     }
   }

@@ -7,9 +7,9 @@ import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Issuer;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.Lease;
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.file.FileErrors;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.internal.proxy.ProxyRecord;
@@ -88,7 +88,7 @@ public final class BackupJob {
     } catch (IOException | UncheckedIOException e) {
       throw new Failure(
           "Could not write %s: %s. Any earlier file is untouched; fix that and run this again."
-              .formatted(file, Causes.describe(e)),
+              .formatted(file, FileErrors.describe(e)),
           e);
     } finally {
       cores.shutdownNow();

@@ -3,6 +3,7 @@ package dev.proxychain.server.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.file.FileErrors;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -97,7 +98,7 @@ public final class Cli {
 
   private static int failed(Exception thrown, PrintWriter err) {
     log.debug("The command failed", thrown);
-    err.println("error: " + Causes.describe(thrown));
+    err.println("error: " + FileErrors.describe(thrown));
     return FAILED;
   }
 }

@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.cli;
 
-import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.file.FileErrors;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -98,7 +98,8 @@ final class ConfigFile {
       settings.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
       return settings;
     } catch (IOException | IllegalArgumentException e) {
-      throw new ParameterException(command, "Cannot read " + file + ": " + Causes.describe(e), e);
+      throw new ParameterException(
+          command, "Cannot read " + file + ": " + FileErrors.describe(e), e);
     }
   }
 }

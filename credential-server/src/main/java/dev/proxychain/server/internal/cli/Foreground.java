@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.cli;
 
-import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.file.FileErrors;
 import java.io.PrintWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -41,7 +41,7 @@ public final class Foreground implements AutoCloseable {
       try {
         parts.pop().close();
       } catch (Exception e) {
-        log.error("Could not stop cleanly: {}", Causes.describe(e));
+        log.error("Could not stop cleanly: {}", FileErrors.describe(e));
         clean = false;
       }
     }

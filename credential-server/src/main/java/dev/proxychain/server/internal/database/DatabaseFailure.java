@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.database;
 
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.file.FileErrors;
 import java.sql.SQLException;
 import java.util.Set;
 import org.h2.api.ErrorCode;
@@ -53,7 +53,7 @@ public final class DatabaseFailure extends Failure {
   }
 
   private static String summary(Throwable thrown) {
-    return Causes.describe(thrown)
+    return FileErrors.describe(thrown)
         .replaceFirst(
             "^(General error|IO Exception).*MVStoreException: Writing to.*", H2_WRITE_FAILED)
         .replaceFirst("^Database is already closed.*", "H2 has closed the database")

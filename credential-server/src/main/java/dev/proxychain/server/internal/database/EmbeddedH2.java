@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.database;
 
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.file.FileErrors;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -170,7 +170,7 @@ final class EmbeddedH2 implements AutoCloseable {
       try {
         Files.deleteIfExists(folder.resolve("address"));
       } catch (IOException e) {
-        log.warn("Could not remove the database's address: {}", Causes.describe(e));
+        log.warn("Could not remove the database's address: {}", FileErrors.describe(e));
       }
       shared.stop();
       shared = null;

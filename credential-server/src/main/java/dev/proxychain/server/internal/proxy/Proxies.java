@@ -3,7 +3,6 @@ package dev.proxychain.server.internal.proxy;
 import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.internal.bytes.Fields;
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.account.MasterKey;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
@@ -11,6 +10,7 @@ import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.Sql;
+import dev.proxychain.server.internal.file.FileErrors;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.pki.Certificates;
@@ -131,7 +131,7 @@ public final class Proxies {
     } catch (IOException e) {
       throw new Failure(
           "Could not write the bundle: %s. Fix that, then run 'proxy renew %s'."
-              .formatted(Causes.describe(e), proxy.name()),
+              .formatted(FileErrors.describe(e), proxy.name()),
           e);
     }
   }

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.client.internal.file.PrivateFile;
 import dev.proxychain.client.internal.file.UnusableFileException;
-import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.file.FileErrors;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -90,7 +90,7 @@ final class Journal implements AutoCloseable {
     } catch (IOException e) {
       closeOutput();
       retryAtNanos = System.nanoTime() + RETRY_AFTER_FAILURE.toNanos();
-      log.error("A restart would lose registrations. {}: {}", file, Causes.describe(e));
+      log.error("A restart would lose registrations. {}: {}", file, FileErrors.describe(e));
     }
   }
 
@@ -120,7 +120,7 @@ final class Journal implements AutoCloseable {
     try (OutputStream closing = out) {
       out = null;
     } catch (IOException e) {
-      log.debug("Could not close {}: {}", file, Causes.describe(e));
+      log.debug("Could not close {}: {}", file, FileErrors.describe(e));
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.benchmarks.testbed.load.Certificates;
-import dev.proxychain.internal.log.Causes;
 import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.server.internal.file.FileErrors;
 import dev.proxychain.server.internal.file.OwnerOnly;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -167,7 +167,7 @@ public final class Testbed implements AutoCloseable {
       try {
         part.close();
       } catch (Exception e) {
-        say("Could not clean up: " + Causes.describe(e));
+        say("Could not clean up: " + FileErrors.describe(e));
       }
     }
   }

@@ -11,6 +11,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
@@ -65,6 +66,8 @@ final class TlsContexts {
         loaded = load(files);
         log.info("New connections use the renewed {}", files.certificate());
       }
+    } catch (NoSuchFileException e) {
+      log.warn("The TLS files in use stay in use. {} does not exist.", e.getFile());
     } catch (IOException e) {
       log.warn("The TLS files in use stay in use. {}", Causes.describe(e));
     }
