@@ -64,5 +64,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

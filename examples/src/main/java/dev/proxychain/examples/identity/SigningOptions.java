@@ -7,6 +7,7 @@ import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.SigningKey;
 import dev.proxychain.identity.internal.trust.Validity;
 import dev.proxychain.identity.internal.trust.WebTls;
+import dev.proxychain.netty.internal.transport.TrialHandshake;
 import dev.proxychain.server.internal.cli.Failure;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -191,7 +192,9 @@ final class SigningOptions {
 
   private @Nullable SSLContext webTls() throws IOException, GeneralSecurityException {
     if (webCertificate != null && webKey != null) {
-      return WebTls.serving(PemFiles.privateKey(webKey), PemFiles.certificates(webCertificate));
+      var tls = WebTls.serving(PemFiles.privateKey(webKey), PemFiles.certificates(webCertificate));
+      TrialHandshake.requirePair(webCertificate, webKey);
+      return tls;
     }
     if (anyGiven(webCertificate, webKey)) {
       throw new IllegalArgumentException(

@@ -289,4 +289,15 @@ class TwoDomainCallTest {
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(why);
   }
+
+  @Test
+  void aWebCertificateWithAnotherKeyIsRefused() {
+    String options =
+        "--identity-key ~/example.com-ec.key --identity-cert ~/example.com-ec.pem"
+            + " --identity-cert-url https://127.0.0.1/c --identity-serve 127.0.0.1:0"
+            + " --identity-serve-cert ~/127.0.0.1-ec.pem --identity-serve-key ~/example.com-ec.key";
+    assertThatThrownBy(() -> filter(options))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("example.com-ec.key is the key of the first certificate");
+  }
 }

@@ -84,6 +84,7 @@ final class TlsContexts {
     var key = files.key().toFile();
     ClientAuth asked = files.authorities() == null ? ClientAuth.NONE : ClientAuth.OPTIONAL;
     try {
+      TrialHandshake.requirePair(files.certificate(), files.key());
       SslContextBuilder server =
           SslContextBuilder.forServer(certificate, key)
               .clientAuth(files.requiresClientCertificate() ? ClientAuth.REQUIRE : asked);
