@@ -557,7 +557,9 @@
               <targetClasses>${mutated}</targetClasses>
               <targetTests>dev.proxychain.*Test</targetTests>
               <excludedTestClasses>*FuzzTest</excludedTestClasses>
-              <jvmArgs>-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
+              <!-- PIT counts a nearly full heap as a kill, and some tests fill the usual small one. -->
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <jvmArgs>-Xms1g,-Xmx1g,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC</jvmArgs>
               <threads>2</threads>
               <outputFormats>HTML,CSV</outputFormats>
             </configuration>
