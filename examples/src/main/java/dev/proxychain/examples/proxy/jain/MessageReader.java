@@ -21,7 +21,6 @@ import java.nio.charset.CodingErrorAction;
 import java.text.ParseException;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,6 @@ final class MessageReader {
   private static final int MAX_HEADERS = 256;
   // Of a Call-ID or a branch, which are kept in tables.
   private static final int MAX_IDENTIFIER = 1024;
-  private static final Pattern END_OF_HEAD = Pattern.compile("\r?\n\r?\n");
   private static final Pattern FOLD = Pattern.compile("\r?\n[ \t]+");
   private static final Set<String> PARSED =
       Set.of("via", "from", "to", "call-id", "cseq", "max-forwards", "route", "record-route");
@@ -72,10 +70,10 @@ final class MessageReader {
     // One character to a byte, so that positions in the text are positions in the message.
     String raw = ISO_8859_1.decode(bytes.duplicate()).toString();
     int start = raw.length() - raw.stripLeading().length();
-    Matcher end = END_OF_HEAD.matcher(raw);
-    boolean ended = end.find(start);
-    String head = decode(bytes.slice(start, (ended ? end.start() : raw.length()) - start));
-    List<String> lines = FOLD.matcher(head).replaceAll(" ").lines().toList();
+    int end = endOfHead(raw, start);
+    boolean ended = end >= 0;
+    String head = decode(bytes.slice(start, (ended ? end : raw.length()) - start));
+    List<String> lines = unfold(head).lines().toList();
     String firstLine = lines.isEmpty() ? "" : lines.get(0);
 
     var reader = new MessageReader(firstLine);
@@ -91,13 +89,30 @@ final class MessageReader {
       reader.refuse("Too many headers");
     }
     if (ended) {
-      reader.readBody(bytes.slice(end.end(), raw.length() - end.end()));
+      int body = raw.indexOf('\n', end) + 1;
+      reader.readBody(bytes.slice(body, raw.length() - body));
     } else {
       reader.refuse("No empty line after the headers");
     }
     reader.requireHeaders();
     reader.requireOneReading();
     return new Read(reader.message, reader.problem);
+  }
+
+  /** Returns where the empty line begins, or -1. A pattern would try every position, slowly. */
+  private static int endOfHead(String raw, int start) {
+    for (int at = raw.indexOf('\n', start); at >= 0; at = raw.indexOf('\n', at + 1)) {
+      if (raw.startsWith("\r\n", at + 1) || raw.startsWith("\n", at + 1)) {
+        return at + 1;
+      }
+    }
+    return -1;
+  }
+
+  private static String unfold(String head) {
+    return head.contains("\n ") || head.contains("\n\t")
+        ? FOLD.matcher(head).replaceAll(" ")
+        : head;
   }
 
   /** Bytes that are not UTF-8 become "?". U+FFFD would triple them, also in a challenge. */

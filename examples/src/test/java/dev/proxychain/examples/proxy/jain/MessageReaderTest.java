@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageReaderTest {
   private static final TextRequest INVITE =
@@ -56,6 +57,22 @@ class MessageReaderTest {
     String text = INVITE.replace("Length: 0", "Length: 3").text();
     assertThat(read(text + "abcdef").message().getRawContent()).asString().isEqualTo("abc");
     assertThat(read(text + "ab").problem()).isEqualTo("Body shorter than Content-Length");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\r\n\r\n", "\n\n", "\r\n\n", "\n\r\n"})
+  void bodyBeginsAfterTheFirstEmptyLine(String ending) {
+    String head = INVITE.replace("Length: 0", "Length: 7").text().stripTrailing();
+    MessageReader.Read read = read("\r\n\r\n" + head + ending + "\r\na\r\n\r\n");
+    assertThat(read.problem()).isNull();
+    assertThat(read.message().getRawContent()).asString().isEqualTo("\r\na\r\n\r\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\r\n ", "\r\n\t", "\n \t "})
+  void foldedHeaderIsOneLine(String fold) {
+    SIPMessage message = read(INVITE.with("Subject", "one" + fold + "two").text()).message();
+    assertThat(Wire.encode(message)).asString(UTF_8).contains("Subject: one two\r\n");
   }
 
   @Test
