@@ -23,6 +23,7 @@
     <module>proxychain-core</module>
     <module>identity-4474</module>
     <module>credential-client</module>
+    <module>proxychain-runtime</module>
     <module>credential-server</module>
     <module>proxychain-jainsip</module>
     <module>proxychain-servlet</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>dev.proxychain</groupId>
         <artifactId>credential-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.proxychain</groupId>
+        <artifactId>proxychain-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
       <artifactId>credential-server</artifactId>
     </dependency>
     <dependency>

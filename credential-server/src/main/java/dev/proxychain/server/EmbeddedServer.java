@@ -2,10 +2,10 @@ package dev.proxychain.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxychain.runtime.HostPort;
+import dev.proxychain.runtime.cli.Cli;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.cli.Cli;
-import dev.proxychain.server.internal.cli.HostPort;
 import dev.proxychain.server.internal.command.RootCommand;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;

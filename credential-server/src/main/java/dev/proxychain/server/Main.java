@@ -1,7 +1,7 @@
 package dev.proxychain.server;
 
-import dev.proxychain.server.internal.cli.Cli;
-import dev.proxychain.server.internal.cli.ConsoleLog;
+import dev.proxychain.runtime.cli.Cli;
+import dev.proxychain.runtime.cli.ConsoleLog;
 import dev.proxychain.server.internal.command.RootCommand;
 import java.time.Clock;
 

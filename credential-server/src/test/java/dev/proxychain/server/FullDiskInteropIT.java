@@ -2,7 +2,7 @@ package dev.proxychain.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import dev.proxychain.server.testing.WireProxy;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;

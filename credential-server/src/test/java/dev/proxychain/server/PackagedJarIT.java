@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.client.internal.wire.ToProxy;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.testing.Outcome;

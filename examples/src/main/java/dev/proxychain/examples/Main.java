@@ -6,8 +6,8 @@ import dev.proxychain.examples.phone.AnswerCommand;
 import dev.proxychain.examples.phone.CallCommand;
 import dev.proxychain.examples.phone.RegisterCommand;
 import dev.proxychain.examples.proxy.RunCommand;
-import dev.proxychain.server.internal.cli.Cli;
-import dev.proxychain.server.internal.cli.ConsoleLog;
+import dev.proxychain.runtime.cli.Cli;
+import dev.proxychain.runtime.cli.ConsoleLog;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 

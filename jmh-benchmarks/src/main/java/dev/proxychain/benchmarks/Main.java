@@ -4,7 +4,7 @@ import dev.proxychain.benchmarks.meter.MeterProfiler;
 import dev.proxychain.benchmarks.planner.PlanCommand;
 import dev.proxychain.benchmarks.report.ReportCommand;
 import dev.proxychain.benchmarks.testbed.TestbedCommand;
-import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.runtime.cli.Cli;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package dev.proxychain.server.testing;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.proxychain.runtime.file.OwnerOnly;
 import dev.proxychain.server.internal.database.DatabaseAddress;
-import dev.proxychain.server.internal.file.OwnerOnly;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.proxychain.server.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.runtime.cli.Cli;
 import dev.proxychain.server.internal.command.RootCommand;
 import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;

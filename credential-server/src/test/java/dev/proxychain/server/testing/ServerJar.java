@@ -1,6 +1,6 @@
 package dev.proxychain.server.testing;
 
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;
 import java.net.InetSocketAddress;

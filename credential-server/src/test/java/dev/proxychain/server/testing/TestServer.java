@@ -1,8 +1,8 @@
 package dev.proxychain.server.testing;
 
+import dev.proxychain.runtime.HostPort;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.cli.HostPort;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;

@@ -1,6 +1,6 @@
 package dev.proxychain.examples.demo;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 
 /** A scene went otherwise than it should. */
 final class Deviation extends Failure {

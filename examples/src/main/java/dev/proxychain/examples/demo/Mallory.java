@@ -3,7 +3,7 @@ package dev.proxychain.examples.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.examples.phone.WireTap;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;

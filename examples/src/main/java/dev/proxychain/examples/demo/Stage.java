@@ -5,7 +5,7 @@ import dev.proxychain.examples.phone.Call;
 import dev.proxychain.examples.phone.Outcome;
 import dev.proxychain.examples.phone.Phone;
 import dev.proxychain.examples.phone.ProxyAddress;
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.file.FileErrors;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.proxychain.examples.identity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.identity.internal.trust.X509Codec;
-import dev.proxychain.server.internal.monitor.HttpListener;
-import dev.proxychain.server.internal.monitor.HttpListener.Page;
+import dev.proxychain.runtime.monitor.HttpListener;
+import dev.proxychain.runtime.monitor.HttpListener.Page;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.security.GeneralSecurityException;

@@ -5,7 +5,7 @@ import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.internal.relay.Admission;
 import dev.proxychain.internal.relay.Ruling;
 import dev.proxychain.internal.table.RateLimit;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.proxychain.examples.identity;
 
 import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
 import dev.proxychain.identity.internal.signature.Signatures;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.security.Provider;
 import java.security.Security;
 import java.util.Optional;

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxychain.Header;
 import dev.proxychain.RequestView;
 import dev.proxychain.internal.sip.CompactNames;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -7,7 +7,7 @@ import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.SigningKey;
 import dev.proxychain.identity.SigningResult;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -8,7 +8,7 @@ import dev.proxychain.identity.SigningKey;
 import dev.proxychain.identity.internal.trust.Validity;
 import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.netty.internal.transport.TrialHandshake;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;

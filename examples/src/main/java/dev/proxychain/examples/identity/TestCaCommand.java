@@ -6,7 +6,7 @@ import dev.proxychain.client.internal.file.PrivateFile;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
 import dev.proxychain.internal.sip.Syntax;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

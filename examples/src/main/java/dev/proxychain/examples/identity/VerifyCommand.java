@@ -8,7 +8,7 @@ import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.identity.internal.trust.X509Codec;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

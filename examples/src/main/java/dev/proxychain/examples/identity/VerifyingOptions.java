@@ -6,7 +6,7 @@ import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.internal.task.Workers;
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.file.FileErrors;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.URI;

@@ -1,6 +1,6 @@
 package dev.proxychain.examples.phone;
 
-import dev.proxychain.server.internal.cli.Foreground;
+import dev.proxychain.runtime.cli.Foreground;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;

@@ -3,7 +3,7 @@ package dev.proxychain.examples.phone;
 import dev.proxychain.Header;
 import dev.proxychain.jainsip.AuthenticatingClient;
 import dev.proxychain.jainsip.internal.Messages;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import gov.nist.javax.sip.Utils;
 import gov.nist.javax.sip.address.AddressFactoryImpl;
 import gov.nist.javax.sip.message.SIPRequest;

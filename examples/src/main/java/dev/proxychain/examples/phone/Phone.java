@@ -4,7 +4,7 @@ import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.Header;
 import dev.proxychain.jainsip.AuthenticatingClient;
 import dev.proxychain.jainsip.internal.Messages;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.io.IOException;

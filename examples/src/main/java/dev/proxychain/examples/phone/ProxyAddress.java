@@ -1,6 +1,6 @@
 package dev.proxychain.examples.phone;
 
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import java.net.InetSocketAddress;
 import java.util.Locale;
 import java.util.regex.Matcher;

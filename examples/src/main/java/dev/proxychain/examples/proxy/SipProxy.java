@@ -25,7 +25,7 @@ import dev.proxychain.netty.internal.peers.Probes;
 import dev.proxychain.netty.internal.transport.SipThread;
 import dev.proxychain.netty.internal.transport.SipThreads;
 import dev.proxychain.netty.internal.transport.Transports;
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.file.FileErrors;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;

@@ -9,7 +9,7 @@ import dev.proxychain.examples.proxy.Engine;
 import dev.proxychain.examples.proxy.ProxyBuilder;
 import dev.proxychain.examples.proxy.SipProxy;
 import dev.proxychain.internal.relay.RelayFilter;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Caller;

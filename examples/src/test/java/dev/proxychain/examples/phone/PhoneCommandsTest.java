@@ -10,7 +10,7 @@ import dev.proxychain.Scheme;
 import dev.proxychain.examples.proxy.SipProxy;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.netty.internal.transport.TlsFiles;
-import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.runtime.cli.Cli;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.conformance.UdpPeer;
 import java.io.ByteArrayInputStream;

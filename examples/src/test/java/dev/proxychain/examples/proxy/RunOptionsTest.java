@@ -2,7 +2,7 @@ package dev.proxychain.examples.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.runtime.cli.Cli;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Timeout;

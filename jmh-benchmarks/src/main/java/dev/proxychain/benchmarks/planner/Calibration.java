@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.proxychain.benchmarks.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.runtime.cli.Cli;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

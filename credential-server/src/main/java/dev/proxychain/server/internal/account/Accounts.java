@@ -3,9 +3,9 @@ package dev.proxychain.server.internal.account;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.AccountKey;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.change.ChangeLog;
 import dev.proxychain.server.internal.change.Edit;
-import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.proxychain.server.internal.account;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.bytes.Fields;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;

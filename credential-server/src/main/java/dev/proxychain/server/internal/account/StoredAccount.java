@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.account;
 
 import dev.proxychain.internal.credential.AccountSecrets;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.command;
 
-import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

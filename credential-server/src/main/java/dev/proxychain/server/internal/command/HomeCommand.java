@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.command;
 
-import dev.proxychain.server.internal.cli.PasswordInput;
+import dev.proxychain.runtime.cli.PasswordInput;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.internal.proxy.Proxies;

@@ -3,7 +3,7 @@ package dev.proxychain.server.internal.command;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.Collection;

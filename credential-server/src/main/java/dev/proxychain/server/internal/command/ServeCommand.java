@@ -1,11 +1,11 @@
 package dev.proxychain.server.internal.command;
 
 import dev.proxychain.internal.chain.ChainTerms;
-import dev.proxychain.server.internal.cli.Foreground;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
+import dev.proxychain.runtime.cli.Foreground;
+import dev.proxychain.runtime.monitor.MonitorEndpoint;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
-import dev.proxychain.server.internal.monitor.MonitorEndpoint;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.internal.serve.IssuingPolicy;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

@@ -2,8 +2,8 @@ package dev.proxychain.server.internal.database;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

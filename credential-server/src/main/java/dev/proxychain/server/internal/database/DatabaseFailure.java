@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.database;
 
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.FileErrors;
 import java.sql.SQLException;
 import java.util.Set;
 import org.h2.api.ErrorCode;

@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.database;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.util.Map;
 
 /** What differs between the databases: column types, and settings of their drivers. */

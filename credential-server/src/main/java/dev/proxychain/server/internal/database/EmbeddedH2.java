@@ -1,8 +1,8 @@
 package dev.proxychain.server.internal.database;
 
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.file.FileErrors;
-import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.FileErrors;
+import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

@@ -1,9 +1,9 @@
 package dev.proxychain.server.internal.home;
 
 import dev.proxychain.internal.bytes.Fields;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
-import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import java.nio.ByteBuffer;

@@ -1,15 +1,15 @@
 package dev.proxychain.server.internal.home;
 
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.OwnerOnly;
 import dev.proxychain.server.internal.account.Accounts;
 import dev.proxychain.server.internal.account.MasterKey;
 import dev.proxychain.server.internal.account.ObservedUse;
 import dev.proxychain.server.internal.change.ChangeLog;
-import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
-import dev.proxychain.server.internal.file.OwnerOnly;
 import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.pki.KeyedCertificate;

@@ -1,9 +1,9 @@
 package dev.proxychain.server.internal.home;
 
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.OwnerOnly;
 import dev.proxychain.server.internal.account.MasterKey;
-import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.database.DatabaseAddress;
-import dev.proxychain.server.internal.file.OwnerOnly;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
 import java.io.IOException;
 import java.io.Reader;

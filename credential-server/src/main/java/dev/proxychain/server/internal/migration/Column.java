@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.internal.digest.Ha1Kind;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.text.Normalizer;
 import java.util.EnumMap;
 import java.util.List;

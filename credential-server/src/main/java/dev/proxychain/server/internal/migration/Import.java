@@ -1,8 +1,8 @@
 package dev.proxychain.server.internal.migration;
 
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.BulkUpsert;
 import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.cli.Failure;
 import dev.proxychain.server.internal.home.Home;
 import java.util.function.Consumer;
 

@@ -2,10 +2,10 @@ package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.AllowedScheme;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.cli.Failure;
 import java.security.MessageDigest;
 import java.util.Set;
 import java.util.function.BinaryOperator;

@@ -1,8 +1,8 @@
 package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.cli.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.proxychain.server.internal.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.security.SecureRandom;
 import org.bouncycastle.crypto.macs.SipHash;
 import org.bouncycastle.crypto.params.KeyParameter;

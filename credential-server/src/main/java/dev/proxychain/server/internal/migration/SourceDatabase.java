@@ -2,7 +2,7 @@ package dev.proxychain.server.internal.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import java.net.URLDecoder;
 import java.sql.Connection;

@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.pki;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.math.BigInteger;

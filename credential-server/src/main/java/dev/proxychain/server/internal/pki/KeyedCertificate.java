@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.pki;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;

@@ -2,7 +2,7 @@ package dev.proxychain.server.internal.proxy;
 
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.digest.Lease;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.Sql;
 import java.security.SecureRandom;

@@ -1,8 +1,8 @@
 package dev.proxychain.server.internal.serve;
 
 import dev.proxychain.client.internal.wire.Wire;
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.HostPort;
 import dev.proxychain.server.internal.home.Home;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.bootstrap.ServerBootstrap;

@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.serve;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.UncheckedIOException;
 import java.time.Duration;

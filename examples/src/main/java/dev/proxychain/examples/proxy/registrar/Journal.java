@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.client.internal.file.PrivateFile;
 import dev.proxychain.client.internal.file.UnusableFileException;
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.file.FileErrors;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

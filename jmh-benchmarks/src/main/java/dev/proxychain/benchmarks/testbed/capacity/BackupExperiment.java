@@ -8,7 +8,7 @@ import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
-import dev.proxychain.server.internal.cli.Cli;
+import dev.proxychain.runtime.cli.Cli;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.ServerSocket;

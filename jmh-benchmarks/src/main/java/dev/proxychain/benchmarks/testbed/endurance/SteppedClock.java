@@ -1,7 +1,7 @@
 package dev.proxychain.benchmarks.testbed.endurance;
 
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

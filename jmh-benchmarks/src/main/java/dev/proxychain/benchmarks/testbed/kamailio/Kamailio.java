@@ -11,7 +11,7 @@ import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.internal.relay.Endpoint;
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

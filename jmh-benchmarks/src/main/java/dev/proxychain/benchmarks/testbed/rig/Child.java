@@ -2,7 +2,7 @@ package dev.proxychain.benchmarks.testbed.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;

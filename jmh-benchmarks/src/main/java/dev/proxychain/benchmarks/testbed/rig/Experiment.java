@@ -1,6 +1,6 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
-import dev.proxychain.server.internal.cli.Failure;
+import dev.proxychain.runtime.Failure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.proxychain.benchmarks.testbed.rig;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

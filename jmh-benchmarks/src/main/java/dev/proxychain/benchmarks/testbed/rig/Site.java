@@ -2,8 +2,8 @@ package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.load.Subscriber;
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.HostPort;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

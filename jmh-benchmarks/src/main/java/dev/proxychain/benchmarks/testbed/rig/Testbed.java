@@ -1,9 +1,9 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.benchmarks.testbed.load.Certificates;
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.file.FileErrors;
-import dev.proxychain.server.internal.file.OwnerOnly;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.FileErrors;
+import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;

@@ -1,4 +1,4 @@
-package dev.proxychain.server.internal.file;
+package dev.proxychain.runtime.file;
 
 import dev.proxychain.internal.log.Causes;
 import java.nio.file.AccessDeniedException;

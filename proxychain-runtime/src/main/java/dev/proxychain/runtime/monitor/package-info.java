@@ -1,5 +1,5 @@
 /** The HTTP endpoint for metrics, health and readiness. */
 @NullMarked
-package dev.proxychain.server.internal.monitor;
+package dev.proxychain.runtime.monitor;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,6 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime.cli;
 
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.file.FileErrors;
 import java.io.PrintWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;

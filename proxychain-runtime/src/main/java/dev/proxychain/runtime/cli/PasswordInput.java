@@ -1,7 +1,8 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxychain.runtime.Failure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

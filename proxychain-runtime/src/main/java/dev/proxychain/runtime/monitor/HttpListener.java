@@ -1,10 +1,10 @@
-package dev.proxychain.server.internal.monitor;
+package dev.proxychain.runtime.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.server.internal.cli.Failure;
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.HostPort;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;

@@ -1,9 +1,10 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.HostPort;
+import dev.proxychain.runtime.file.FileErrors;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

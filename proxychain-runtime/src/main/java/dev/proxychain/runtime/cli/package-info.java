@@ -1,5 +1,5 @@
 /** What every runnable jar's command line has in common. */
 @NullMarked
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime.cli;
 
 import org.jspecify.annotations.NullMarked;

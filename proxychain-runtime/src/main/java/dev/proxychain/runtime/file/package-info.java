@@ -1,5 +1,5 @@
 /** Files that only their owner can read. */
 @NullMarked
-package dev.proxychain.server.internal.file;
+package dev.proxychain.runtime.file;
 
 import org.jspecify.annotations.NullMarked;

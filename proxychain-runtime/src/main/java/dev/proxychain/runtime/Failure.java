@@ -1,4 +1,4 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime;
 
 /** Something refused or failed. The message is for an operator: the cause, then the fix. */
 public class Failure extends RuntimeException {

@@ -1,4 +1,4 @@
-package dev.proxychain.server.internal.file;
+package dev.proxychain.runtime.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,4 +1,4 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime.cli;
 
 import java.util.List;
 import java.util.Properties;

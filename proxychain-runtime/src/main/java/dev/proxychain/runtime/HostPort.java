@@ -1,4 +1,4 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime;
 
 import dev.proxychain.internal.log.Causes;
 import io.netty.bootstrap.ServerBootstrap;

@@ -1,8 +1,8 @@
-package dev.proxychain.server.internal.monitor;
+package dev.proxychain.runtime.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxychain.server.internal.monitor.HttpListener.Page;
+import dev.proxychain.runtime.monitor.HttpListener.Page;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
 import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;

@@ -1,10 +1,10 @@
-package dev.proxychain.server.internal.monitor;
+package dev.proxychain.runtime.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.proxychain.server.internal.cli.HostPort;
+import dev.proxychain.runtime.HostPort;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;

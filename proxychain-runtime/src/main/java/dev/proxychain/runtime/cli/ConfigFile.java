@@ -1,6 +1,6 @@
-package dev.proxychain.server.internal.cli;
+package dev.proxychain.runtime.cli;
 
-import dev.proxychain.server.internal.file.FileErrors;
+import dev.proxychain.runtime.file.FileErrors;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

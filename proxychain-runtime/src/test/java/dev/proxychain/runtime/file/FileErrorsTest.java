@@ -1,4 +1,4 @@
-package dev.proxychain.server.internal.file;
+package dev.proxychain.runtime.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchIOException;
