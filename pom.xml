@@ -28,7 +28,7 @@
     <module>proxychain-jainsip</module>
     <module>proxychain-servlet</module>
     <module>proxychain-restcomm</module>
-    <module>proxychain-netty</module>
+    <module>proxychain-proxy</module>
     <module>servlet-sample</module>
     <module>examples</module>
     <module>jmh-benchmarks</module>
@@ -81,7 +81,7 @@
       </dependency>
       <dependency>
         <groupId>dev.proxychain</groupId>
-        <artifactId>proxychain-netty</artifactId>
+        <artifactId>proxychain-proxy</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -32,7 +32,7 @@
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
-      <artifactId>proxychain-netty</artifactId>
+      <artifactId>proxychain-proxy</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
@@ -75,6 +75,13 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-proxy</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -90,27 +97,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>without-native-libraries</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes combine.self="override">
-                <include>**/EdgeTest.java</include>
-              </includes>
-              <reportNameSuffix>nio</reportNameSuffix>
-              <systemPropertyVariables>
-                <io.netty.transport.noNative>true</io.netty.transport.noNative>
-                <io.netty.handler.ssl.noOpenSsl>true</io.netty.handler.ssl.noOpenSsl>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>

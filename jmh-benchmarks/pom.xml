@@ -37,7 +37,7 @@
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
-      <artifactId>proxychain-netty</artifactId>
+      <artifactId>proxychain-proxy</artifactId>
     </dependency>
     <dependency>
       <groupId>io.pkts</groupId>

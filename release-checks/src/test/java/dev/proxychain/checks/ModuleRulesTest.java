@@ -58,9 +58,15 @@ class ModuleRulesTest {
         "javax.sip..",
         "gov.nist..",
         "org.slf4j.."),
-    NETTY(
-        "proxychain-netty",
-        "dev.proxychain.netty..",
+    PROXY(
+        "proxychain-proxy",
+        "dev.proxychain.proxy..",
+        "dev.proxychain.identity..",
+        "dev.proxychain.runtime..",
+        "dev.proxychain.client.internal.file",
+        "dev.proxychain.jainsip..",
+        "javax.sip..",
+        "gov.nist..",
         "io.netty..",
         "io.micrometer..",
         "org.slf4j..",
@@ -124,7 +130,7 @@ class ModuleRulesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NETTY") // It is all internal.
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PROXY") // It is not API.
   void publicApiExposesNothingInternal(Library library) {
     List<JavaClass> api = library.classes().stream().filter(ModuleRulesTest::isApi).toList();
     List<String> leaks = new ArrayList<>();

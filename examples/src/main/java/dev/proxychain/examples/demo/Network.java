@@ -2,8 +2,8 @@ package dev.proxychain.examples.demo;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.client.CredentialClient;
-import dev.proxychain.examples.proxy.ProxyBuilder;
-import dev.proxychain.examples.proxy.SipProxy;
+import dev.proxychain.proxy.ProxyBuilder;
+import dev.proxychain.proxy.SipProxy;
 import dev.proxychain.server.EmbeddedServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,9 +1,11 @@
 package dev.proxychain.examples.identity;
 
-import dev.proxychain.internal.relay.Admission;
-import dev.proxychain.internal.relay.EditableRequest;
-import dev.proxychain.internal.relay.RelayFilter;
-import dev.proxychain.internal.relay.Ruling;
+import dev.proxychain.proxy.identity.SigningFilter;
+import dev.proxychain.proxy.identity.VerifyingFilter;
+import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RelayFilter;
+import dev.proxychain.proxy.routing.Ruling;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.security.GeneralSecurityException;

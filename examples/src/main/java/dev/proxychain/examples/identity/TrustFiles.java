@@ -3,7 +3,7 @@ package dev.proxychain.examples.identity;
 import dev.proxychain.identity.CertificateFetcher;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.internal.trust.WebTls;
-import dev.proxychain.internal.relay.TrustList;
+import dev.proxychain.proxy.locate.TrustList;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;

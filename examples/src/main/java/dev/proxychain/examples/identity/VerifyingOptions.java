@@ -6,6 +6,7 @@ import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.internal.task.Workers;
+import dev.proxychain.proxy.identity.VerifyingFilter;
 import dev.proxychain.runtime.file.FileErrors;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;

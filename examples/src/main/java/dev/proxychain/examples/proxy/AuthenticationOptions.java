@@ -6,6 +6,7 @@ import dev.proxychain.Scheme;
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.client.Fetching;
 import dev.proxychain.client.internal.bundle.Bundle;
+import dev.proxychain.proxy.ProxyBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

@@ -2,7 +2,9 @@ package dev.proxychain.examples.proxy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.proxychain.internal.relay.Endpoint;
+import dev.proxychain.proxy.Engine;
+import dev.proxychain.proxy.ProxyBuilder;
+import dev.proxychain.proxy.transport.Endpoint;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

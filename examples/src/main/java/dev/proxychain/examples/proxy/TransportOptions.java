@@ -1,7 +1,8 @@
 package dev.proxychain.examples.proxy;
 
-import dev.proxychain.netty.internal.transport.Limits;
-import dev.proxychain.netty.internal.transport.TlsFiles;
+import dev.proxychain.proxy.ProxyBuilder;
+import dev.proxychain.proxy.transport.Limits;
+import dev.proxychain.proxy.transport.TlsFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

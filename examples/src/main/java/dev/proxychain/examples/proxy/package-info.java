@@ -1,4 +1,4 @@
-/** The runnable proxy: {@link dev.proxychain.examples.proxy.SipProxy} and its command. */
+/** The runnable proxy: {@link dev.proxychain.proxy.SipProxy} and its command. */
 @NullMarked
 package dev.proxychain.examples.proxy;
 

@@ -3,7 +3,7 @@ package dev.proxychain.examples.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.proxychain.examples.proxy.SipProxy;
+import dev.proxychain.proxy.SipProxy;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;

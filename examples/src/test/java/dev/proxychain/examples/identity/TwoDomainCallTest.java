@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.Scheme;
-import dev.proxychain.examples.proxy.Engine;
-import dev.proxychain.examples.proxy.ProxyBuilder;
-import dev.proxychain.examples.proxy.SipProxy;
-import dev.proxychain.internal.relay.RelayFilter;
+import dev.proxychain.proxy.Engine;
+import dev.proxychain.proxy.ProxyBuilder;
+import dev.proxychain.proxy.SipProxy;
+import dev.proxychain.proxy.routing.RelayFilter;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;

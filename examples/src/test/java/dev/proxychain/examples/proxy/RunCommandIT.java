@@ -3,6 +3,8 @@ package dev.proxychain.examples.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Scheme;
+import dev.proxychain.proxy.Lab;
+import dev.proxychain.proxy.NatPhone;
 import dev.proxychain.server.EmbeddedServer;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;

@@ -1,7 +1,7 @@
 package dev.proxychain.benchmarks.planner;
 
 import dev.proxychain.benchmarks.planner.Setting.Auth;
-import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.proxy.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

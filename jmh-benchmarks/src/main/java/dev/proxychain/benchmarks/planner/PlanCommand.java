@@ -2,7 +2,7 @@ package dev.proxychain.benchmarks.planner;
 
 import com.google.errorprone.annotations.FormatMethod;
 import com.google.errorprone.annotations.FormatString;
-import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.proxy.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;

@@ -1,6 +1,6 @@
 package dev.proxychain.benchmarks.planner;
 
-import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.proxy.transport.Transport;
 import java.util.Locale;
 
 /**

@@ -10,7 +10,7 @@ import dev.proxychain.benchmarks.testbed.rig.Contender;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
-import dev.proxychain.internal.relay.Endpoint;
+import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.io.InputStream;

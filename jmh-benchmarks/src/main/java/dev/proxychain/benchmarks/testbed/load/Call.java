@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.ClientExchange;
 import dev.proxychain.Header;
-import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.proxy.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.proxychain.benchmarks.testbed.load;
 
-import dev.proxychain.internal.relay.Endpoint;
+import dev.proxychain.proxy.transport.Endpoint;
 import io.netty.channel.Channel;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.proxychain.benchmarks.testbed.load;
 
-import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.proxy.transport.Transport;
 
 /**
  * How calls travel between a phone and the nearest proxy.

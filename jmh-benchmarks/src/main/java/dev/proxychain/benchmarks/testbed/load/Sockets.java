@@ -3,7 +3,7 @@ package dev.proxychain.benchmarks.testbed.load;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.internal.relay.Transport;
+import dev.proxychain.proxy.transport.Transport;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;

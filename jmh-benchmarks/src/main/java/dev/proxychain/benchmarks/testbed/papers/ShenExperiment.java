@@ -10,9 +10,9 @@ import static dev.proxychain.benchmarks.planner.Setting.Mode.CHAIN;
 import static dev.proxychain.benchmarks.planner.Setting.Mode.INBOUND;
 import static dev.proxychain.benchmarks.planner.Setting.Mode.LOCAL;
 import static dev.proxychain.benchmarks.planner.Setting.Mode.OUTBOUND;
-import static dev.proxychain.internal.relay.Transport.TCP;
-import static dev.proxychain.internal.relay.Transport.TLS;
-import static dev.proxychain.internal.relay.Transport.UDP;
+import static dev.proxychain.proxy.transport.Transport.TCP;
+import static dev.proxychain.proxy.transport.Transport.TLS;
+import static dev.proxychain.proxy.transport.Transport.UDP;
 
 import dev.proxychain.benchmarks.planner.Setting;
 import dev.proxychain.benchmarks.testbed.load.Link;

@@ -1,7 +1,7 @@
 package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.benchmarks.testbed.load.Load;
-import dev.proxychain.internal.relay.Endpoint;
+import dev.proxychain.proxy.transport.Endpoint;
 import java.util.Map;
 
 /** What calls pass through: a proxy, or a row of them. */

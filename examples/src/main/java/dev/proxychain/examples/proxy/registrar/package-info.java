@@ -1,5 +1,0 @@
-/** Which phones are registered and over which flows. It knows no SIP stack. */
-@NullMarked
-package dev.proxychain.examples.proxy.registrar;
-
-import org.jspecify.annotations.NullMarked;

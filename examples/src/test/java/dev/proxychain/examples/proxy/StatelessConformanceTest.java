@@ -1,8 +1,0 @@
-package dev.proxychain.examples.proxy;
-
-class StatelessConformanceTest extends StatefulConformanceTest {
-  @Override
-  ProxyBuilder builder() {
-    return SipProxy.builder().stateless(true);
-  }
-}

@@ -1,5 +1,0 @@
-/** SIP messages that are read in place, and written as they came except where they were edited. */
-@NullMarked
-package dev.proxychain.netty.internal.message;
-
-import org.jspecify.annotations.NullMarked;

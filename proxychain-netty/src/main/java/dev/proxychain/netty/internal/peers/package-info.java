@@ -1,5 +1,0 @@
-/** Finds the operator's peers and watches their health, away from the path of any request. */
-@NullMarked
-package dev.proxychain.netty.internal.peers;
-
-import org.jspecify.annotations.NullMarked;

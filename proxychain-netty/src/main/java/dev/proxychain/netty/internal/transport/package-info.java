@@ -1,8 +1,0 @@
-/**
- * UDP, TCP and TLS on Netty, with no SIP stack. JAIN-SIP's own transports block on a stalled peer,
- * queue without bound and check no names.
- */
-@NullMarked
-package dev.proxychain.netty.internal.transport;
-
-import org.jspecify.annotations.NullMarked;

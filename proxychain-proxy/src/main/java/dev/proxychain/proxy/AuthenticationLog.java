@@ -1,0 +1,78 @@
+package dev.proxychain.proxy;
+
+import dev.proxychain.AuthenticationListener;
+import dev.proxychain.FailedLogin;
+import dev.proxychain.Scheme;
+import dev.proxychain.Verdict;
+import dev.proxychain.internal.log.Causes;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts verdicts by scheme, and logs failed logins one to a line, for fail2ban. */
+final class AuthenticationLog implements AuthenticationListener {
+  private static final Logger log = LoggerFactory.getLogger(AuthenticationLog.class);
+  private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
+
+  private final MeterRegistry metrics;
+  private final Map<List<String>, Counter> verdicts = new ConcurrentHashMap<>();
+  private final Counter failedLogins;
+  private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - QUIET_NANOS);
+
+  AuthenticationLog(MeterRegistry metrics) {
+    this.metrics = metrics;
+    this.failedLogins = metrics.counter("proxychain.proxy.failed.logins");
+  }
+
+  @Override
+  public void onVerdict(@Nullable Scheme scheme, Verdict verdict) {
+    verdicts
+        .computeIfAbsent(List.of(nameOf(scheme), outcomeOf(verdict)), this::counter)
+        .increment();
+    if (verdict instanceof Verdict.Unavailable unavailable && unavailable.cause() != null) {
+      long now = System.nanoTime();
+      long last = lastWarning.get();
+      if (now - last >= QUIET_NANOS && lastWarning.compareAndSet(last, now)) {
+        log.warn("Requests get 503. {}", Causes.describe(unavailable.cause()));
+      }
+    }
+  }
+
+  @Override
+  public void onFailedLogin(FailedLogin failure) {
+    failedLogins.increment();
+    log.warn("{}", failure);
+  }
+
+  private Counter counter(List<String> labels) {
+    return metrics.counter(
+        "proxychain.proxy.authentications", "scheme", labels.get(0), "outcome", labels.get(1));
+  }
+
+  private static String nameOf(@Nullable Scheme scheme) {
+    if (scheme == null) {
+      return "none";
+    }
+    return switch (scheme) {
+      case PROXYCHAIN -> "pc";
+      case DIGEST -> "digest";
+      case PROXYCHAIN_V1_MD5, PROXYCHAIN_V1_SHA_1 -> "pc1";
+    };
+  }
+
+  private static String outcomeOf(Verdict verdict) {
+    if (verdict instanceof Verdict.Accepted accepted) {
+      return accepted.retransmission() ? "retransmitted" : "accepted";
+    } else if (verdict instanceof Verdict.Challenge) {
+      return "challenged";
+    }
+    return verdict instanceof Verdict.Refused ? "refused" : "unavailable";
+  }
+}

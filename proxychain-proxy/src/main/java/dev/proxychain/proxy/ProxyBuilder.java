@@ -1,0 +1,266 @@
+package dev.proxychain.proxy;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.jain.Timers;
+import dev.proxychain.proxy.locate.PeerResolver;
+import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.routing.RelayFilter;
+import dev.proxychain.proxy.transport.Endpoint;
+import dev.proxychain.proxy.transport.Limits;
+import dev.proxychain.proxy.transport.TlsFiles;
+import dev.proxychain.proxy.transport.Transport;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a {@link SipProxy}. It needs a listener, and one of {@link #authentication},
+ * {@link #authenticator} and {@link #withoutAuthentication}.
+ */
+public final class ProxyBuilder {
+  public static final Duration DEFAULT_PROBE_INTERVAL = Duration.ofSeconds(2);
+  // Many NATs forget a UDP mapping after 30 s.
+  public static final Duration DEFAULT_KEEP_ALIVE = Duration.ofSeconds(25);
+
+  final List<Endpoint> listeners = new ArrayList<>();
+  final List<Advertised> advertised = new ArrayList<>();
+  final List<Endpoint> upstreams = new ArrayList<>();
+  final Map<String, List<Endpoint>> routes = new LinkedHashMap<>();
+  final List<String> trusted = new ArrayList<>();
+  final List<String> domains = new ArrayList<>();
+  Authenticator.@Nullable Builder authentication;
+  @Nullable Authenticator authenticator;
+  @Nullable String openRealm;
+  @Nullable TlsFiles tls;
+  @Nullable Path bindingsFile;
+  byte[] tokenKey = Bytes16.random(new SecureRandom()).toByteArray();
+  Engine engine = Engine.JAIN;
+  // The other cores are for the kernel's work on packets, the JIT, the collector and signing.
+  int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+  Duration batchInterval = Duration.ofNanos(750_000);
+  boolean stateful = true;
+  boolean allowsInbound;
+  RelayFilter filter = RelayFilter.NONE;
+  Limits limits = Limits.DEFAULT;
+  Timers timers = Timers.DEFAULT;
+  Duration probeInterval = DEFAULT_PROBE_INTERVAL;
+  Duration keepAliveInterval = DEFAULT_KEEP_ALIVE;
+  public MeterRegistry metrics = new SimpleMeterRegistry();
+  PeerResolver.Dns dns = InetAddress::getAllByName;
+  Clock clock = Clock.systemUTC();
+
+  ProxyBuilder() {}
+
+  /** Adds a listener, such as {@code udp://127.0.0.1:5060}. Port 0 is any free one. */
+  public ProxyBuilder listen(String endpoint) {
+    listeners.add(endpoint("--listen", endpoint));
+    return this;
+  }
+
+  /** Names the public {@code HOST} or {@code HOST:PORT}; once for each IP version. */
+  public ProxyBuilder advertise(String hostAndPort) {
+    advertised.add(Advertised.parse(hostAndPort));
+    return this;
+  }
+
+  /** Adds an upstream, after those that are preferred to it. With none, this is the registrar. */
+  public ProxyBuilder upstream(String endpoint) {
+    upstreams.add(peer("--upstream", endpoint));
+    return this;
+  }
+
+  /** Adds a next hop for another domain, or with {@code *} for all other domains. */
+  public ProxyBuilder route(String domain, String endpoint) {
+    routes
+        .computeIfAbsent(Syntax.lowerCase(domain), unused -> new ArrayList<>())
+        .add(peer("--route", endpoint));
+    return this;
+  }
+
+  /** Trusts an address, a network, or a name in a TLS client certificate. */
+  public ProxyBuilder trust(String peer) {
+    trusted.add(peer);
+    return this;
+  }
+
+  /** Adds a host that counts as the realm. The listeners' own hosts always do. */
+  public ProxyBuilder domain(String host) {
+    domains.add(host);
+    return this;
+  }
+
+  /** Authenticates with these settings, to which it adds the domains, the log and the metrics. */
+  public ProxyBuilder authentication(Authenticator.Builder settings) {
+    this.authentication = settings;
+    return this;
+  }
+
+  /** Authenticates with this authenticator, exactly as it is. */
+  public ProxyBuilder authenticator(Authenticator authenticator) {
+    this.authenticator = authenticator;
+    return this;
+  }
+
+  /** Challenges nobody. Anyone may then register, and reach the upstream or a registered phone. */
+  public ProxyBuilder withoutAuthentication(String realm) {
+    this.openRealm = realm;
+    return this;
+  }
+
+  /** Sets the key of dialog and Path tokens. The default is random, and so lasts for one run. */
+  public ProxyBuilder tokenKey(byte[] key) {
+    this.tokenKey = key.clone();
+    return this;
+  }
+
+  /** Keeps registrations in this file across restarts. By default they are only in memory. */
+  public ProxyBuilder bindingsFile(Path file) {
+    this.bindingsFile = file;
+    return this;
+  }
+
+  public ProxyBuilder engine(Engine engine) {
+    this.engine = engine;
+    return this;
+  }
+
+  /** Sets how many threads the Netty engine has. The default is half of the cores. */
+  public ProxyBuilder threads(int count) {
+    require(count >= 1 && count <= 256, "--threads is from 1 to 256");
+    this.threads = count;
+    return this;
+  }
+
+  /** Sets how often the Netty engine reads under steady traffic. Zero is at every arrival. */
+  public ProxyBuilder batchInterval(Duration interval) {
+    require(
+        !interval.isNegative() && interval.toMillis() <= 10, "--batch-micros is from 0 to 10000");
+    this.batchInterval = interval;
+    return this;
+  }
+
+  /** Sets whether to forward without transactions, and so with no forking. */
+  public ProxyBuilder stateless(boolean stateless) {
+    this.stateful = !stateless;
+    return this;
+  }
+
+  /** Sets whether other domains may reach registered phones without authentication. */
+  public ProxyBuilder allowInbound(boolean allowed) {
+    this.allowsInbound = allowed;
+    return this;
+  }
+
+  /** Sets the step between admission and forwarding. */
+  public ProxyBuilder filter(RelayFilter filter) {
+    this.filter = filter;
+    return this;
+  }
+
+  public ProxyBuilder tls(TlsFiles files) {
+    this.tls = files;
+    return this;
+  }
+
+  public ProxyBuilder limits(Limits limits) {
+    this.limits = limits;
+    return this;
+  }
+
+  public ProxyBuilder timers(Timers timers) {
+    this.timers = timers;
+    return this;
+  }
+
+  public ProxyBuilder probeInterval(Duration interval) {
+    this.probeInterval = atLeast100Millis("--probe-interval", interval);
+    return this;
+  }
+
+  public ProxyBuilder keepAliveInterval(Duration interval) {
+    this.keepAliveInterval = atLeast100Millis("--keep-alive", interval);
+    return this;
+  }
+
+  public ProxyBuilder metrics(MeterRegistry registry) {
+    this.metrics = registry;
+    return this;
+  }
+
+  /** Sets where the peers' addresses come from, for tests. */
+  public ProxyBuilder dns(PeerResolver.Dns dns) {
+    this.dns = dns;
+    return this;
+  }
+
+  /** Sets the clock by which bindings expire, for tests. */
+  public ProxyBuilder clock(Clock clock) {
+    this.clock = clock;
+    return this;
+  }
+
+  /**
+   * Starts the proxy, which serves once this returns.
+   *
+   * @throws IllegalArgumentException if the settings are incomplete or contradict each other
+   * @throws IOException if a port or a file cannot be used
+   */
+  public SipProxy start() throws IOException {
+    require(!listeners.isEmpty(), "Give at least one --listen");
+    require(
+        Stream.of(authentication, authenticator, openRealm).filter(Objects::nonNull).count() == 1,
+        "Choose one of authentication(), authenticator() and withoutAuthentication()");
+    require(
+        tls != null || listeners.stream().noneMatch(at -> at.transport() == Transport.TLS),
+        "A tls:// listener needs --tls-cert and --tls-key");
+    require(
+        !new TrustList(trusted).hasNames() || (tls != null && tls.authorities() != null),
+        "--trust NAME is proved by a TLS client certificate, so it needs --tls-ca");
+    require(
+        !allowsInbound || upstreams.isEmpty(),
+        "--allow-inbound reaches only phones that register here, so it excludes --upstream");
+    require(
+        engine != Engine.NETTY || !upstreams.isEmpty(),
+        "--engine netty has no registrar, so it needs --upstream");
+    return SipProxy.start(this);
+  }
+
+  private static void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw new IllegalArgumentException(otherwise);
+    }
+  }
+
+  private static Duration atLeast100Millis(String option, Duration interval) {
+    require(interval.toMillis() >= 100, option + " must be positive");
+    return interval;
+  }
+
+  private static Endpoint peer(String option, String text) {
+    Endpoint endpoint = endpoint(option, text);
+    require(endpoint.port() != 0, option + " " + text + " needs a port other than 0");
+    return endpoint;
+  }
+
+  private static Endpoint endpoint(String option, String text) {
+    try {
+      return Endpoint.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(option + " " + text + ": " + e.getMessage(), e);
+    }
+  }
+}

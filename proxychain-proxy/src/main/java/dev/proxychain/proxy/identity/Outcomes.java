@@ -1,0 +1,54 @@
+package dev.proxychain.proxy.identity;
+
+import dev.proxychain.RequestView;
+import dev.proxychain.identity.IdentityFailure;
+import dev.proxychain.internal.table.RateLimit;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.runtime.HostPort;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts what a filter did with each request, and logs failures at a rate that is bounded. */
+final class Outcomes {
+  private static final Logger log = LoggerFactory.getLogger(Outcomes.class);
+  private static final int LOG_BURST = 10;
+
+  private final MeterRegistry metrics;
+  private final String step;
+  private final RateLimit<IdentityFailure.Kind> logged =
+      new RateLimit<>(LOG_BURST, Duration.ofSeconds(1), 4 * IdentityFailure.Kind.values().length);
+
+  Outcomes(MeterRegistry metrics, String step) {
+    this.metrics = metrics;
+    this.step = step;
+  }
+
+  void count(String outcome) {
+    metrics.counter("proxychain.identity." + step, "outcome", outcome).increment();
+  }
+
+  void failed(IdentityFailure failure, Admission admission) {
+    count(failure.kind().name().toLowerCase(Locale.ROOT));
+    long now = System.currentTimeMillis();
+    if (failure.kind() != IdentityFailure.Kind.MISSING
+        && !logged.isExhausted(failure.kind(), now)) {
+      logged.count(failure.kind(), now);
+      String source = HostPort.format(admission.sender().source().remote());
+      log.info("Identity {} failed for a request from {}: {}", step, source, failure);
+    }
+  }
+
+  static Optional<Ruling.Reply> reply(IdentityFailure failure) {
+    return Optional.of(new Ruling.Reply(failure.status(), failure.reason()));
+  }
+
+  /** Identity concerns the requests that open a call or stand alone. Tokens guard the rest. */
+  static boolean concerns(RequestView request, Admission admission) {
+    return admission.dialog() == null && !request.method().equals("REGISTER");
+  }
+}

@@ -1,0 +1,71 @@
+package dev.proxychain.proxy.identity;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.proxychain.identity.IdentityFailure;
+import dev.proxychain.identity.IdentityPolicy;
+import dev.proxychain.identity.IdentityVerdict;
+import dev.proxychain.identity.IdentityVerifier;
+import dev.proxychain.identity.internal.passport.AddressMarks;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RelayFilter;
+import dev.proxychain.proxy.routing.Ruling;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Verifies the requests that come from outside a dialog and not from our own users. */
+public final class VerifyingFilter implements RelayFilter {
+  private final IdentityVerifier verifier;
+  private final IdentityPolicy policy;
+  private final Outcomes outcomes;
+
+  /** Creates a filter. The verifier stays the caller's to close. */
+  public VerifyingFilter(IdentityVerifier verifier, IdentityPolicy policy, MeterRegistry metrics) {
+    this.verifier = verifier;
+    this.policy = policy;
+    this.outcomes = new Outcomes(metrics, "verification");
+  }
+
+  @Override
+  public CompletableFuture<Optional<Ruling.Reply>> filter(
+      EditableRequest request, Admission admission) {
+    if (admission.user() != null || !Outcomes.concerns(request, admission)) {
+      return completedFuture(Optional.empty());
+    }
+    return verifier.verify(request).thenApply(verdict -> act(request, admission, verdict));
+  }
+
+  private Optional<Ruling.Reply> act(
+      EditableRequest request, Admission admission, IdentityVerdict verdict) {
+    IdentityFailure refusal = policy.refusal(verdict).orElse(null);
+    if (refusal != null) {
+      outcomes.failed(refusal, admission);
+      return Outcomes.reply(refusal);
+    }
+    if (verdict instanceof IdentityFailure tolerated) {
+      outcomes.failed(tolerated, admission);
+    } else {
+      outcomes.count("verified");
+    }
+    try {
+      mark(request, verdict);
+      return Optional.empty();
+    } catch (MalformedException e) {
+      return Optional.of(new Ruling.Reply(400, e.problem()));
+    }
+  }
+
+  private void mark(EditableRequest request, IdentityVerdict verdict) throws MalformedException {
+    for (String name : AddressMarks.HEADERS) {
+      List<String> values = AddressMarks.marked(request.headers(name), policy, verdict);
+      request.remove(name);
+      for (int n = values.size() - 1; n >= 0; n--) {
+        request.prepend(name, values.get(n));
+      }
+    }
+  }
+}

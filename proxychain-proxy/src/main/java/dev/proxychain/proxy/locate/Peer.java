@@ -1,0 +1,80 @@
+package dev.proxychain.proxy.locate;
+
+import dev.proxychain.proxy.transport.Endpoint;
+import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.IpAddresses;
+import dev.proxychain.proxy.transport.Sender;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An upstream, or the target of a static route. The engine keeps its addresses and its health up to
+ * date in the background, so that no request waits for DNS or a probe. Thread-safe.
+ */
+public final class Peer {
+  private final Endpoint endpoint;
+  private final Set<Flow> down = ConcurrentHashMap.newKeySet();
+  private volatile List<Flow> flows = List.of();
+
+  public Peer(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  /** Returns a flow for each of its addresses; none while its name has never resolved. */
+  public List<Flow> flows() {
+    return flows;
+  }
+
+  public void resolvedTo(List<Flow> flows) {
+    this.flows = List.copyOf(flows);
+    down.retainAll(flows);
+  }
+
+  public boolean isUp(Flow flow) {
+    return !down.contains(flow);
+  }
+
+  /** Records whether it answers at this address, and returns whether that is news. */
+  public boolean markUp(Flow flow, boolean up) {
+    return up ? down.remove(flow) : down.add(flow);
+  }
+
+  /** Returns our flow to this peer if it is the sender, and otherwise null. */
+  @Nullable Flow recognise(Sender sender) {
+    for (Flow flow : flows) {
+      if (flow.transport() == sender.source().transport() && isAt(flow.remote(), sender)) {
+        return flow;
+      }
+    }
+    return null;
+  }
+
+  // A connection that the peer opened comes from any port, so its Via has to name the right one.
+  private boolean isAt(InetSocketAddress address, Sender sender) {
+    InetSocketAddress source = sender.source().remote();
+    boolean sameHost = source.getAddress().equals(address.getAddress());
+    boolean samePort = sender.listeningPort() == address.getPort();
+    return switch (endpoint.transport()) {
+      case UDP -> source.equals(address);
+      case TCP -> source.equals(address) || (sameHost && samePort);
+      case TLS ->
+          sender.names().contains(certifiedName())
+              && sameHost
+              && (samePort || source.equals(address));
+    };
+  }
+
+  /** Returns the name that its certificate must have, in the form of {@link Sender#names}. */
+  public String certifiedName() {
+    InetAddress literal = IpAddresses.literal(endpoint.host());
+    return literal == null ? endpoint.host() : IpAddresses.asHost(literal);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.proxychain.proxy.registrar;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.proxychain.internal.table.Heap;
+import dev.proxychain.proxy.transport.Listeners;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The bindings of every address. Only one thread at a time may call {@link #replace}. */
+public final class Bindings implements AutoCloseable {
+  /** The most bindings of all addresses together. */
+  public static final int DEFAULT_CAPACITY = 500_000;
+
+  private final Map<String, List<Binding>> byAddress = new ConcurrentHashMap<>();
+  private final AtomicInteger count = new AtomicInteger();
+  private final AtomicLong heapBytes = new AtomicLong();
+  private final int capacity;
+  private final Clock clock;
+  private @Nullable Journal journal;
+
+  /** Creates a table that lives in memory only, until {@link #keepIn} is called. */
+  public Bindings(int capacity, Clock clock) {
+    this.capacity = capacity;
+    this.clock = clock;
+  }
+
+  /** Loads what the file holds from the last run, and writes every change to it from now on. */
+  public void keepIn(Path file, Listeners listeners) throws IOException {
+    var opened = new Journal(file, byAddress);
+    journal = opened;
+    if (Files.exists(file)) {
+      BindingFormat.read(file, listeners, (address, bindings) -> set(address, live(bindings)));
+    }
+    opened.rewrite();
+  }
+
+  /** Returns how many there are. One that has expired counts until it is swept away. */
+  public int count() {
+    return count.get();
+  }
+
+  long nowMillis() {
+    return clock.millis();
+  }
+
+  List<Binding> of(String address) {
+    return live(byAddress.getOrDefault(address, List.of()));
+  }
+
+  /** Returns whether {@link #replace} may be called with these bindings. */
+  boolean hasRoom(String address, List<Binding> wanted) {
+    List<Binding> old = byAddress.getOrDefault(address, List.of());
+    int more = wanted.size() - old.size();
+    long moreBytes = heapBytes(address, wanted) - heapBytes(address, old);
+    // A refresh may be a little larger than what it replaces, and must not fail for that.
+    long maxBytes = Heap.part(more > 0 ? 4 : 3);
+    return (more <= 0 || count.get() + more <= capacity)
+        && (moreBytes <= 0 || heapBytes.get() + moreBytes <= maxBytes)
+        && (journal == null || !journal.isFull());
+  }
+
+  private static long heapBytes(String address, List<Binding> bindings) {
+    return bindings.stream().mapToLong(binding -> address.length() + binding.heapBytes()).sum();
+  }
+
+  /** Takes effect at once, and completes when the change would survive this process. */
+  CompletableFuture<?> replace(String address, List<Binding> bindings) {
+    List<Binding> fixed = List.copyOf(bindings);
+    set(address, fixed);
+    return journal == null ? completedFuture(fixed) : journal.append(address, fixed);
+  }
+
+  /** Makes this the address's one binding, unless it has one that lasts longer. */
+  synchronized void prolong(String address, Binding binding) {
+    if (of(address).stream().allMatch(old -> old.expiresAtMillis() < binding.expiresAtMillis())
+        && hasRoom(address, List.of(binding))) {
+      var unused = replace(address, List.of(binding));
+    }
+  }
+
+  /** Returns every address, with no harm from changes in the meantime. */
+  Iterator<String> addresses() {
+    return byAddress.keySet().iterator();
+  }
+
+  /** Forgets an address's expired bindings, and returns the others. */
+  synchronized List<Binding> sweep(String address) {
+    List<Binding> live = of(address);
+    set(address, live);
+    return live;
+  }
+
+  private List<Binding> live(List<Binding> bindings) {
+    long now = clock.millis();
+    return bindings.stream().filter(binding -> binding.expiresAtMillis() > now).toList();
+  }
+
+  private void set(String address, List<Binding> bindings) {
+    List<Binding> old =
+        requireNonNullElse(
+            bindings.isEmpty() ? byAddress.remove(address) : byAddress.put(address, bindings),
+            List.of());
+    count.addAndGet(bindings.size() - old.size());
+    heapBytes.addAndGet(heapBytes(address, bindings) - heapBytes(address, old));
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (journal != null) {
+      journal.close();
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.proxychain.proxy.registrar;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.proxychain.client.internal.file.PrivateFile;
+import dev.proxychain.client.internal.file.UnusableFileException;
+import dev.proxychain.runtime.file.FileErrors;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Appends each change of the bindings to their file, on a thread of its own. */
+final class Journal implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Journal.class);
+  private static final int MAX_UNWRITTEN = 16_384;
+  private static final int MIN_RECORDS_TO_COMPACT = 10_000;
+  private static final int CHUNK_BYTES = 1 << 16;
+  private static final Duration RETRY_AFTER_FAILURE = Duration.ofSeconds(30);
+
+  private final ThreadPoolExecutor writer =
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          SECONDS,
+          new ArrayBlockingQueue<>(MAX_UNWRITTEN),
+          new DefaultThreadFactory("bindings", true));
+  private final Path file;
+  private final FileChannel lock;
+  private final Map<String, List<Binding>> current;
+  private @Nullable OutputStream out;
+  private long appended;
+  private long retryAtNanos = System.nanoTime();
+
+  /** Takes the file for this process alone. {@code current} is read whenever it is rewritten. */
+  Journal(Path file, Map<String, List<Binding>> current) throws IOException {
+    this.file = file;
+    this.current = current;
+    // The lock has a file of its own, since rewriting replaces the other one.
+    this.lock =
+        FileChannel.open(
+            Path.of(file + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    if (!tryLock(lock)) {
+      lock.close();
+      throw new UnusableFileException(
+          BindingFormat.KIND, file, "is in use by another proxy; give each its own --bindings");
+    }
+  }
+
+  private static boolean tryLock(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      return false;
+    }
+  }
+
+  boolean isFull() {
+    return writer.getQueue().remainingCapacity() == 0;
+  }
+
+  /** Completes once the operating system has the change, or once writing it has failed. */
+  CompletableFuture<?> append(String address, List<Binding> bindings) {
+    return CompletableFuture.runAsync(() -> write(address, bindings), writer);
+  }
+
+  // A full disk must not stop phones from registering: it only costs them the next restart.
+  private void write(String address, List<Binding> bindings) {
+    try {
+      if (out != null && ++appended <= Math.max(MIN_RECORDS_TO_COMPACT, current.size())) {
+        out.write(BindingFormat.record(address, bindings));
+      } else if (System.nanoTime() - retryAtNanos >= 0) {
+        rewrite();
+      }
+    } catch (IOException e) {
+      closeOutput();
+      retryAtNanos = System.nanoTime() + RETRY_AFTER_FAILURE.toNanos();
+      log.error("A restart would lose registrations. {}: {}", file, FileErrors.describe(e));
+    }
+  }
+
+  /** Replaces the file by one that holds the current bindings only. */
+  void rewrite() throws IOException {
+    closeOutput();
+    try (var draft = new PrivateFile(file)) {
+      var chunk = new ByteArrayOutputStream();
+      chunk.write(BindingFormat.header());
+      long position = 0;
+      for (Map.Entry<String, List<Binding>> entry : current.entrySet()) {
+        chunk.write(BindingFormat.record(entry.getKey(), entry.getValue()));
+        if (chunk.size() >= CHUNK_BYTES) {
+          draft.writeAt(position, chunk.toByteArray());
+          position += chunk.size();
+          chunk.reset();
+        }
+      }
+      draft.writeAt(position, chunk.toByteArray());
+      draft.commit();
+    }
+    out = Files.newOutputStream(file, StandardOpenOption.APPEND);
+    appended = 0;
+  }
+
+  private void closeOutput() {
+    try (OutputStream closing = out) {
+      out = null;
+    } catch (IOException e) {
+      log.debug("Could not close {}: {}", file, FileErrors.describe(e));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.shutdown();
+    try (lock) {
+      if (writer.awaitTermination(10, SECONDS)) {
+        closeOutput();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,220 @@
+package dev.proxychain.proxy.registrar;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.proxychain.Header;
+import dev.proxychain.RequestView;
+import dev.proxychain.identity.internal.assertion.SipDate;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.NameAddress;
+import dev.proxychain.internal.sip.RequestFields;
+import dev.proxychain.internal.sip.SipUri;
+import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.forward.Registrations;
+import dev.proxychain.proxy.locate.Locations;
+import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.Site;
+import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.IpAddresses;
+import dev.proxychain.proxy.transport.Sender;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The registrar of RFC 3261 section 10.3, and the location service that it feeds. */
+public final class Registrar implements Locations, Registrations {
+  static final int MAX_CONTACTS = 10;
+  static final int DEFAULT_EXPIRES = 3600;
+  static final int MAX_EXPIRES = 7200;
+  // Of an address, a Contact, a Call-ID or a Path.
+  private static final int MAX_TEXT = 1024;
+  private static final Pattern EXPIRES = Pattern.compile("(?i)expires\\s*(=.*)?");
+
+  private final Site site;
+  private final Bindings bindings;
+  private final BiConsumer<Flow, Duration> keepOpen;
+
+  /** Creates a registrar that tells {@code keepOpen} for how long each flow will be needed. */
+  public Registrar(Site site, Bindings bindings, BiConsumer<Flow, Duration> keepOpen) {
+    this.site = site;
+    this.bindings = bindings;
+    this.keepOpen = keepOpen;
+  }
+
+  @Override
+  public CompletableFuture<Ruling.Reply> register(
+      RequestView request, Sender sender, Ruling.Register ruling) throws MalformedException {
+    List<String> unsupported =
+        RequestFields.optionTags(request, "Require").stream()
+            .filter(tag -> !tag.equalsIgnoreCase("path"))
+            .toList();
+    if (!unsupported.isEmpty()) {
+      return completedFuture(Ruling.Reply.badExtension(unsupported));
+    }
+    SipUri to = SipUri.parse(RequestFields.to(request).uri());
+    // An account has been checked against To, which may be an alias in any domain.
+    if (ruling.account().isEmpty() && !site.realm().hasHost(to.host())) {
+      return completedFuture(new Ruling.Reply(404, "Not Found"));
+    }
+    String address = limited(site.addressOfRecord(to), "To");
+    List<String> path = ruling.trusted() ? request.headers("Path") : List.of();
+    List<Binding> updated = new ArrayList<>(bindings.of(address));
+    List<Binding> requested =
+        requested(request, site.peers().flowTo(sender), path, ruling, updated);
+    if (requested.isEmpty()) {
+      return completedFuture(accepted(updated, path));
+    }
+    for (Binding binding : requested) {
+      if (updated.stream().anyMatch(old -> supersedes(old, binding))) {
+        return completedFuture(new Ruling.Reply(500, "Out Of Order"));
+      }
+      updated.removeIf(binding::isSameDevice);
+      if (binding.expiresAtMillis() > bindings.nowMillis()) {
+        updated.add(0, binding);
+      }
+    }
+    // A phone that restarts often leaves stale contacts, so the oldest give way to the new.
+    List<Binding> kept = updated.subList(0, Math.min(MAX_CONTACTS, updated.size()));
+    if (!bindings.hasRoom(address, kept)) {
+      return completedFuture(Ruling.Reply.unavailable(Duration.ofMinutes(1)));
+    }
+    requested.forEach(this::keepFlowOpen);
+    Ruling.Reply reply = accepted(kept, path);
+    return bindings.replace(address, kept).thenApply(written -> reply);
+  }
+
+  /** Returns what the request asks for, where a binding that has expired stands for a removal. */
+  private List<Binding> requested(
+      RequestView request,
+      Flow flow,
+      List<String> pathLines,
+      Ruling.Register ruling,
+      List<Binding> existing)
+      throws MalformedException {
+    int expires = seconds(RequestFields.optional(request, "Expires"), DEFAULT_EXPIRES);
+    List<NameAddress> contacts = NameAddress.parseAll(request.headers("Contact"));
+    if (contacts.stream().anyMatch(contact -> contact.uri().equals("*"))) {
+      if (contacts.size() > 1 || expires != 0) {
+        throw new MalformedException("Contact * stands alone, with Expires: 0");
+      }
+      contacts = existing.stream().map(old -> new NameAddress(old.contact(), List.of())).toList();
+    } else if (contacts.size() > MAX_CONTACTS) {
+      throw new MalformedException("More than " + MAX_CONTACTS + " contacts");
+    }
+    String pathText = limited(String.join(",", pathLines), "Path");
+    List<String> path = pathLines.isEmpty() ? List.of() : Syntax.split(pathText, ',');
+    String callId = limited(RequestFields.callId(request), "Call-ID");
+    long sequence = Long.parseLong(RequestFields.sequenceNumber(request));
+    List<Binding> requested = new ArrayList<>();
+    for (NameAddress contact : contacts) {
+      SipUri.parse(contact.uri());
+      limited(contact.uri() + String.join(";", contact.parameters()), "Contact");
+      List<String> parameters =
+          contact.parameters().stream().filter(EXPIRES.asMatchPredicate().negate()).toList();
+      long lifetime = Math.min(MAX_EXPIRES, seconds(contact.parameter("expires"), expires));
+      long expiresAt = lifetime == 0 ? 0 : bindings.nowMillis() + SECONDS.toMillis(lifetime);
+      requested.add(
+          new Binding(
+              contact.uri(),
+              parameters,
+              flow,
+              path,
+              ruling.account(),
+              callId,
+              sequence,
+              expiresAt));
+    }
+    return requested;
+  }
+
+  // An equal CSeq is a retransmission, which no transaction has absorbed.
+  private static boolean supersedes(Binding old, Binding requested) {
+    return old.callId().equals(requested.callId())
+        && old.sequence() > requested.sequence()
+        && old.isSameDevice(requested);
+  }
+
+  private Ruling.Reply accepted(List<Binding> current, List<String> path) {
+    List<Header> headers = new ArrayList<>();
+    current.forEach(
+        each -> headers.add(new Header("Contact", each.describe(bindings.nowMillis()))));
+    path.forEach(line -> headers.add(new Header("Path", line)));
+    // Phones set their clocks by it (RFC 3261 section 10.3, step 8).
+    headers.add(new Header("Date", SipDate.format(bindings.nowMillis() / 1000)));
+    return new Ruling.Reply(200, "OK", headers);
+  }
+
+  @Override
+  public void registeredUpstream(Flow flow, List<String> contacts, List<String> expires)
+      throws MalformedException {
+    int fallback = seconds(expires.isEmpty() ? null : expires.get(0), DEFAULT_EXPIRES);
+    long lifetime = 0;
+    for (NameAddress contact : NameAddress.parseAll(contacts)) {
+      lifetime = Math.max(lifetime, seconds(contact.parameter("expires"), fallback));
+    }
+    // Several accounts may share the flow, so the end of one registration does not shorten it.
+    String key = flow.toString();
+    long expiresAt = bindings.nowMillis() + SECONDS.toMillis(Math.min(lifetime, 86_400));
+    var binding = new Binding("", List.of(), flow, List.of(), "", "", 0, expiresAt);
+    keepFlowOpen(binding);
+    if (lifetime > 0) {
+      bindings.prolong(key, binding);
+    }
+  }
+
+  private void keepFlowOpen(Binding binding) {
+    long left = binding.expiresAtMillis() - bindings.nowMillis();
+    keepOpen.accept(binding.flow(), Duration.ofMillis(Math.max(0, left)));
+  }
+
+  @Override
+  public List<Target> find(String addressOfRecord) {
+    return bindings.of(addressOfRecord).stream()
+        .sorted(Comparator.comparingDouble(Binding::preference).reversed())
+        .map(binding -> target(binding, addressOfRecord))
+        .toList();
+  }
+
+  private Target target(Binding binding, String addressOfRecord) {
+    // Headers in a URI have no place in a request line (RFC 3261 section 19.1.1).
+    String uri = binding.contact().replaceFirst("\\?[^@]*$", "");
+    return isAnotherUser(uri, addressOfRecord)
+        ? new Target(binding.flow().listener().loopback(), uri, List.of(), "")
+        : new Target(binding.flow(), uri, binding.path(), binding.account());
+  }
+
+  /** Returns whether a contact forwards calls to another of our users, by a spiral. */
+  private boolean isAnotherUser(String contact, String addressOfRecord) {
+    try {
+      SipUri uri = SipUri.parse(contact);
+      // With an address and no port, it may be a phone that shares our host.
+      return site.isSelf(uri)
+          && (uri.port() != 0 || IpAddresses.literal(uri.host()) == null)
+          && !site.addressOfRecord(uri).equals(addressOfRecord);
+    } catch (MalformedException e) {
+      return false;
+    }
+  }
+
+  private static int seconds(@Nullable String text, int absent) throws MalformedException {
+    if (text == null) {
+      return absent;
+    }
+    String digits = Syntax.number(text, "Expires");
+    return digits.length() > 9 ? Integer.MAX_VALUE : Integer.parseInt(digits);
+  }
+
+  private static String limited(String text, String what) throws MalformedException {
+    if (text.length() > MAX_TEXT) {
+      throw new MalformedException(what + " is too long");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.proxychain.proxy.routing;
+
+import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.transport.Sender;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request may be forwarded. Pass it through {@link Rewriter} on the way.
+ *
+ * @param user who authenticated it, if anybody did
+ * @param trusted whether it came from a trusted peer, whose assertions stand
+ * @param targets at least one, most preferred first; a stateless engine takes the first
+ * @param forks whether to try the targets at once, or each only if the one before is out of order
+ * @param dialog the dialog whose token it bore
+ * @param envelope as the request arrived
+ * @param loopMark recognises this request if it comes back unchanged
+ */
+public record Admission(
+    Standing standing,
+    @Nullable AuthenticatedUser user,
+    Sender sender,
+    boolean trusted,
+    List<Target> targets,
+    boolean forks,
+    DialogTokens.@Nullable Passage dialog,
+    Envelope envelope,
+    String loopMark)
+    implements Ruling {
+
+  /** Returns whether this proxy has admitted, cleaned and filtered the request once already. */
+  public boolean isSpiral() {
+    return sender.source().isLoopback();
+  }
+}

@@ -1,0 +1,95 @@
+package dev.proxychain.proxy.routing;
+
+import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.Listeners;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** The token in Record-Route: a dialog's two hops, valid for its Call-ID and its caller's tag. */
+final class DialogTokens {
+  static final String FAMILY = "pcd";
+  private static final String KIND = FAMILY + "1-";
+  private static final int NO_ACCOUNT = 0;
+  private static final int CHALLENGED = 1;
+  private static final int ASYMMETRIC = 2;
+  private static final int CHAINED = 4;
+
+  /**
+   * One end of a dialog.
+   *
+   * @param challenged whether its requests are authenticated
+   * @param asymmetric whether it sends from other UDP ports than the one at which it listens
+   * @param chained whether the dialog had passed us before, and nobody since recorded a route
+   * @param accountMark tells which account may take this end over from another address
+   */
+  record Hop(Flow flow, boolean challenged, boolean asymmetric, boolean chained, int accountMark) {
+    boolean hasAccount() {
+      return accountMark != NO_ACCOUNT;
+    }
+  }
+
+  /** A dialog as one of its requests crosses it. */
+  record Passage(Hop from, Hop to, boolean fromCaller) {}
+
+  private final Seal seal;
+  private final Listeners listeners;
+
+  DialogTokens(Seal seal, Listeners listeners) {
+    this.seal = seal;
+    this.listeners = listeners;
+  }
+
+  /** Returns a mark that differs from call to call, so that it names no anonymous caller. */
+  int accountMark(String account, String callId) {
+    return account.isEmpty() ? NO_ACCOUNT : (int) seal.mark("account", account, callId) | 1;
+  }
+
+  String issue(Passage passage, Envelope request) {
+    ByteBuffer content = ByteBuffer.allocate(2 * (Flow.MAX_BYTES + 1 + Integer.BYTES));
+    write(passage.fromCaller() ? passage.from() : passage.to(), content);
+    write(passage.fromCaller() ? passage.to() : passage.from(), content);
+    return seal.close(KIND, content, request.callId(), callerTag(request, passage.fromCaller()));
+  }
+
+  /** Returns the dialog, or null unless the token is for this request, in this direction. */
+  @Nullable Passage open(String token, Envelope request, boolean fromCaller) {
+    ByteBuffer content = seal.open(KIND, token, request.callId(), callerTag(request, fromCaller));
+    if (content == null) {
+      return null;
+    }
+    Hop caller = read(content);
+    Hop callee = read(content);
+    if (caller == null || callee == null) {
+      return null;
+    }
+    return fromCaller ? new Passage(caller, callee, true) : new Passage(callee, caller, false);
+  }
+
+  private static String callerTag(Envelope request, boolean fromCaller) {
+    return Syntax.lowerCase(fromCaller ? request.fromTag() : request.toTag());
+  }
+
+  private static void write(Hop hop, ByteBuffer out) {
+    hop.flow().writeTo(out);
+    int flags =
+        (hop.challenged() ? CHALLENGED : 0)
+            | (hop.asymmetric() ? ASYMMETRIC : 0)
+            | (hop.chained() ? CHAINED : 0);
+    out.put((byte) flags).putInt(hop.accountMark());
+  }
+
+  private @Nullable Hop read(ByteBuffer in) {
+    Flow flow = Flow.readFrom(in, listeners);
+    int flags = in.get();
+    int accountMark = in.getInt();
+    return flow == null
+        ? null
+        : new Hop(
+            flow,
+            (flags & CHALLENGED) != 0,
+            (flags & ASYMMETRIC) != 0,
+            (flags & CHAINED) != 0,
+            accountMark);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.proxychain.proxy.routing;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.proxychain.proxy.message.EditableRequest;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A step between admission and forwarding, such as signing or verifying Identity. It sees every
+ * admitted request but ACK, CANCEL and spirals, after our credentials and untrusted assertions have
+ * been removed, and before the request is addressed to a target.
+ *
+ * <p>Its methods must not block. The request is the filter's own until the result completes, on any
+ * thread. If the result fails or is late, the request gets 503.
+ */
+public interface RelayFilter {
+  /** Lets every request pass as it is. */
+  RelayFilter NONE = (request, admission) -> completedFuture(Optional.empty());
+
+  /** May change the request. Completes with a reply to refuse it, and empty to let it pass. */
+  CompletableFuture<Optional<Ruling.Reply>> filter(EditableRequest request, Admission admission);
+
+  /**
+   * Called by a stateful engine, at most once for each target, when that target answered 437 or
+   * 438. Completes with whether to send the request again, as now changed.
+   *
+   * @param request a copy of what {@link #filter} left
+   */
+  default CompletableFuture<Boolean> amendAfter(
+      int status, String reason, EditableRequest request, Admission admission) {
+    return completedFuture(false);
+  }
+}

@@ -1,0 +1,191 @@
+package dev.proxychain.proxy.transport;
+
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.locate.Peer;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import io.netty.util.concurrent.Promise;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One TCP or TLS connection, whoever opened it. Nothing that is done with it blocks. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends the connection anyway.
+final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
+  private static final Logger log = LoggerFactory.getLogger(Connection.class);
+  // Reading pauses here, so that one connection cannot fill the SIP thread's queue.
+  private static final int MAX_UNHANDLED_MESSAGES = 64;
+  private static final int SECONDS_FOR_LAST_RESPONSE = 2;
+  private static final byte[] PONG = {'\r', '\n'};
+
+  private final Channel channel;
+  private final Flow flow;
+  private final @Nullable Peer dialled;
+  private final SipThread sipThread;
+  private final Duration idleTimeout;
+  private final Promise<Channel> usable;
+  private final SendBudget.Share unsent;
+  private final AtomicInteger unhandled = new AtomicInteger();
+  private final AtomicLong keepUntilNanos = new AtomicLong(System.nanoTime());
+  private Set<String> names = Set.of();
+  private @Nullable Future<?> idleCheck;
+
+  /** Takes a channel that is registered. {@code dialled} is null if the other side opened it. */
+  Connection(
+      Channel channel,
+      Flow flow,
+      @Nullable Peer dialled,
+      SipThread sipThread,
+      Limits limits,
+      SendBudget budget) {
+    this.channel = channel;
+    this.flow = flow;
+    this.dialled = dialled;
+    this.sipThread = sipThread;
+    this.unsent = budget.new Share();
+    this.idleTimeout = limits.idleTimeout();
+    this.usable = channel.eventLoop().newPromise();
+    channel.closeFuture().addListener(closed -> ended());
+  }
+
+  /** Sends once the connection is established and verified, or runs {@code failed}. */
+  void send(byte[] message, Runnable failed) {
+    if (!unsent.reserve(message.length)) {
+      log.debug("Closing {}, which has stopped reading", flow);
+      // Past the TLS handler, whose goodbye would wait behind the same unread data.
+      ChannelHandlerContext first = channel.pipeline().firstContext();
+      (first == null ? channel : first).close();
+    }
+    usable.addListener(
+        ready -> {
+          if (ready.isSuccess()) {
+            write(message, failed);
+          } else {
+            unsent.release(message.length);
+            failed.run();
+          }
+        });
+  }
+
+  private void write(byte[] message, Runnable failed) {
+    channel
+        .writeAndFlush(Unpooled.wrappedBuffer(message))
+        .addListener(
+            written -> {
+              unsent.release(message.length);
+              if (!written.isSuccess()) {
+                failed.run();
+              }
+            });
+  }
+
+  /** Keeps the connection from being closed as idle for at least this long. */
+  void keepFor(Duration time) {
+    long until = System.nanoTime() + time.toNanos();
+    keepUntilNanos.updateAndGet(current -> until - current > 0 ? until : current);
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    keepFor(idleTimeout);
+    closeIfIdle();
+    if (flow.transport() == Transport.TCP) {
+      usable.trySuccess(channel);
+    }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (!(event instanceof SslHandshakeCompletionEvent handshake)) {
+      return;
+    }
+    if (!handshake.isSuccess()) {
+      fail(handshake.cause());
+      return;
+    }
+    names = CertificateNames.of(context.pipeline().get(SslHandler.class).engine().getSession());
+    if (dialled == null || names.contains(dialled.certifiedName())) {
+      usable.trySuccess(channel);
+    } else {
+      fail(new SSLException("its certificate is not for " + dialled.certifiedName()));
+    }
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, StreamFramer.Frame frame) {
+    if (!usable.isSuccess()) {
+      return;
+    }
+    // Only whole messages count, so that a trickle of bytes keeps no connection open.
+    keepFor(idleTimeout);
+    if (frame instanceof StreamFramer.Message message) {
+      deliver(new Packet(message.bytes(), flow, names, false));
+    } else if (frame instanceof StreamFramer.Broken broken) {
+      deliver(new Packet(broken.start(), flow, names, broken.oversized()));
+      channel
+          .eventLoop()
+          .schedule(() -> channel.close(), SECONDS_FOR_LAST_RESPONSE, TimeUnit.SECONDS);
+    } else if (dialled == null) {
+      send(PONG, () -> {});
+    }
+  }
+
+  private void deliver(Packet packet) {
+    if (unhandled.incrementAndGet() == MAX_UNHANDLED_MESSAGES) {
+      pauseOrResume();
+    }
+    sipThread.offer(
+        packet,
+        () -> {
+          if (unhandled.decrementAndGet() == MAX_UNHANDLED_MESSAGES - 1) {
+            channel.eventLoop().execute(this::pauseOrResume);
+          }
+        });
+  }
+
+  private void pauseOrResume() {
+    channel.config().setAutoRead(unhandled.get() < MAX_UNHANDLED_MESSAGES);
+  }
+
+  private void closeIfIdle() {
+    long left = keepUntilNanos.get() - System.nanoTime();
+    if (left > 0) {
+      idleCheck = channel.eventLoop().schedule(this::closeIfIdle, left, TimeUnit.NANOSECONDS);
+    } else {
+      channel.close();
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    fail(cause);
+  }
+
+  private void fail(Throwable cause) {
+    if (usable.tryFailure(cause) && dialled != null) {
+      log.warn("Cannot connect to {}: {}", dialled.endpoint(), Causes.describe(cause));
+    } else {
+      log.debug("Closing {}: {}", flow, Causes.describe(cause));
+    }
+    channel.close();
+  }
+
+  private void ended() {
+    usable.tryFailure(new IOException("The connection is closed"));
+    if (idleCheck != null) {
+      idleCheck.cancel(false);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.proxychain.proxy.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.locate.Peer;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.socket.SocketChannel;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The open TCP and TLS connections by flow, so that each is used in both directions. */
+@SuppressWarnings("FutureReturnValueIgnored") // A Connection learns of failures by its closing.
+final class Connections {
+  private static final Logger log = LoggerFactory.getLogger(Connections.class);
+  private static final int CONNECT_TIMEOUT_MILLIS = 4000;
+
+  private final Map<Flow, Connection> open = new ConcurrentHashMap<>();
+  private final Map<Flow, Flow> aliases = new ConcurrentHashMap<>();
+  private final Map<InetAddress, Integer> acceptedFrom = new HashMap<>();
+  private final SendBudget budget = new SendBudget();
+  private final ReceiveBudget unfinished = new ReceiveBudget();
+  private final SipThreads threads;
+  private final @Nullable TlsContexts tls;
+  private final Limits limits;
+  private final Counter refused;
+  private int accepted;
+
+  Connections(SipThreads threads, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
+    this.threads = threads;
+    this.tls = tls;
+    this.limits = limits;
+    this.refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
+    metrics.gaugeMapSize("proxychain.proxy.connections", List.of(), open);
+  }
+
+  @Nullable Connection find(Flow flow) {
+    Connection connection = open.get(flow);
+    return connection != null ? connection : open.get(aliases.getOrDefault(flow, flow));
+  }
+
+  void alias(Flow toPeer, Flow itsConnection) {
+    aliases.put(toPeer, itsConnection);
+  }
+
+  Flow standsFor(Flow connection) {
+    for (Map.Entry<Flow, Flow> alias : aliases.entrySet()) {
+      if (alias.getValue().equals(connection)) {
+        return alias.getKey();
+      }
+    }
+    return connection;
+  }
+
+  void accept(Listener listener, SocketChannel channel) {
+    InetAddress address = channel.remoteAddress().getAddress();
+    if (!admit(address)) {
+      refused.increment();
+      channel.close();
+      return;
+    }
+    channel.closeFuture().addListener(closed -> release(address));
+    attach(channel, new Flow(listener, channel.remoteAddress()), null);
+  }
+
+  private synchronized boolean admit(InetAddress address) {
+    if (accepted >= limits.maxConnections()
+        || acceptedFrom.getOrDefault(address, 0) >= limits.maxConnections() / 2) {
+      return false;
+    }
+    accepted++;
+    acceptedFrom.merge(address, 1, Integer::sum);
+    return true;
+  }
+
+  private synchronized void release(InetAddress address) {
+    accepted--;
+    acceptedFrom.computeIfPresent(address, (unused, count) -> count == 1 ? null : count - 1);
+  }
+
+  /** Starts to connect, from the listener's own address so that the peer recognises us. */
+  synchronized Connection dial(Flow flow, Peer peer) {
+    Connection justDialled = open.get(flow);
+    if (justDialled != null) {
+      return justDialled;
+    }
+    var local = new InetSocketAddress(flow.listener().bound().getAddress(), 0);
+    SocketChannel channel = Sockets.client(local);
+    channel.config().setKeepAlive(true).setConnectTimeoutMillis(CONNECT_TIMEOUT_MILLIS);
+    ChannelFuture registered = threads.streamLoops().register(channel);
+    Connection connection = attach(channel, flow, peer);
+    registered.addListener(
+        unused ->
+            channel
+                .connect(flow.remote(), local)
+                .addListener(
+                    connected -> {
+                      if (!connected.isSuccess()) {
+                        log.debug("Cannot reach {}: {}", flow, Causes.describe(connected.cause()));
+                        channel.close();
+                      }
+                    }));
+    return connection;
+  }
+
+  private Connection attach(Channel channel, Flow flow, @Nullable Peer dialled) {
+    SipThread thread = threads.serving(channel.eventLoop());
+    var connection = new Connection(channel, flow, dialled, thread, limits, budget);
+    if (flow.transport() == Transport.TLS) {
+      TlsContexts contexts = requireNonNull(tls);
+      channel
+          .pipeline()
+          .addLast(
+              dialled == null
+                  ? contexts.accepting(channel.alloc())
+                  : contexts.connecting(channel.alloc(), dialled.endpoint()));
+    }
+    channel
+        .pipeline()
+        .addLast(
+            Sockets.batchingWrites(),
+            new StreamFramer(limits.maxMessageBytes(), unfinished),
+            connection);
+    open.put(flow, connection);
+    channel.closeFuture().addListener(closed -> open.remove(flow, connection));
+    return connection;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.proxychain.proxy.transport;
+
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** IP addresses as SIP writes them. Nothing here asks DNS. */
+public final class IpAddresses {
+  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+  private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
+  private static final Pattern IPV6 = Pattern.compile("\\[?([\\p{XDigit}]*:[\\p{XDigit}:.]+)]?");
+
+  private IpAddresses() {}
+
+  /** Returns the address that the text spells out, or null if it is a name. */
+  public static @Nullable InetAddress literal(String host) {
+    try {
+      if (IPV4.matcher(host).matches()) {
+        return InetAddress.getByName(host);
+      }
+      Matcher ipv6 = IPV6.matcher(host);
+      return ipv6.matches() ? InetAddress.getByName("[" + ipv6.group(1) + "]") : null;
+    } catch (UnknownHostException e) {
+      return null;
+    }
+  }
+
+  /** Returns the address as a URI's host: IPv6 in brackets, and in the short form of RFC 5952. */
+  public static String asHost(InetAddress address) {
+    if (address instanceof Inet4Address) {
+      return address.getHostAddress();
+    }
+    String groups = ":" + address.getHostAddress().replaceFirst("%.*", "") + ":";
+    for (int zeros = 8; zeros >= 2 && !groups.contains("::"); zeros--) {
+      groups = groups.replaceFirst(":" + "0:".repeat(zeros), "::");
+    }
+    return "[" + groups.replaceAll("^:(?!:)|(?<!:):$", "") + "]";
+  }
+
+  /** Returns the address as in Via's {@code received} parameter. */
+  public static String withoutBrackets(InetAddress address) {
+    String host = asHost(address);
+    return address instanceof Inet4Address ? host : host.substring(1, host.length() - 1);
+  }
+
+  public static boolean sameFamily(InetAddress one, InetAddress other) {
+    return (one instanceof Inet4Address) == (other instanceof Inet4Address);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.proxychain.proxy.transport;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Set;
+
+/**
+ * Who a message came from, as far as the transport can tell.
+ *
+ * @param source the flow that the packets came over
+ * @param reply where responses and later requests go
+ * @param listeningPort the port in the top Via, at which the sender says that it listens
+ * @param names the SIP domains in its verified TLS certificate (RFC 5922), in lower case
+ */
+public record Sender(Flow source, Flow reply, int listeningPort, Set<String> names) {
+
+  /** Describes a sender that is known by its flow alone, as that of a response is. */
+  public static Sender of(Flow source, Set<String> names) {
+    return new Sender(source, source, source.remote().getPort(), names);
+  }
+
+  /**
+   * Describes the sender of a request with this top Via.
+   *
+   * <p>Replies go to the source address, never to a host from a header. They go to the Via's port
+   * (RFC 3261 section 18.2.2) unless the sender asks for {@code rport}, or is evidently behind NAT.
+   *
+   * @param viaPort not positive if the Via has none
+   */
+  public static Sender of(
+      Flow source, Set<String> names, String viaHost, int viaPort, boolean rport) {
+    int port = viaPort > 0 && viaPort <= 0xffff ? viaPort : source.transport().defaultPort();
+    InetAddress address = source.remote().getAddress();
+    boolean symmetric =
+        rport
+            || source.transport().isStream()
+            || source.isLoopback()
+            || port == source.remote().getPort()
+            || !address.equals(IpAddresses.literal(viaHost));
+    Flow reply =
+        symmetric ? source : new Flow(source.listener(), new InetSocketAddress(address, port));
+    return new Sender(source, reply.isLoopback() ? source : reply, port, names);
+  }
+}

@@ -1,0 +1,181 @@
+package dev.proxychain.proxy.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.locate.Peer;
+import dev.proxychain.proxy.locate.Peers;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.SocketChannel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A proxy's sockets. What arrives goes to a {@link SipThread}, and sending never blocks. */
+public final class Transports {
+  private final Map<Listener, DatagramPort> datagramPorts = new ConcurrentHashMap<>();
+  private final List<Channel> streamPorts = new ArrayList<>();
+  private final SipThreads threads;
+  private final Peers peers;
+  private final Limits limits;
+  private final @Nullable TlsContexts tls;
+  private final Connections connections;
+
+  /** Creates a set of sockets that lasts until its threads are closed. */
+  public Transports(
+      SipThreads threads,
+      Peers peers,
+      @Nullable TlsFiles tlsFiles,
+      Limits limits,
+      MeterRegistry metrics)
+      throws IOException {
+    this.threads = threads;
+    this.peers = peers;
+    this.limits = limits;
+    this.tls = tlsFiles == null ? null : new TlsContexts(tlsFiles);
+    this.connections = new Connections(threads, tls, limits, metrics);
+  }
+
+  /**
+   * Opens a socket, which receives nothing before {@link #start}.
+   *
+   * @param describe is given the address that was bound, whose port may have been chosen just now
+   */
+  public Listener bind(
+      Transport transport,
+      InetSocketAddress address,
+      Function<InetSocketAddress, Listener> describe)
+      throws IOException {
+    try {
+      return transport.isStream() ? bindStream(address, describe) : bindDatagram(address, describe);
+    } catch (IOException e) {
+      throw new IOException(
+          "Cannot listen on %s: %s. Choose a free port on one of this machine's addresses."
+              .formatted(Listener.at(transport, address).endpoint(), Causes.describe(e)),
+          e);
+    }
+  }
+
+  private Listener bindDatagram(
+      InetSocketAddress address, Function<InetSocketAddress, Listener> describe)
+      throws IOException {
+    var port = new DatagramPort(address, threads, limits.maxMessageBytes());
+    Listener listener = describe.apply(port.address());
+    datagramPorts.put(listener, port);
+    return listener;
+  }
+
+  private Listener bindStream(
+      InetSocketAddress address, Function<InetSocketAddress, Listener> describe)
+      throws IOException {
+    var listener = new CompletableFuture<Listener>();
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(threads.streamLoops())
+            .channelFactory(() -> Sockets.server(address))
+            .option(ChannelOption.AUTO_READ, false)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childHandler(
+                new ChannelInitializer<SocketChannel>() {
+                  @Override
+                  protected void initChannel(SocketChannel channel) {
+                    connections.accept(listener.join(), channel);
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      throw new IOException(bound.cause());
+    }
+    int port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    listener.complete(describe.apply(new InetSocketAddress(address.getAddress(), port)));
+    streamPorts.add(bound.channel());
+    return listener.join();
+  }
+
+  public void start() {
+    datagramPorts.forEach((listener, port) -> port.start(listener));
+    streamPorts.forEach(port -> port.config().setAutoRead(true));
+  }
+
+  /** Sends a message whose loss calls for nothing. */
+  public void send(Flow flow, byte[] message) {
+    send(flow, message, () -> {});
+  }
+
+  /**
+   * Sends a message, from any thread. It opens connections only to the operator's peers: a phone is
+   * reached over its own connection, or not at all.
+   *
+   * @param failed runs on any thread, and perhaps at once, if the message is known not to have left
+   */
+  public void send(Flow flow, byte[] message, Runnable failed) {
+    if (flow.isLoopback()) {
+      var spiral = new Packet(ByteBuffer.wrap(message), flow, Set.of(), false);
+      threads.handlers().get(0).offer(spiral, () -> {});
+    } else if (flow.transport().isStream()) {
+      sendOnConnection(flow, message, failed);
+    } else {
+      requireNonNull(datagramPorts.get(flow.listener())).send(flow.remote(), message, failed);
+    }
+  }
+
+  private void sendOnConnection(Flow flow, byte[] message, Runnable failed) {
+    Connection connection = connections.find(flow);
+    Peer peer = connection == null ? peers.at(flow) : null;
+    if (peer != null) {
+      connection = connections.dial(flow, peer);
+    }
+    if (connection == null) {
+      failed.run();
+    } else {
+      connection.send(message, failed);
+    }
+  }
+
+  public boolean isConnected(Flow flow) {
+    return connections.find(flow) != null;
+  }
+
+  /** Keeps this flow's connection, if it has one, from being closed as idle for this long. */
+  public void keepOpen(Flow flow, Duration time) {
+    Connection connection = flow.transport().isStream() ? connections.find(flow) : null;
+    if (connection != null) {
+      connection.keepFor(time);
+    }
+  }
+
+  /** Sends to a peer over the TLS connection that it opened and offered for reuse (RFC 5923). */
+  public void reuse(Sender sender) {
+    Flow toPeer = peers.flowTo(sender);
+    if (toPeer.transport() == Transport.TLS && !toPeer.equals(sender.source())) {
+      connections.alias(toPeer, sender.source());
+    }
+  }
+
+  /** Describes who sent a response, which has no Via of its own to tell a reused connection by. */
+  public Sender responder(Packet response) {
+    return Sender.of(connections.standsFor(response.source()), response.names());
+  }
+
+  /** Picks up renewed TLS files. It blocks. */
+  public void refreshTls() {
+    if (tls != null) {
+      tls.refresh();
+    }
+  }
+}

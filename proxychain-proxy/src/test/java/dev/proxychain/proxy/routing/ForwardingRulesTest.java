@@ -1,0 +1,144 @@
+package dev.proxychain.proxy.routing;
+
+import static dev.proxychain.proxy.routing.PolicyRig.ALICE;
+import static dev.proxychain.proxy.routing.PolicyRig.BOB;
+import static dev.proxychain.proxy.routing.PolicyRig.BOBS_CONTACT;
+import static dev.proxychain.proxy.routing.PolicyRig.PBX;
+import static dev.proxychain.proxy.routing.PolicyRig.SPARE_PBX;
+import static dev.proxychain.proxy.routing.PolicyRig.STRANGER;
+import static dev.proxychain.proxy.routing.PolicyRig.TRUSTED;
+import static dev.proxychain.proxy.routing.PolicyRig.edge;
+import static dev.proxychain.proxy.routing.PolicyRig.invite;
+import static dev.proxychain.proxy.routing.PolicyRig.registrar;
+import static dev.proxychain.proxy.routing.PolicyRig.request;
+import static dev.proxychain.proxy.routing.PolicyRig.udp;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.proxychain.Header;
+import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.transport.IpAddresses;
+import dev.proxychain.proxy.transport.Sender;
+import dev.proxychain.testing.TextRequest;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** RFC 3261 sections 16.3, 16.6 and 16.11. */
+class ForwardingRulesTest {
+  private final PolicyRig rig = registrar();
+
+  @Test
+  void maxForwardsIsCountedDownSuppliedAndEnforced() {
+    assertThat(rig.forwarded(invite(), TRUSTED).headers("Max-Forwards")).containsExactly("69");
+    assertThat(
+            rig.forwarded(invite().replace("Max-Forwards: 70\r\n", ""), TRUSTED)
+                .headers("Max-Forwards"))
+        .containsExactly("70");
+    assertThat(rig.refusal(invite().replace("Forwards: 70", "Forwards: 0"), TRUSTED))
+        .isEqualTo(483);
+  }
+
+  @Test
+  void unknownSchemesAndExtensionsAndMismatchedMethodsAreRefused() {
+    assertThat(rig.refusal(request("INVITE", "alice", "http://example.com"), TRUSTED))
+        .isEqualTo(416);
+    assertThat(rig.rule(invite().with("Proxy-Require", "a, b"), TRUSTED))
+        .isEqualTo(
+            new Ruling.Reply(420, "Bad Extension", List.of(new Header("Unsupported", "a, b"))));
+    assertThat(rig.refusal(invite().replace("1 INVITE", "1 ACK"), TRUSTED)).isEqualTo(400);
+    assertThat(rig.refusal(invite().with("Route", "<sip:a"), TRUSTED)).isEqualTo(400);
+  }
+
+  @Test
+  void optionsIsAnsweredOnlyForTheProxyItself() {
+    assertThat(rig.refusal(request("OPTIONS", "x", "sip:192.0.2.1:5060"), STRANGER)).isEqualTo(200);
+    assertThat(rig.refusal(request("OPTIONS", "x", "sip:bob@192.0.2.1"), STRANGER)).isEqualTo(407);
+  }
+
+  @Test
+  void requestThatComesBackUnchangedIsALoop() {
+    TextRequest sent = rig.forwarded(request("INVITE", "alice", "sip:1@example.net"), TRUSTED);
+    assertThat(rig.refusal(sent, TRUSTED)).isEqualTo(482);
+    assertThat(rig.destinations(sent.replace("sip:1@example.net", "sip:bob@example.com"), TRUSTED))
+        .containsExactly(BOB);
+  }
+
+  @Test
+  void sipsNeverLeavesTls() {
+    assertThat(rig.refusal(request("INVITE", "alice", "sips:bob@example.com"), TRUSTED))
+        .isEqualTo(480);
+  }
+
+  @Test
+  void forkingSharesOutMaxBreadth() {
+    var phone = new Target(BOB, BOBS_CONTACT, List.of(), "bob");
+    rig.registered.put("sip:bob@example.com", List.of(phone, phone, phone));
+    assertThat(rig.forwarded(invite(), TRUSTED).headers("Max-Breadth")).containsExactly("20");
+    assertThat(rig.refusal(invite().with("Max-Breadth", "2"), TRUSTED)).isEqualTo(440);
+  }
+
+  @Test
+  void upstreamThatIsDownComesLast() {
+    PolicyRig edge = edge();
+    edge.peers.upstreams().get(0).markUp(PBX, false);
+    assertThat(edge.destinations(invite(), TRUSTED)).containsExactly(SPARE_PBX, PBX);
+  }
+
+  @Test
+  void cancelGetsTheBranchOfItsInvite() {
+    String invite = branchOf(rig.call());
+    TextRequest cancel = request("CANCEL", "alice", "sip:bob@example.com");
+    assertThat(branchOf(rig.forwarded(cancel, ALICE))).isEqualTo(invite);
+    assertThat(branchOf(rig.forwarded(cancel.replace("bKcall", "bKother"), ALICE)))
+        .isNotEqualTo(invite);
+  }
+
+  @Test
+  void responseGoesBackOnlyByOurViaAndOurMac() {
+    String branch = branchOf(rig.call());
+    RelayPolicy restarted = registrar().policy;
+
+    assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-1", 1)).isEqualTo(ALICE);
+    assertThat(restarted.wayBack("192.0.2.9", 5060, branch, "call-1", 1)).isNull();
+    assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-2", 1)).isNull();
+    assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-1", 2)).isNull();
+    for (int length = 0; length < branch.length(); length++) {
+      assertThat(restarted.wayBack("192.0.2.1", 5060, branch.substring(0, length), "call-1", 1))
+          .isNull();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "198.51.100.1, 5070, false, 5070",
+    "198.51.100.1, -1, false, 5060",
+    "198.51.100.1, 5070, true, 40001",
+    "192.168.1.10, 5070, false, 40001"
+  })
+  void repliesGoToTheSourceAddress(String viaHost, int viaPort, boolean rport, int port) {
+    assertThat(Sender.of(ALICE, Set.of(), viaHost, viaPort, rport).reply())
+        .isEqualTo(udp("198.51.100.1", port));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[::]", "[::1]", "[fe80::]", "[2001:db8::1:0:0:1]", "[1:0:2:3:4:5:6:7]"})
+  void ipv6IsWrittenInItsShortForm(String host) {
+    assertThat(IpAddresses.asHost(IpAddresses.literal(host))).isEqualTo(host);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"10.0.0.0/33", "10.0.0", "10.0.0.256", "::1/129", "*.example.com", ""})
+  void mistypedTrustIsRefused(String entry) {
+    assertThatThrownBy(() -> new TrustList(List.of(entry))).hasMessageContaining("Cannot trust");
+  }
+
+  private static String branchOf(TextRequest sent) {
+    String via = sent.headers("Via").get(0);
+    return via.substring(via.indexOf("branch=") + "branch=".length());
+  }
+}

@@ -1,0 +1,193 @@
+package dev.proxychain.proxy.routing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.ClientAuthenticator;
+import dev.proxychain.ClientExchange;
+import dev.proxychain.Header;
+import dev.proxychain.Scheme;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.proxy.locate.Peer;
+import dev.proxychain.proxy.locate.Peers;
+import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.transport.Endpoint;
+import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.IpAddresses;
+import dev.proxychain.proxy.transport.Listener;
+import dev.proxychain.proxy.transport.Listeners;
+import dev.proxychain.proxy.transport.Sender;
+import dev.proxychain.proxy.transport.Transport;
+import dev.proxychain.testing.TestIssuer;
+import dev.proxychain.testing.TextRequest;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A policy with no sockets: Bob's phone, a static route, a trusted network, perhaps a PBX. */
+final class PolicyRig {
+  static final Listener UDP = Listener.at(Transport.UDP, address("192.0.2.1", 5060));
+  static final Listener TCP = Listener.at(Transport.TCP, address("192.0.2.1", 5060));
+  static final Flow ALICE = udp("198.51.100.1", 40001);
+  static final Flow BOB = udp("198.51.100.2", 40002);
+  static final Flow STRANGER = udp("203.0.113.66", 5060);
+  static final Flow PBX = udp("10.0.0.1", 5060);
+  static final Flow SPARE_PBX = udp("10.0.0.2", 5060);
+  static final Flow GATEWAY = udp("10.1.0.1", 5060);
+  static final Flow TRUSTED = udp("10.2.0.7", 7000);
+  static final String BOBS_CONTACT = "sip:bob@192.168.1.20";
+
+  final Set<Flow> closed = new HashSet<>();
+  final Peers peers;
+  final RelayPolicy policy;
+  final Map<String, List<Target>> registered = new HashMap<>();
+
+  PolicyRig(List<Flow> upstreams, boolean inbound, String key, String... methods) {
+    peers =
+        new Peers(
+            upstreams.stream().map(PolicyRig::endpoint).toList(),
+            Map.of("example.net", List.of(endpoint(GATEWAY))),
+            new TrustList(List.of("10.2.0.0/16", "sbc.example.org")));
+    for (Peer peer : peers.all()) {
+      peer.resolvedTo(List.of(udp(peer.endpoint().host(), peer.endpoint().port())));
+    }
+    var listeners = new Listeners(List.of(UDP, TCP));
+    List<String> hosts = List.of("sip.example.com", "192.0.2.1");
+    var issuer = new TestIssuer();
+    Stream.of("alice", "bob", "mallory").forEach(user -> issuer.user(user, "secret"));
+    var settings = Authenticator.builder().credentials(issuer).domains(hosts);
+    if (upstreams.isEmpty()) {
+      registered.put(
+          "sip:bob@example.com", List.of(new Target(BOB, BOBS_CONTACT, List.of(), "bob")));
+    }
+    policy =
+        new RelayPolicy(
+            new Site(new Realm("example.com", hosts), listeners, peers),
+            key.repeat(16).getBytes(UTF_8),
+            (methods.length == 0 ? settings : settings.onlyMethods(List.of(methods))).build(),
+            address -> registered.getOrDefault(address, List.of()),
+            inbound,
+            flow -> !closed.contains(flow));
+  }
+
+  static PolicyRig registrar(String... methods) {
+    return new PolicyRig(List.of(), false, "k", methods);
+  }
+
+  static PolicyRig edge(String... methods) {
+    return new PolicyRig(List.of(PBX, SPARE_PBX), false, "k", methods);
+  }
+
+  static InetSocketAddress address(String host, int port) {
+    return new InetSocketAddress(IpAddresses.literal(host), port);
+  }
+
+  static Flow udp(String host, int port) {
+    return new Flow(UDP, address(host, port));
+  }
+
+  private static Endpoint endpoint(Flow flow) {
+    return Endpoint.parse(flow.toString());
+  }
+
+  static TextRequest request(String method, String user, String uri) {
+    return TextRequest.of(method, user, "call-1")
+        .replace(method + " sip:bob@example.com", method + " " + uri);
+  }
+
+  static TextRequest invite() {
+    return TextRequest.of("INVITE", "alice", "call-1");
+  }
+
+  Ruling rule(TextRequest request, Flow source) {
+    return rule(request, Sender.of(source, Set.of()));
+  }
+
+  Ruling rule(TextRequest request, Sender sender) {
+    return policy
+        .decide(request, sender, () -> ByteBuffer.wrap(request.bytes()), Runnable::run)
+        .join();
+  }
+
+  /** Returns the status with which the request is turned away. */
+  int refusal(TextRequest request, Flow source) {
+    Ruling ruling = rule(request, source);
+    assertThat(ruling).isInstanceOf(Ruling.Reply.class);
+    return ((Ruling.Reply) ruling).status();
+  }
+
+  /** Returns where the request may go. */
+  List<Flow> destinations(TextRequest request, Flow source) {
+    return admitted(request, Sender.of(source, Set.of())).targets().stream()
+        .map(Target::flow)
+        .toList();
+  }
+
+  Admission admitted(TextRequest request, Sender sender) {
+    Ruling ruling = rule(request, sender);
+    assertThat(ruling).isInstanceOf(Admission.class);
+    return (Admission) ruling;
+  }
+
+  TextRequest forwarded(TextRequest request, Flow source) {
+    return forwarded(request, Sender.of(source, Set.of()));
+  }
+
+  /** Returns the request as its first target gets it. */
+  TextRequest forwarded(TextRequest request, Sender sender) {
+    Admission admission = admitted(request, sender);
+    var editable = new EditableText(request);
+    try {
+      policy.rewriter().clean(editable, admission);
+      policy.rewriter().address(editable, admission, admission.targets().get(0), 0);
+    } catch (MalformedException e) {
+      throw new AssertionError(e);
+    }
+    return editable.result();
+  }
+
+  /** Has the request challenged, and returns it with this user's Digest answer. */
+  TextRequest signed(String user, TextRequest request, Flow source) {
+    ClientExchange exchange =
+        ClientAuthenticator.builder(user, "example.com")
+            .password("secret")
+            .schemes(Scheme.DIGEST)
+            .build()
+            .begin("proxy");
+    assertThat(refusal(request, source)).isIn(401, 407);
+    exchange.onChallenge(((Ruling.Reply) rule(request, source)).headers());
+    Header answer = exchange.credentials(request).get(0);
+    return request.with(answer.name(), answer.value());
+  }
+
+  /** Returns Alice's INVITE as it reaches its target. */
+  TextRequest call() {
+    return forwarded(signed("alice", invite(), ALICE), ALICE);
+  }
+
+  /** Returns a request of the caller in the dialog that this INVITE sets up. */
+  static TextRequest fromCaller(String method, TextRequest delivered) {
+    List<String> routes = new ArrayList<>(delivered.headers("Record-Route"));
+    Collections.reverse(routes);
+    return request(method, "alice", BOBS_CONTACT)
+        .replace("To: <sip:bob@example.com>", "To: <sip:bob@example.com>;tag=b1")
+        .with("Route", String.join(", ", routes));
+  }
+
+  static TextRequest fromCallee(String method, TextRequest delivered) {
+    return request(method, "bob", "sip:alice@192.168.1.10")
+        .replace("tag=a1", "tag=b1")
+        .replace("To: <sip:bob@example.com>", "To: <sip:alice@example.com>;tag=a1")
+        .with("Route", String.join(", ", delivered.headers("Record-Route")));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.proxychain.proxy.transport;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.ResponseTags;
+import dev.proxychain.proxy.message.RawMessage;
+import dev.proxychain.proxy.message.RawRequest;
+import dev.proxychain.proxy.message.RawResponse;
+import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.testing.FuzzCases;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.List;
+
+/** The Netty engine's parser and the stream's framer, which must find the same end of a message. */
+class MessageFuzzTest extends FuzzCases {
+  private final ResponseTags tags = new ResponseTags(new SecureRandom());
+
+  @Override
+  protected List<byte[]> seeds() {
+    return sipMessages();
+  }
+
+  @Override
+  protected boolean reads(byte[] input) throws MalformedException {
+    RawMessage message = soundMessage(input);
+    frames(input, 7);
+    if (message == null) {
+      return false;
+    }
+    byte[] forwarded = message.encode();
+    assertThat(readAgain(forwarded).encode()).isEqualTo(forwarded);
+    assertThat(frames(forwarded, forwarded.length))
+        .containsExactly(new StreamFramer.Message(ByteBuffer.wrap(forwarded)));
+    if (message instanceof RawRequest request) {
+      request.stamp("192.0.2.1", 5062);
+      assertThat(readAgain(request.encode()).topVia().branch())
+          .isEqualTo(request.topVia().branch());
+    } else if (message instanceof RawResponse response && response.hasSecondVia()) {
+      response.removeTopVia();
+      assertThat(response.encode()).hasSizeLessThan(forwarded.length);
+    }
+    return true;
+  }
+
+  private RawMessage soundMessage(byte[] input) {
+    RawMessage message;
+    try {
+      message = RawMessage.read(ByteBuffer.wrap(input));
+    } catch (MalformedException dropped) {
+      return null;
+    }
+    if (message instanceof RawRequest request && request.problem() != null) {
+      byte[] refusal = request.response(new Ruling.Reply(400, request.problem()), tags);
+      // Text of the request must not end the refusal early.
+      assertThat(new String(refusal, ISO_8859_1)).containsOnlyOnce("\r\n\r\n");
+    }
+    return message.problem() == null ? message : null;
+  }
+
+  private static RawMessage readAgain(byte[] bytes) throws MalformedException {
+    RawMessage again = RawMessage.read(ByteBuffer.wrap(bytes));
+    assertThat(again.problem()).isNull();
+    return again;
+  }
+
+  private static List<Object> frames(byte[] stream, int fragment) {
+    var channel = new EmbeddedChannel(new StreamFramer(1 << 16, new ReceiveBudget()));
+    for (int at = 0; at < stream.length; at += fragment) {
+      channel.writeInbound(
+          Unpooled.copiedBuffer(stream, at, Math.min(fragment, stream.length - at)));
+    }
+    channel.finish();
+    return List.copyOf(channel.inboundMessages());
+  }
+}
