@@ -4,8 +4,8 @@ import dev.proxychain.proxy.forward.EdgeEngine;
 import dev.proxychain.proxy.forward.EngineParts;
 import dev.proxychain.proxy.jain.JainEngine;
 import dev.proxychain.proxy.transport.Packet;
-import dev.proxychain.proxy.transport.SipThread;
-import dev.proxychain.proxy.transport.SipThreads;
+import dev.proxychain.proxy.transport.Worker;
+import dev.proxychain.proxy.transport.Workers;
 import java.util.function.Consumer;
 
 /** What reads and writes a proxy's messages. The policy and the sockets are the same for both. */
@@ -24,17 +24,17 @@ public enum Engine {
     throw new IllegalArgumentException("--engine is jain or netty");
   }
 
-  SipThreads threads(ProxyBuilder settings) {
+  Workers threads(ProxyBuilder settings) {
     int maxBacklog = settings.limits.maxBacklog();
     return switch (this) {
-      case JAIN -> SipThreads.single(maxBacklog, settings.metrics);
+      case JAIN -> Workers.single(maxBacklog, settings.metrics);
       case NETTY ->
-          SipThreads.onEventLoops(
+          Workers.onEventLoops(
               settings.threads, settings.batchInterval, maxBacklog, settings.metrics);
     };
   }
 
-  Consumer<Packet> on(SipThread thread, EngineParts parts, ProxyBuilder settings) {
+  Consumer<Packet> on(Worker thread, EngineParts parts, ProxyBuilder settings) {
     return switch (this) {
       case JAIN -> new JainEngine(parts, thread, settings.stateful, settings.timers);
       case NETTY -> new EdgeEngine(parts, thread);

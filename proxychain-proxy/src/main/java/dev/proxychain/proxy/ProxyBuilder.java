@@ -6,7 +6,7 @@ import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.jain.Timers;
 import dev.proxychain.proxy.locate.PeerResolver;
 import dev.proxychain.proxy.locate.TrustList;
-import dev.proxychain.proxy.routing.RelayFilter;
+import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.TlsFiles;
@@ -54,7 +54,7 @@ public final class ProxyBuilder {
   Duration batchInterval = Duration.ofNanos(750_000);
   boolean stateful = true;
   boolean allowsInbound;
-  RelayFilter filter = RelayFilter.NONE;
+  RequestFilter filter = RequestFilter.NONE;
   Limits limits = Limits.DEFAULT;
   Timers timers = Timers.DEFAULT;
   Duration probeInterval = DEFAULT_PROBE_INTERVAL;
@@ -166,7 +166,7 @@ public final class ProxyBuilder {
   }
 
   /** Sets the step between admission and forwarding. */
-  public ProxyBuilder filter(RelayFilter filter) {
+  public ProxyBuilder filter(RequestFilter filter) {
     this.filter = filter;
     return this;
   }

@@ -7,7 +7,7 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.proxy.forward.EngineParts;
-import dev.proxychain.proxy.locate.Locations;
+import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.PeerResolver;
 import dev.proxychain.proxy.locate.Peers;
@@ -16,15 +16,15 @@ import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.Bindings;
 import dev.proxychain.proxy.registrar.KeepAlives;
 import dev.proxychain.proxy.registrar.Registrar;
-import dev.proxychain.proxy.routing.RelayPolicy;
-import dev.proxychain.proxy.routing.Site;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.routing.Router;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Listener;
 import dev.proxychain.proxy.transport.Listeners;
-import dev.proxychain.proxy.transport.SipThread;
-import dev.proxychain.proxy.transport.SipThreads;
 import dev.proxychain.proxy.transport.Transports;
+import dev.proxychain.proxy.transport.Worker;
+import dev.proxychain.proxy.transport.Workers;
 import dev.proxychain.runtime.file.FileErrors;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -93,7 +93,7 @@ public final class SipProxy implements AutoCloseable {
     var peers = new Peers(settings.upstreams, settings.routes, new TrustList(settings.trusted));
     var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
     parts.push(bindings);
-    SipThreads threads = settings.engine.threads(settings);
+    Workers threads = settings.engine.threads(settings);
     parts.push(threads);
     var transports = new Transports(threads, peers, settings.tls, settings.limits, metrics);
     Listeners listeners =
@@ -107,12 +107,12 @@ public final class SipProxy implements AutoCloseable {
     Authenticator authenticator = authenticator(settings, hosts);
     String realm =
         authenticator == null ? requireNonNull(settings.openRealm) : authenticator.realm();
-    var site = new Site(new Realm(realm, hosts), listeners, peers);
+    var site = new ProxyConfig(new Realm(realm, hosts), listeners, peers);
     var registrar = new Registrar(site, bindings, transports::keepOpen);
-    Locations locations = peers.upstreams().isEmpty() ? registrar : Locations.NONE;
+    LocationService locations = peers.upstreams().isEmpty() ? registrar : LocationService.NONE;
     var probes = new Probes(peers.upstreams(), transports);
     var policy =
-        new RelayPolicy(
+        new Router(
             site,
             settings.tokenKey,
             authenticator,
@@ -131,12 +131,12 @@ public final class SipProxy implements AutoCloseable {
             tags,
             settings.limits,
             metrics);
-    for (SipThread thread : threads.handlers()) {
+    for (Worker thread : threads.handlers()) {
       thread.deliverTo(settings.engine.on(thread, shared, settings));
     }
 
     parts.push(refreshInBackground(site, transports, settings.dns)::shutdownNow);
-    SipThread timers = threads.timers();
+    Worker timers = threads.timers();
     Duration slice = settings.keepAliveInterval.dividedBy(KeepAlives.SLICES);
     var unusedKeepAlives =
         timers.every(slice, slice, new KeepAlives(bindings, transports::send)::visitNextSlice);
@@ -159,7 +159,7 @@ public final class SipProxy implements AutoCloseable {
 
   /** Keeps addresses and TLS files fresh. Each name has a thread, so a slow one delays no other. */
   private static ExecutorService refreshInBackground(
-      Site site, Transports transports, PeerResolver.Dns dns) {
+      ProxyConfig site, Transports transports, PeerResolver.Dns dns) {
     var resolver = new PeerResolver(site.listeners(), dns);
     Collection<Peer> peers = site.peers().all();
     var threads =

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.testing.TextRequest;
@@ -222,9 +222,9 @@ class ConnectionTest {
 
   @Test
   void backlogIsShedBeforeAuthenticationAndServiceResumes() throws IOException {
-    var release = new CompletableFuture<Optional<Ruling.Reply>>();
+    var release = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     var entered = new AtomicBoolean();
-    RelayFilter holdsTheSipThread =
+    RequestFilter holdsTheSipThread =
         (request, admission) -> {
           entered.set(true);
           return completedFuture(release.join());

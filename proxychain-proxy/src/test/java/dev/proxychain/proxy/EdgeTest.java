@@ -3,7 +3,7 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.UdpPeer;
@@ -156,7 +156,7 @@ class EdgeTest {
 
   @Test
   void cancelDoesNotOvertakeAnInviteThatWaitsForAFilter() throws IOException {
-    var result = new CompletableFuture<Optional<Ruling.Reply>>();
+    var result = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     lab.start(edge().filter((request, admission) -> result));
     NatPhone alice = lab.phone("alice");
     TextRequest invite = alice.invite();

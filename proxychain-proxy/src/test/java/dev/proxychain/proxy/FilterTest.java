@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.message.EditableRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.UdpPeer;
@@ -22,7 +22,7 @@ class FilterTest {
   @RegisterExtension final Lab lab = new Lab();
   private final UdpPeer pbx = lab.peer();
 
-  private NatPhone aliceBehind(RelayFilter filter) throws IOException {
+  private NatPhone aliceBehind(RequestFilter filter) throws IOException {
     lab.start(lab.settings().upstream(Lab.url(pbx)).filter(filter));
     return lab.phone("alice");
   }
@@ -37,7 +37,7 @@ class FilterTest {
 
   @Test
   void slowFilterDelaysOnlyItsOwnRequestAndItsCancel() throws IOException {
-    var result = new CompletableFuture<Optional<Ruling.Reply>>();
+    var result = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     NatPhone alice =
         aliceBehind(
             (request, admission) -> {
@@ -64,7 +64,8 @@ class FilterTest {
               if (request.method().equals("MESSAGE")) {
                 throw new IllegalStateException("broken on purpose");
               }
-              return completedFuture(Optional.of(new Ruling.Reply(428, "Use Identity Header")));
+              return completedFuture(
+                  Optional.of(new RoutingDecision.Reply(428, "Use Identity Header")));
             });
 
     assertThat(alice.complete(alice.request("INVITE")).status()).isEqualTo(428);
@@ -77,11 +78,11 @@ class FilterTest {
   void requestIsAmendedAndSentAgainOnlyOnce() throws IOException {
     NatPhone alice =
         aliceBehind(
-            new RelayFilter() {
+            new RequestFilter() {
               @Override
-              public CompletableFuture<Optional<Ruling.Reply>> filter(
+              public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
                   EditableRequest request, Admission admission) {
-                return RelayFilter.NONE.filter(request, admission);
+                return RequestFilter.NONE.filter(request, admission);
               }
 
               @Override

@@ -8,8 +8,8 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.proxy.Flood.Bulk;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
@@ -100,9 +100,9 @@ class FullTablesTest {
   void strangersThatWaitForAFilterLeaveRoomForOurUsers(Engine engine, Bulk bulk)
       throws IOException {
     UdpPeer pbx = lab.peer();
-    var late = new CompletableFuture<Optional<Ruling.Reply>>();
+    var late = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     lab.own(() -> late.complete(Optional.empty()));
-    RelayFilter slowForStrangers =
+    RequestFilter slowForStrangers =
         (request, admission) ->
             admission.user() == null && admission.dialog() == null
                 ? late
@@ -206,9 +206,9 @@ class FullTablesTest {
   @Test
   void aQueueOfLargeMessagesDropsTheRestAndRecovers() throws IOException {
     UdpPeer pbx = lab.peer();
-    var release = new CompletableFuture<Optional<Ruling.Reply>>();
+    var release = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     var entered = new CompletableFuture<Boolean>();
-    RelayFilter holdsTheSipThread =
+    RequestFilter holdsTheSipThread =
         (request, admission) -> {
           entered.complete(true);
           return completedFuture(release.join());

@@ -11,8 +11,8 @@ import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.jainsip.internal.JainRequest;
-import dev.proxychain.proxy.message.RawMessage;
-import dev.proxychain.proxy.message.RawRequest;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.parser.ParseExceptionListener;
 import gov.nist.javax.sip.parser.StringMsgParser;
@@ -35,7 +35,7 @@ class ParserAgreementTest {
   void everySpellingHasTheSameBindingAndIsWrittenBackUnchanged() throws Exception {
     for (int n = 0; n < ROUNDS; n++) {
       String text = speller.next();
-      RawRequest ours = byUs(text);
+      SipRequest ours = byUs(text);
 
       assertThat(RequestBinding.of(ours)).as(text).isEqualTo(RequestBinding.of(byJainSip(ours)));
       assertThat(ours.encode()).isEqualTo(text.getBytes(UTF_8));
@@ -51,7 +51,7 @@ class ParserAgreementTest {
       List<Object> ours;
       RequestView theirs;
       try {
-        RawRequest request = byUs(text.toString());
+        SipRequest request = byUs(text.toString());
         ours = meaning(request);
         theirs = byJainSip(request);
       } catch (MalformedException | ParseException refused) {
@@ -87,15 +87,15 @@ class ParserAgreementTest {
         : uri.scheme();
   }
 
-  private static RawRequest byUs(String text) throws MalformedException {
-    var request = (RawRequest) RawMessage.read(ByteBuffer.wrap(text.getBytes(UTF_8)));
+  private static SipRequest byUs(String text) throws MalformedException {
+    var request = (SipRequest) SipMessage.read(ByteBuffer.wrap(text.getBytes(UTF_8)));
     if (request.problem() != null) {
       throw new MalformedException(request.problem());
     }
     return request;
   }
 
-  private static RequestView byJainSip(RawRequest forwarded) throws ParseException {
+  private static RequestView byJainSip(SipRequest forwarded) throws ParseException {
     // By default it would drop a header that it cannot read, and go on.
     ParseExceptionListener refuse =
         (problem, message, type, header, text) -> {

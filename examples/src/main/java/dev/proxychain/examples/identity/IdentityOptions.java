@@ -4,8 +4,8 @@ import dev.proxychain.proxy.identity.SigningFilter;
 import dev.proxychain.proxy.identity.VerifyingFilter;
 import dev.proxychain.proxy.message.EditableRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -35,13 +35,13 @@ public final class IdentityOptions {
    * @param owner takes each part that must be closed after the proxy
    * @throws IllegalArgumentException if the options are incomplete or contradict each other
    */
-  public RelayFilter start(Consumer<AutoCloseable> owner, MeterRegistry metrics)
+  public RequestFilter start(Consumer<AutoCloseable> owner, MeterRegistry metrics)
       throws IOException {
     try {
       SigningFilter signs = signing.start(this, owner, metrics);
       VerifyingFilter verifies = verifying.start(this, owner, metrics);
       if (signs == null) {
-        return verifies == null ? RelayFilter.NONE : verifies;
+        return verifies == null ? RequestFilter.NONE : verifies;
       }
       return verifies == null ? signs : new Both(signs, verifies);
     } catch (GeneralSecurityException e) {
@@ -57,9 +57,9 @@ public final class IdentityOptions {
     return allowWeakKeys;
   }
 
-  private record Both(SigningFilter signs, VerifyingFilter verifies) implements RelayFilter {
+  private record Both(SigningFilter signs, VerifyingFilter verifies) implements RequestFilter {
     @Override
-    public CompletableFuture<Optional<Ruling.Reply>> filter(
+    public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
         EditableRequest request, Admission admission) {
       return (signs.signsFor(admission) ? signs : verifies).filter(request, admission);
     }

@@ -8,7 +8,7 @@ import dev.proxychain.Scheme;
 import dev.proxychain.proxy.Engine;
 import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.SipProxy;
-import dev.proxychain.proxy.routing.RelayFilter;
+import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
@@ -77,7 +77,7 @@ class TwoDomainCallTest {
     return part;
   }
 
-  private RelayFilter filter(String options) throws IOException {
+  private RequestFilter filter(String options) throws IOException {
     var identity = new IdentityOptions();
     new CommandLine(identity)
         .registerConverter(InetSocketAddress.class, HostPort::parse)
@@ -86,7 +86,7 @@ class TwoDomainCallTest {
   }
 
   /** Returns a proxy whose own users are at this phone: as its upstream, if it has no registrar. */
-  private ProxyBuilder proxy(UdpPeer phone, RelayFilter filter) {
+  private ProxyBuilder proxy(UdpPeer phone, RequestFilter filter) {
     var proxy = SipProxy.builder().listen("udp://127.0.0.1:0").engine(engine).filter(filter);
     return engine == Engine.NETTY ? proxy.upstream("udp://" + phone.hostPort()) : proxy;
   }
@@ -260,7 +260,7 @@ class TwoDomainCallTest {
   @ParameterizedTest
   @CsvSource({"127.0.0.1, 1", "192.0.2.1, 0"})
   void aTrustedPeerIsSignedForOnlyIfNamed(String named, int signatures) throws IOException {
-    RelayFilter filter =
+    RequestFilter filter =
         filter(
             "--identity-key ~/example.com-ec.key --identity-cert ~/example.com-ec.pem"
                 + " --identity-cert-url https://example.com/c --identity-verify verstat"

@@ -7,13 +7,12 @@ import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.jainsip.header.StrictParserFactory;
 import dev.proxychain.jainsip.internal.AuthHeaderParser;
 import dev.proxychain.jainsip.internal.StrictMessageParser;
-import dev.proxychain.proxy.message.RawMessage;
-import dev.proxychain.proxy.message.RawRequest;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
 import gov.nist.javax.sip.message.SIPMessage;
 import gov.nist.javax.sip.parser.MessageParser;
 import gov.nist.javax.sip.parser.StringMsgParser;
 import io.pkts.buffer.Buffers;
-import io.pkts.packet.sip.SipMessage;
 import io.pkts.packet.sip.impl.SipParser;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -63,7 +62,7 @@ public class MessageBenchmark {
   /** The Netty engine's parser, with its checks, and then the binding's fields. */
   @Benchmark
   public void netty(Blackhole fields) throws MalformedException {
-    var request = (RawRequest) RawMessage.read(ByteBuffer.wrap(invite));
+    var request = (SipRequest) SipMessage.read(ByteBuffer.wrap(invite));
     if (request.problem() != null) {
       throw new MalformedException(request.problem());
     }
@@ -76,7 +75,7 @@ public class MessageBenchmark {
   /** The lazy parser of pkts.io, asked for the same fields. */
   @Benchmark
   public void pkts(Blackhole fields) throws IOException {
-    SipMessage request = SipParser.frame(Buffers.wrap(invite));
+    var request = SipParser.frame(Buffers.wrap(invite));
     fields.consume(request.getViaHeader());
     fields.consume(request.getCallIDHeader());
     fields.consume(request.getCSeqHeader());

@@ -4,15 +4,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.transport.SipThread;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.transport.Worker;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Calls a {@link RelayFilter}, which may throw, fail, or never complete. */
+/** Calls a {@link RequestFilter}, which may throw, fail, or never complete. */
 public final class Filtering {
   private static final Logger log = LoggerFactory.getLogger(Filtering.class);
   private static final long TIMEOUT_SECONDS = 10;
@@ -21,7 +21,7 @@ public final class Filtering {
 
   /** Gives {@code then} the result, or else the fallback, later on the SIP thread. */
   public static <T> void call(
-      SipThread thread, Supplier<CompletableFuture<T>> step, T fallback, Consumer<T> then) {
+      Worker thread, Supplier<CompletableFuture<T>> step, T fallback, Consumer<T> then) {
     var unused =
         completedFuture(step)
             .thenCompose(Supplier::get)

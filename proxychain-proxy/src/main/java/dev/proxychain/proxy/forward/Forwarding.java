@@ -3,7 +3,7 @@ package dev.proxychain.proxy.forward;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.message.HeldRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Sender;
 
 /** How admitted requests are sent on. The defaults are for a way that keeps no transactions. */
@@ -22,7 +22,7 @@ public interface Forwarding<R extends HeldRequest<R>> {
   }
 
   /** Answers through the request's transaction, and returns whether one was waiting for that. */
-  default boolean abort(R request, TransactionKey key, Ruling.Reply reply) {
+  default boolean abort(R request, TransactionKey key, RoutingDecision.Reply reply) {
     return false;
   }
 }

@@ -2,7 +2,7 @@ package dev.proxychain.proxy.forward;
 
 import dev.proxychain.RequestView;
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
 import java.util.List;
@@ -11,8 +11,9 @@ import java.util.concurrent.CompletableFuture;
 /** Whoever keeps track of registered phones. */
 public interface Registrations {
   /** Applies a REGISTER whole or not at all. Applying it again changes nothing more. */
-  CompletableFuture<Ruling.Reply> register(
-      RequestView request, Sender sender, Ruling.Register ruling) throws MalformedException;
+  CompletableFuture<RoutingDecision.Reply> register(
+      RequestView request, Sender sender, RoutingDecision.Register ruling)
+      throws MalformedException;
 
   /**
    * Notes the flow of a phone that an upstream has registered, to keep it alive for as long. Any

@@ -4,8 +4,8 @@ import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.HeldRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.Ruling;
-import dev.proxychain.proxy.routing.Standing;
+import dev.proxychain.proxy.routing.RoutingDecision;
+import dev.proxychain.proxy.routing.TrustLevel;
 import dev.proxychain.proxy.transport.Sender;
 import io.micrometer.core.instrument.Counter;
 import java.time.Duration;
@@ -22,7 +22,7 @@ public final class Replies {
   }
 
   /** Answers a request, unless it is an ACK. Any thread may call this. */
-  public void send(HeldRequest<?> request, Sender sender, Ruling.Reply reply) {
+  public void send(HeldRequest<?> request, Sender sender, RoutingDecision.Reply reply) {
     if (!"ACK".equals(request.method())) {
       counters.computeIfAbsent(reply.status(), this::counter).increment();
       parts.transports().send(sender.reply(), request.response(reply, parts.tags()));
@@ -34,13 +34,13 @@ public final class Replies {
   }
 
   /** Returns what stands in for the response of a target that cannot be sent to. */
-  public static Ruling.Reply unreachable(Admission admission, Target target, Peers peers) {
+  public static RoutingDecision.Reply unreachable(Admission admission, Target target, Peers peers) {
     if (peers.at(target.flow()) != null) {
-      return Ruling.Reply.unavailable(Duration.ofSeconds(5));
+      return RoutingDecision.Reply.unavailable(Duration.ofSeconds(5));
     }
     // RFC 5626 section 11.5: 430 lets a proxy try the phone's other flows. It is not for phones.
-    return admission.trusted() && admission.standing() != Standing.IN_DIALOG
-        ? new Ruling.Reply(430, "Flow Failed")
-        : new Ruling.Reply(480, "Temporarily Unavailable");
+    return admission.trusted() && admission.standing() != TrustLevel.IN_DIALOG
+        ? new RoutingDecision.Reply(430, "Flow Failed")
+        : new RoutingDecision.Reply(480, "Temporarily Unavailable");
   }
 }

@@ -9,13 +9,13 @@ import dev.proxychain.internal.table.RecentMap;
 import dev.proxychain.proxy.message.HeldRequest;
 import dev.proxychain.proxy.message.TopVia;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
-import dev.proxychain.proxy.routing.Standing;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
+import dev.proxychain.proxy.routing.TrustLevel;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Packet;
 import dev.proxychain.proxy.transport.Sender;
-import dev.proxychain.proxy.transport.SipThread;
+import dev.proxychain.proxy.transport.Worker;
 import io.micrometer.core.instrument.Counter;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -42,28 +42,29 @@ public final class Requests<R extends HeldRequest<R>> {
   private static final int MAX_RETRY_AFTER_SECONDS = 10;
   // Long enough for nearly any call. After that its connections need traffic to stay open.
   private static final Duration CALL_LENGTH = Duration.ofHours(4);
-  private static final Ruling.Reply TOO_LARGE = new Ruling.Reply(513, "Message Too Large");
-  private static final Optional<Ruling.Reply> FILTER_FAILED =
-      Optional.of(Ruling.Reply.unavailable(Duration.ofSeconds(5)));
+  private static final RoutingDecision.Reply TOO_LARGE =
+      new RoutingDecision.Reply(513, "Message Too Large");
+  private static final Optional<RoutingDecision.Reply> FILTER_FAILED =
+      Optional.of(RoutingDecision.Reply.unavailable(Duration.ofSeconds(5)));
 
   private final EngineParts parts;
-  private final SipThread thread;
+  private final Worker thread;
   private final Replies replies;
   private final Forwarding<R> forwarding;
   private final WaitingRoom waiting;
   // A re-INVITE keeps its To tag, so the ACK of our refusal cannot be told by that.
   private final RecentMap<TransactionKey, Boolean> refusedReInvites = new RecentMap<>(4096);
-  private final Map<Standing, Counter> forwarded = new EnumMap<>(Standing.class);
+  private final Map<TrustLevel, Counter> forwarded = new EnumMap<>(TrustLevel.class);
   private final Counter shed;
 
-  public Requests(EngineParts parts, SipThread thread, Replies replies, Forwarding<R> forwarding) {
+  public Requests(EngineParts parts, Worker thread, Replies replies, Forwarding<R> forwarding) {
     this.parts = parts;
     this.thread = thread;
     this.replies = replies;
     this.forwarding = forwarding;
     this.waiting = new WaitingRoom(thread.heapPart(4));
     this.shed = parts.metrics().counter("proxychain.proxy.shed");
-    for (Standing standing : Standing.values()) {
+    for (TrustLevel standing : TrustLevel.values()) {
       String tag = Syntax.lowerCase(standing.name());
       forwarded.put(standing, parts.metrics().counter("proxychain.proxy.forwarded", "as", tag));
     }
@@ -85,7 +86,7 @@ public final class Requests<R extends HeldRequest<R>> {
     if (packet.oversized()) {
       replies.send(request, sender, TOO_LARGE);
     } else if (problem != null) {
-      replies.send(request, sender, new Ruling.Reply(400, problem));
+      replies.send(request, sender, new RoutingDecision.Reply(400, problem));
     } else {
       if (via.alias()) {
         parts.transports().reuse(sender);
@@ -111,10 +112,10 @@ public final class Requests<R extends HeldRequest<R>> {
     }
   }
 
-  private Ruling.Reply shed() {
+  private RoutingDecision.Reply shed() {
     shed.increment();
     int seconds = ThreadLocalRandom.current().nextInt(MAX_RETRY_AFTER_SECONDS) + 1;
-    return Ruling.Reply.unavailable(Duration.ofSeconds(seconds));
+    return RoutingDecision.Reply.unavailable(Duration.ofSeconds(seconds));
   }
 
   /** New work is turned away first, so that calls in progress can go on and end. */
@@ -162,10 +163,10 @@ public final class Requests<R extends HeldRequest<R>> {
           parts.policy().decide(request, sender, bytes, thread), 0, ruling -> () -> actOn(ruling));
     }
 
-    private void actOn(Ruling ruling) throws MalformedException {
-      if (ruling instanceof Ruling.Reply reply) {
+    private void actOn(RoutingDecision ruling) throws MalformedException {
+      if (ruling instanceof RoutingDecision.Reply reply) {
         answer(reply);
-      } else if (ruling instanceof Ruling.Register register) {
+      } else if (ruling instanceof RoutingDecision.Register register) {
         register(register);
       } else if (ruling instanceof Admission admission) {
         parts.policy().rewriter().clean(request, admission);
@@ -177,7 +178,7 @@ public final class Requests<R extends HeldRequest<R>> {
       }
     }
 
-    private void register(Ruling.Register ruling) throws MalformedException {
+    private void register(RoutingDecision.Register ruling) throws MalformedException {
       long bytes = request.heapBytes();
       if (waiting.hasRoom(bytes, !ruling.account().isEmpty())) {
         whenDone(
@@ -190,7 +191,7 @@ public final class Requests<R extends HeldRequest<R>> {
     }
 
     private boolean isFiltered(Admission admission) {
-      return parts.filter() != RelayFilter.NONE
+      return parts.filter() != RequestFilter.NONE
           && !admission.isSpiral()
           && request.method().equals(key.method());
     }
@@ -203,7 +204,7 @@ public final class Requests<R extends HeldRequest<R>> {
       }
       // The filter gets a copy, which it may still be working on when its time is up.
       R copy = request.copy();
-      var refusal = new CompletableFuture<Optional<Ruling.Reply>>();
+      var refusal = new CompletableFuture<Optional<RoutingDecision.Reply>>();
       whenDone(
           refusal,
           bytes,
@@ -221,7 +222,7 @@ public final class Requests<R extends HeldRequest<R>> {
       requireNonNull(forwarded.get(admission.standing())).increment();
     }
 
-    private void answer(Ruling.Reply reply) {
+    private void answer(RoutingDecision.Reply reply) {
       if (request.method().equals("INVITE") && request.hasToTag()) {
         refusedReInvites.put(key, true);
       }
@@ -250,7 +251,7 @@ public final class Requests<R extends HeldRequest<R>> {
       try {
         step.run();
       } catch (MalformedException e) {
-        answer(new Ruling.Reply(400, e.problem()));
+        answer(new RoutingDecision.Reply(400, e.problem()));
       } catch (RuntimeException e) {
         // Not its message, which may quote the request.
         log.error(
@@ -263,7 +264,7 @@ public final class Requests<R extends HeldRequest<R>> {
     }
 
     private void fail() {
-      var reply = new Ruling.Reply(500, "Server Internal Error");
+      var reply = new RoutingDecision.Reply(500, "Server Internal Error");
       if (!forwarding.abort(request, key, reply)) {
         answer(reply);
       }

@@ -13,8 +13,8 @@ import dev.proxychain.internal.table.RecentMap;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.message.EditableRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Signs the requests that our own users send outside a dialog. */
-public final class SigningFilter implements RelayFilter {
+public final class SigningFilter implements RequestFilter {
   // A refusal comes within a round trip or a certificate fetch, so few need to be remembered.
   private static final int MAX_REMEMBERED = 8192;
   private static final Logger log = LoggerFactory.getLogger(SigningFilter.class);
@@ -52,7 +52,7 @@ public final class SigningFilter implements RelayFilter {
 
   private final IdentitySigner signer;
   private final TrustList vouchedPeers;
-  private final Outcomes outcomes;
+  private final IdentityMetrics outcomes;
   private final RecentMap<String, Sent> sentByIdentity = new RecentMap<>(MAX_REMEMBERED);
 
   /**
@@ -63,7 +63,7 @@ public final class SigningFilter implements RelayFilter {
   public SigningFilter(IdentitySigner signer, List<String> vouchedPeers, MeterRegistry metrics) {
     this.signer = signer;
     this.vouchedPeers = new TrustList(vouchedPeers);
-    this.outcomes = new Outcomes(metrics, "signing");
+    this.outcomes = new IdentityMetrics(metrics, "signing");
   }
 
   public boolean signsFor(Admission admission) {
@@ -72,9 +72,9 @@ public final class SigningFilter implements RelayFilter {
   }
 
   @Override
-  public CompletableFuture<Optional<Ruling.Reply>> filter(
+  public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
       EditableRequest request, Admission admission) {
-    if (!signsFor(admission) || !Outcomes.concerns(request, admission)) {
+    if (!signsFor(admission) || !IdentityMetrics.concerns(request, admission)) {
       return completedFuture(Optional.empty());
     }
     AuthenticatedUser user = admission.user();
@@ -82,11 +82,11 @@ public final class SigningFilter implements RelayFilter {
         .thenApply(result -> act(request, admission, result));
   }
 
-  private Optional<Ruling.Reply> act(
+  private Optional<RoutingDecision.Reply> act(
       EditableRequest request, Admission admission, SigningResult result) {
     if (result instanceof IdentityFailure failure) {
       outcomes.failed(failure, admission);
-      return Outcomes.reply(failure);
+      return IdentityMetrics.reply(failure);
     }
     if (result instanceof IdentityHeaders signed) {
       put(signed, request);

@@ -10,41 +10,41 @@ import dev.proxychain.identity.internal.passport.AddressMarks;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.message.EditableRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RelayFilter;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Verifies the requests that come from outside a dialog and not from our own users. */
-public final class VerifyingFilter implements RelayFilter {
+public final class VerifyingFilter implements RequestFilter {
   private final IdentityVerifier verifier;
   private final IdentityPolicy policy;
-  private final Outcomes outcomes;
+  private final IdentityMetrics outcomes;
 
   /** Creates a filter. The verifier stays the caller's to close. */
   public VerifyingFilter(IdentityVerifier verifier, IdentityPolicy policy, MeterRegistry metrics) {
     this.verifier = verifier;
     this.policy = policy;
-    this.outcomes = new Outcomes(metrics, "verification");
+    this.outcomes = new IdentityMetrics(metrics, "verification");
   }
 
   @Override
-  public CompletableFuture<Optional<Ruling.Reply>> filter(
+  public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
       EditableRequest request, Admission admission) {
-    if (admission.user() != null || !Outcomes.concerns(request, admission)) {
+    if (admission.user() != null || !IdentityMetrics.concerns(request, admission)) {
       return completedFuture(Optional.empty());
     }
     return verifier.verify(request).thenApply(verdict -> act(request, admission, verdict));
   }
 
-  private Optional<Ruling.Reply> act(
+  private Optional<RoutingDecision.Reply> act(
       EditableRequest request, Admission admission, IdentityVerdict verdict) {
     IdentityFailure refusal = policy.refusal(verdict).orElse(null);
     if (refusal != null) {
       outcomes.failed(refusal, admission);
-      return Outcomes.reply(refusal);
+      return IdentityMetrics.reply(refusal);
     }
     if (verdict instanceof IdentityFailure tolerated) {
       outcomes.failed(tolerated, admission);
@@ -55,7 +55,7 @@ public final class VerifyingFilter implements RelayFilter {
       mark(request, verdict);
       return Optional.empty();
     } catch (MalformedException e) {
-      return Optional.of(new Ruling.Reply(400, e.problem()));
+      return Optional.of(new RoutingDecision.Reply(400, e.problem()));
     }
   }
 

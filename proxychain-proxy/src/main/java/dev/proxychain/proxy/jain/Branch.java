@@ -3,7 +3,7 @@ package dev.proxychain.proxy.jain;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.proxy.locate.Target;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Branch implements ClientLeg.Observer {
   // 64 T1: what RFC 3261 section 9.1 allows a cancelled INVITE.
   private static final Duration WAIT_AFTER_CANCEL = Duration.ofSeconds(32);
-  private static final Ruling.Reply TIMEOUT = new Ruling.Reply(408, "Request Timeout");
+  private static final RoutingDecision.Reply TIMEOUT =
+      new RoutingDecision.Reply(408, "Request Timeout");
 
   private final Relay relay;
   private final ResponseContext context;

@@ -9,7 +9,7 @@ import dev.proxychain.proxy.forward.Responses;
 import dev.proxychain.proxy.forward.StatelessForwarding;
 import dev.proxychain.proxy.forward.Unreadable;
 import dev.proxychain.proxy.transport.Packet;
-import dev.proxychain.proxy.transport.SipThread;
+import dev.proxychain.proxy.transport.Worker;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ public final class JainEngine implements Consumer<Packet> {
   private final Unreadable unreadable;
 
   /** Creates an engine that forwards with transactions if it is {@code stateful}. */
-  public JainEngine(EngineParts parts, SipThread thread, boolean stateful, Timers timers) {
+  public JainEngine(EngineParts parts, Worker thread, boolean stateful, Timers timers) {
     var wire = new Wire(parts.transports(), thread, parts.tags());
     this.stack = new TransactionStack(thread, wire);
     var relay =

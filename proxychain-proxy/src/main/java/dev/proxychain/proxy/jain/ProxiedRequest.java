@@ -6,7 +6,7 @@ import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
 import dev.proxychain.proxy.message.HeldRequest;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import gov.nist.core.NameValue;
 import gov.nist.javax.sip.header.Via;
 import gov.nist.javax.sip.message.SIPRequest;
@@ -102,7 +102,7 @@ final class ProxiedRequest extends ProxiedMessage implements HeldRequest<Proxied
   }
 
   @Override
-  public byte[] response(Ruling.Reply reply, ResponseTags tags) {
+  public byte[] response(RoutingDecision.Reply reply, ResponseTags tags) {
     return Wire.encode(responseMessage(reply, tags));
   }
 
@@ -115,7 +115,7 @@ final class ProxiedRequest extends ProxiedMessage implements HeldRequest<Proxied
     return response;
   }
 
-  SIPResponse responseMessage(Ruling.Reply reply, ResponseTags tags) {
+  SIPResponse responseMessage(RoutingDecision.Reply reply, ResponseTags tags) {
     SIPResponse response = message().createResponse(reply.status(), reply.reason());
     if (message().getTo() != null && message().getToTag() == null) {
       response.setToTag(tags.tagFor(this));

@@ -1,16 +1,16 @@
 package dev.proxychain.proxy.jain;
 
 import dev.proxychain.proxy.locate.Peers;
-import dev.proxychain.proxy.routing.RelayFilter;
+import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.proxy.routing.Rewriter;
-import dev.proxychain.proxy.transport.SipThread;
+import dev.proxychain.proxy.transport.Worker;
 
 /** What the stateful forwarding of every request shares. */
 record Relay(
     TransactionStack stack,
     Wire wire,
-    SipThread thread,
+    Worker thread,
     Rewriter rewriter,
-    RelayFilter filter,
+    RequestFilter filter,
     Peers peers,
     Timers timers) {}

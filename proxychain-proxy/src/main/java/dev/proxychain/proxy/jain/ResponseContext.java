@@ -5,7 +5,7 @@ import dev.proxychain.proxy.forward.Filtering;
 import dev.proxychain.proxy.forward.Replies;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,7 +53,7 @@ final class ResponseContext {
       // Counting the branches tells apart two bindings that have the same URI and flow.
       relay.rewriter().address(copy, admission, target, branches.size());
     } catch (MalformedException e) {
-      failures.add(own(new Ruling.Reply(400, e.problem())));
+      failures.add(own(new RoutingDecision.Reply(400, e.problem())));
       return;
     }
     var branch = new Branch(relay, this, target, invite, resent);
@@ -83,7 +83,7 @@ final class ResponseContext {
     }
   }
 
-  void onFailure(Branch branch, Ruling.Reply standIn) {
+  void onFailure(Branch branch, RoutingDecision.Reply standIn) {
     onFailure(branch, own(standIn));
   }
 
@@ -92,7 +92,7 @@ final class ResponseContext {
   }
 
   /** A peer that rang without an answer is not out of order, so the next one is not tried. */
-  void onRingingTimeout(Ruling.Reply standIn) {
+  void onRingingTimeout(RoutingDecision.Reply standIn) {
     failures.add(own(standIn));
     answerIfDone();
   }
@@ -144,14 +144,16 @@ final class ResponseContext {
     }
     SIPResponse best =
         failures.isEmpty()
-            ? own(new Ruling.Reply(487, "Request Terminated"))
+            ? own(new RoutingDecision.Reply(487, "Request Terminated"))
             : BestResponse.of(failures);
     // A 503 from us would say that this proxy is out of order, for every request.
     server.respond(
-        best.getStatusCode() == 503 ? own(new Ruling.Reply(500, "Next Hop Unavailable")) : best);
+        best.getStatusCode() == 503
+            ? own(new RoutingDecision.Reply(500, "Next Hop Unavailable"))
+            : best);
   }
 
-  private SIPResponse own(Ruling.Reply reply) {
+  private SIPResponse own(RoutingDecision.Reply reply) {
     return relay.wire().response(request, reply);
   }
 }

@@ -1,6 +1,6 @@
 package dev.proxychain.proxy.jain;
 
-import dev.proxychain.proxy.transport.SipThread;
+import dev.proxychain.proxy.transport.Worker;
 import gov.nist.javax.sip.SipStackImpl;
 import gov.nist.javax.sip.stack.SIPStackTimerTask;
 import gov.nist.javax.sip.stack.timers.SipTimer;
@@ -10,9 +10,9 @@ import java.util.concurrent.Future;
 
 /** Runs JAIN-SIP's timers on the SIP thread, where they cannot race with messages. */
 final class SipThreadTimer implements SipTimer {
-  private final SipThread thread;
+  private final Worker thread;
 
-  SipThreadTimer(SipThread thread) {
+  SipThreadTimer(Worker thread) {
     this.thread = thread;
   }
 

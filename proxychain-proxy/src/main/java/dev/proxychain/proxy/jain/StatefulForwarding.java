@@ -9,7 +9,7 @@ import dev.proxychain.proxy.forward.StatelessForwarding;
 import dev.proxychain.proxy.forward.TransactionKey;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.Sender;
 
@@ -49,9 +49,10 @@ final class StatefulForwarding implements Forwarding<ProxiedRequest> {
       return transaction != null && transaction.absorb(request.message());
     }
     if (transaction == null) {
-      replies.send(request, sender, new Ruling.Reply(481, "Call/Transaction Does Not Exist"));
+      replies.send(
+          request, sender, new RoutingDecision.Reply(481, "Call/Transaction Does Not Exist"));
     } else {
-      replies.send(request, sender, new Ruling.Reply(200, "OK"));
+      replies.send(request, sender, new RoutingDecision.Reply(200, "OK"));
       transaction.cancel();
     }
     return true;
@@ -66,7 +67,7 @@ final class StatefulForwarding implements Forwarding<ProxiedRequest> {
   }
 
   @Override
-  public boolean abort(ProxiedRequest request, TransactionKey key, Ruling.Reply reply) {
+  public boolean abort(ProxiedRequest request, TransactionKey key, RoutingDecision.Reply reply) {
     ServerLeg transaction = relay.stack().server(key);
     if (transaction == null || transaction.isAnswered()) {
       return false;

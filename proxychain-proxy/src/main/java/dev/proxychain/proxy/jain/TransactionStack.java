@@ -2,7 +2,7 @@ package dev.proxychain.proxy.jain;
 
 import dev.proxychain.proxy.forward.TransactionKey;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.proxy.transport.SipThread;
+import dev.proxychain.proxy.transport.Worker;
 import gov.nist.javax.sip.EventWrapper;
 import gov.nist.javax.sip.ReleaseReferencesStrategy;
 import gov.nist.javax.sip.SipStackImpl;
@@ -26,7 +26,7 @@ final class TransactionStack extends SipStackImpl {
   private final Wire wire;
   private long heapBytes;
 
-  TransactionStack(SipThread thread, Wire wire) {
+  TransactionStack(Worker thread, Wire wire) {
     this.wire = wire;
     setTimer(new SipThreadTimer(thread));
     setConnectionLingerTimer(SECONDS_AFTER_ANSWER);

@@ -3,10 +3,10 @@ package dev.proxychain.proxy.jain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.sip.ResponseTags;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.proxy.transport.SipThread;
 import dev.proxychain.proxy.transport.Transports;
+import dev.proxychain.proxy.transport.Worker;
 import gov.nist.javax.sip.message.SIPMessage;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.util.Arrays;
@@ -14,10 +14,10 @@ import java.util.Arrays;
 /** Sends JAIN-SIP messages along flows. */
 final class Wire {
   private final Transports transports;
-  private final SipThread thread;
+  private final Worker thread;
   private final ResponseTags tags;
 
-  Wire(Transports transports, SipThread thread, ResponseTags tags) {
+  Wire(Transports transports, Worker thread, ResponseTags tags) {
     this.thread = thread;
     this.tags = tags;
     this.transports = transports;
@@ -48,7 +48,7 @@ final class Wire {
     transports.send(flow, encoded);
   }
 
-  SIPResponse response(ProxiedRequest request, Ruling.Reply reply) {
+  SIPResponse response(ProxiedRequest request, RoutingDecision.Reply reply) {
     return request.responseMessage(reply, tags);
   }
 }

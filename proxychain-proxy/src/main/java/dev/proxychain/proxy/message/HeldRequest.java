@@ -2,7 +2,7 @@ package dev.proxychain.proxy.message;
 
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.internal.table.Weighed;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,5 +25,5 @@ public interface HeldRequest<R extends HeldRequest<R>>
   R copy();
 
   /** Returns our own response, with a To tag from {@code tags} unless To has one. */
-  byte[] response(Ruling.Reply reply, ResponseTags tags);
+  byte[] response(RoutingDecision.Reply reply, ResponseTags tags);
 }

@@ -39,7 +39,7 @@ final class MessageParser {
     this.limit = position + message.remaining();
   }
 
-  RawMessage parse() throws MalformedException {
+  SipMessage parse() throws MalformedException {
     while (position < limit && (bytes[position] == '\r' || bytes[position] == '\n')) {
       position++;
     }
@@ -64,22 +64,22 @@ final class MessageParser {
     ByteBuffer body = ByteBuffer.allocate(0);
     long sequence = 0;
     try {
-      OneReading.require(head, via);
+      AmbiguityCheck.require(head, via);
       if (!isResponse) {
-        OneReading.requireAddresses(head);
+        AmbiguityCheck.requireAddresses(head);
       }
-      sequence = OneReading.sequence(head);
+      sequence = AmbiguityCheck.sequence(head);
       body = readBody();
     } catch (MalformedException e) {
       refuse(e.problem());
     }
     if (isResponse) {
       int status = readStatus(text);
-      return new RawResponse(status, firstLine, head, via, sequence, body, problem);
+      return new SipResponse(status, firstLine, head, via, sequence, body, problem);
     }
     String method = text.substring(0, Math.max(0, text.indexOf(' ')));
     String uri = readUri(text, method);
-    return new RawRequest(received, method, uri, firstLine, head, via, sequence, body, problem);
+    return new SipRequest(received, method, uri, firstLine, head, via, sequence, body, problem);
   }
 
   /** Moves past a line, and returns the position of its line end. */
@@ -221,7 +221,7 @@ final class MessageParser {
     if (!Syntax.isToken(method)
         || end < 0
         || !line.substring(end + 1).equalsIgnoreCase(VERSION)
-        || OneReading.hasUndecodable(line)) {
+        || AmbiguityCheck.hasUndecodable(line)) {
       refuse("Malformed first line");
       return "";
     }

@@ -17,7 +17,7 @@ record Via(TopVia top, List<String> parts, @Nullable String others, boolean ambi
 
   static Via parse(String header) throws MalformedException {
     // This header is written again, and its sender would not know it with other bytes.
-    if (OneReading.hasUndecodable(header)) {
+    if (AmbiguityCheck.hasUndecodable(header)) {
       throw new MalformedException("Malformed Via header");
     }
     int comma = Syntax.endOfPart(header, ',', 0);

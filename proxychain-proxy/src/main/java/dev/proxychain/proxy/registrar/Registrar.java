@@ -12,10 +12,10 @@ import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.forward.Registrations;
-import dev.proxychain.proxy.locate.Locations;
+import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Target;
-import dev.proxychain.proxy.routing.Ruling;
-import dev.proxychain.proxy.routing.Site;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Sender;
@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The registrar of RFC 3261 section 10.3, and the location service that it feeds. */
-public final class Registrar implements Locations, Registrations {
+public final class Registrar implements LocationService, Registrations {
   static final int MAX_CONTACTS = 10;
   static final int DEFAULT_EXPIRES = 3600;
   static final int MAX_EXPIRES = 7200;
@@ -37,31 +37,32 @@ public final class Registrar implements Locations, Registrations {
   private static final int MAX_TEXT = 1024;
   private static final Pattern EXPIRES = Pattern.compile("(?i)expires\\s*(=.*)?");
 
-  private final Site site;
+  private final ProxyConfig site;
   private final Bindings bindings;
   private final BiConsumer<Flow, Duration> keepOpen;
 
   /** Creates a registrar that tells {@code keepOpen} for how long each flow will be needed. */
-  public Registrar(Site site, Bindings bindings, BiConsumer<Flow, Duration> keepOpen) {
+  public Registrar(ProxyConfig site, Bindings bindings, BiConsumer<Flow, Duration> keepOpen) {
     this.site = site;
     this.bindings = bindings;
     this.keepOpen = keepOpen;
   }
 
   @Override
-  public CompletableFuture<Ruling.Reply> register(
-      RequestView request, Sender sender, Ruling.Register ruling) throws MalformedException {
+  public CompletableFuture<RoutingDecision.Reply> register(
+      RequestView request, Sender sender, RoutingDecision.Register ruling)
+      throws MalformedException {
     List<String> unsupported =
         RequestFields.optionTags(request, "Require").stream()
             .filter(tag -> !tag.equalsIgnoreCase("path"))
             .toList();
     if (!unsupported.isEmpty()) {
-      return completedFuture(Ruling.Reply.badExtension(unsupported));
+      return completedFuture(RoutingDecision.Reply.badExtension(unsupported));
     }
     SipUri to = SipUri.parse(RequestFields.to(request).uri());
     // An account has been checked against To, which may be an alias in any domain.
     if (ruling.account().isEmpty() && !site.realm().hasHost(to.host())) {
-      return completedFuture(new Ruling.Reply(404, "Not Found"));
+      return completedFuture(new RoutingDecision.Reply(404, "Not Found"));
     }
     String address = limited(site.addressOfRecord(to), "To");
     List<String> path = ruling.trusted() ? request.headers("Path") : List.of();
@@ -73,7 +74,7 @@ public final class Registrar implements Locations, Registrations {
     }
     for (Binding binding : requested) {
       if (updated.stream().anyMatch(old -> supersedes(old, binding))) {
-        return completedFuture(new Ruling.Reply(500, "Out Of Order"));
+        return completedFuture(new RoutingDecision.Reply(500, "Out Of Order"));
       }
       updated.removeIf(binding::isSameDevice);
       if (binding.expiresAtMillis() > bindings.nowMillis()) {
@@ -83,10 +84,10 @@ public final class Registrar implements Locations, Registrations {
     // A phone that restarts often leaves stale contacts, so the oldest give way to the new.
     List<Binding> kept = updated.subList(0, Math.min(MAX_CONTACTS, updated.size()));
     if (!bindings.hasRoom(address, kept)) {
-      return completedFuture(Ruling.Reply.unavailable(Duration.ofMinutes(1)));
+      return completedFuture(RoutingDecision.Reply.unavailable(Duration.ofMinutes(1)));
     }
     requested.forEach(this::keepFlowOpen);
-    Ruling.Reply reply = accepted(kept, path);
+    RoutingDecision.Reply reply = accepted(kept, path);
     return bindings.replace(address, kept).thenApply(written -> reply);
   }
 
@@ -95,7 +96,7 @@ public final class Registrar implements Locations, Registrations {
       RequestView request,
       Flow flow,
       List<String> pathLines,
-      Ruling.Register ruling,
+      RoutingDecision.Register ruling,
       List<Binding> existing)
       throws MalformedException {
     int expires = seconds(RequestFields.optional(request, "Expires"), DEFAULT_EXPIRES);
@@ -141,14 +142,14 @@ public final class Registrar implements Locations, Registrations {
         && old.isSameDevice(requested);
   }
 
-  private Ruling.Reply accepted(List<Binding> current, List<String> path) {
+  private RoutingDecision.Reply accepted(List<Binding> current, List<String> path) {
     List<Header> headers = new ArrayList<>();
     current.forEach(
         each -> headers.add(new Header("Contact", each.describe(bindings.nowMillis()))));
     path.forEach(line -> headers.add(new Header("Path", line)));
     // Phones set their clocks by it (RFC 3261 section 10.3, step 8).
     headers.add(new Header("Date", SipDate.format(bindings.nowMillis() / 1000)));
-    return new Ruling.Reply(200, "OK", headers);
+    return new RoutingDecision.Reply(200, "OK", headers);
   }
 
   @Override

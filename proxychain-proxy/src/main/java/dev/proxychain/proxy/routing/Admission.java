@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param loopMark recognises this request if it comes back unchanged
  */
 public record Admission(
-    Standing standing,
+    TrustLevel standing,
     @Nullable AuthenticatedUser user,
     Sender sender,
     boolean trusted,
@@ -27,7 +27,7 @@ public record Admission(
     DialogTokens.@Nullable Passage dialog,
     Envelope envelope,
     String loopMark)
-    implements Ruling {
+    implements RoutingDecision {
 
   /** Returns whether this proxy has admitted, cleaned and filtered the request once already. */
   public boolean isSpiral() {

@@ -21,10 +21,10 @@ final class Branches {
   private static final String SPIRAL_PARAMETER = "spiral";
   private static final String SPIRAL_KIND = "pcs1-";
 
-  private final Seal seal;
+  private final TokenSigner seal;
   private final Listeners listeners;
 
-  Branches(Seal seal, Listeners listeners) {
+  Branches(TokenSigner seal, Listeners listeners) {
     this.seal = seal;
     this.listeners = listeners;
   }
@@ -80,7 +80,7 @@ final class Branches {
    * Returns the Via parameter for a request that we send to ourselves. It stands apart from the
    * branch, which an INVITE and its CANCEL must share although their standings differ.
    */
-  String spiralParameter(Envelope request, Standing standing, String branch, String requestUri) {
+  String spiralParameter(Envelope request, TrustLevel standing, String branch, String requestUri) {
     byte[] name = standing.name().getBytes(UTF_8);
     ByteBuffer content = ByteBuffer.allocate(name.length).put(name);
     String token = seal.close(SPIRAL_KIND, content, spiralContext(request, branch, requestUri));
@@ -88,10 +88,10 @@ final class Branches {
   }
 
   /** Returns the standing that a spiral had on its last pass, or null if we did not send it. */
-  @Nullable Standing standingOfSpiral(Envelope request, String requestUri) {
+  @Nullable TrustLevel standingOfSpiral(Envelope request, String requestUri) {
     String[] context = spiralContext(request, request.viaParameter("branch"), requestUri);
     ByteBuffer content = seal.open(SPIRAL_KIND, request.viaParameter(SPIRAL_PARAMETER), context);
-    return content == null ? null : Standing.valueOf(UTF_8.decode(content).toString());
+    return content == null ? null : TrustLevel.valueOf(UTF_8.decode(content).toString());
   }
 
   private static String[] spiralContext(Envelope request, String branch, String requestUri) {

@@ -32,10 +32,10 @@ final class DialogTokens {
   /** A dialog as one of its requests crosses it. */
   record Passage(Hop from, Hop to, boolean fromCaller) {}
 
-  private final Seal seal;
+  private final TokenSigner seal;
   private final Listeners listeners;
 
-  DialogTokens(Seal seal, Listeners listeners) {
+  DialogTokens(TokenSigner seal, Listeners listeners) {
     this.seal = seal;
     this.listeners = listeners;
   }

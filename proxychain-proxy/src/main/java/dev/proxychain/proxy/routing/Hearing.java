@@ -12,7 +12,7 @@ import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
-import dev.proxychain.proxy.locate.Locations;
+import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.transport.Flow;
@@ -35,11 +35,12 @@ final class Hearing {
   private static final Set<String> SCHEMES = Set.of("sip", "sips", "tel", "urn");
   private static final Set<String> METHODS_WITH_RULES =
       Set.of("REGISTER", "INVITE", "ACK", "CANCEL");
-  private static final Ruling INVALID_TOKEN = new Ruling.Reply(403, "Invalid Route Token");
-  private static final Ruling NOT_FOUND = new Ruling.Reply(404, "Not Found");
+  private static final RoutingDecision INVALID_TOKEN =
+      new RoutingDecision.Reply(403, "Invalid Route Token");
+  private static final RoutingDecision NOT_FOUND = new RoutingDecision.Reply(404, "Not Found");
 
-  private final RelayPolicy policy;
-  private final Site site;
+  private final Router policy;
+  private final ProxyConfig site;
   private final RequestView request;
   private final Sender sender;
   private final Supplier<ByteBuffer> message;
@@ -54,7 +55,7 @@ final class Hearing {
   private @Nullable AuthenticatedUser user;
 
   Hearing(
-      RelayPolicy policy,
+      Router policy,
       RequestView request,
       Sender sender,
       Supplier<ByteBuffer> message,
@@ -74,35 +75,35 @@ final class Hearing {
     this.trusted = !sender.source().isLoopback() && site.peers().isTrusted(sender);
   }
 
-  CompletableFuture<Ruling> rule() throws MalformedException {
+  CompletableFuture<RoutingDecision> rule() throws MalformedException {
     if (envelope.is("OPTIONS") && routes.token().isEmpty() && isForProxyItself()) {
-      return completedFuture(new Ruling.Reply(200, "OK"));
+      return completedFuture(new RoutingDecision.Reply(200, "OK"));
     }
-    Ruling invalid = validate();
+    RoutingDecision invalid = validate();
     if (invalid != null) {
       return completedFuture(invalid);
     }
     if (envelope.is("REGISTER")) {
       return policy.authenticator == null
-          ? completedFuture(register(Standing.EXEMPT))
-          : authenticated(false, () -> register(Standing.AUTHENTICATED));
+          ? completedFuture(register(TrustLevel.EXEMPT))
+          : authenticated(false, () -> register(TrustLevel.AUTHENTICATED));
     }
     if (sender.source().isLoopback()) {
-      Standing before = policy.tokens.branches().standingOfSpiral(envelope, request.requestUri());
+      TrustLevel before = policy.tokens.branches().standingOfSpiral(envelope, request.requestUri());
       return completedFuture(before == null ? INVALID_TOKEN : route(before));
     }
     if (routes.hasDialogToken() && envelope.hasToTag()) {
       return inDialog();
     }
     if (trusted) {
-      return completedFuture(routes.hasPathToken() ? downPath() : route(Standing.TRUSTED));
+      return completedFuture(routes.hasPathToken() ? downPath() : route(TrustLevel.TRUSTED));
     }
     if (isInbound()) {
-      return completedFuture(route(Standing.INBOUND));
+      return completedFuture(route(TrustLevel.INBOUND));
     }
     return isChallenged()
-        ? authenticated(false, () -> route(Standing.AUTHENTICATED))
-        : completedFuture(route(Standing.EXEMPT));
+        ? authenticated(false, () -> route(TrustLevel.AUTHENTICATED))
+        : completedFuture(route(TrustLevel.EXEMPT));
   }
 
   private boolean isForProxyItself() {
@@ -110,32 +111,33 @@ final class Hearing {
   }
 
   /** The checks of RFC 3261 section 16.3 that come before authentication. */
-  private @Nullable Ruling validate() throws MalformedException {
+  private @Nullable RoutingDecision validate() throws MalformedException {
     String method = envelope.method();
     // A next hop that ignores case would take "register" for a REGISTER that escaped its rules.
     if (!METHODS_WITH_RULES.contains(method)
         && METHODS_WITH_RULES.contains(method.toUpperCase(Locale.ROOT))) {
-      return new Ruling.Reply(501, "Not Implemented");
+      return new RoutingDecision.Reply(501, "Not Implemented");
     }
     if (!SCHEMES.contains(target.scheme())) {
-      return new Ruling.Reply(416, "Unsupported URI Scheme");
+      return new RoutingDecision.Reply(416, "Unsupported URI Scheme");
     }
     if (Envelope.count(request, "Max-Forwards", Rewriter.INITIAL_MAX_FORWARDS) == 0) {
-      return new Ruling.Reply(483, "Too Many Hops");
+      return new RoutingDecision.Reply(483, "Too Many Hops");
     }
     if (Branches.hasLooped(request, loopMark)) {
-      return new Ruling.Reply(482, "Loop Detected");
+      return new RoutingDecision.Reply(482, "Loop Detected");
     }
     List<String> required =
         envelope.followsInvite() ? List.of() : RequestFields.optionTags(request, "Proxy-Require");
-    return required.isEmpty() ? null : Ruling.Reply.badExtension(required);
+    return required.isEmpty() ? null : RoutingDecision.Reply.badExtension(required);
   }
 
   private boolean isChallenged() {
     return policy.authenticator != null && policy.authenticator.covers(envelope.method());
   }
 
-  private CompletableFuture<Ruling> authenticated(boolean inDialog, Supplier<Ruling> then) {
+  private CompletableFuture<RoutingDecision> authenticated(
+      boolean inDialog, Supplier<RoutingDecision> then) {
     Arrival arrival = Arrival.from(sender.source().remote());
     arrival = sender.source().transport().isStream() ? arrival : arrival.asDatagram(message);
     return requireNonNull(policy.authenticator)
@@ -146,29 +148,29 @@ final class Hearing {
                 user = accepted.user();
                 return then.get();
               }
-              return Ruling.Reply.of((Verdict.Rejection) verdict);
+              return RoutingDecision.Reply.of((Verdict.Rejection) verdict);
             });
   }
 
-  private Ruling register(Standing standing) {
+  private RoutingDecision register(TrustLevel standing) {
     if (user != null) {
       policy.reconnections.registered(
           site.addressOfRecord(envelope.to()), user.username(), sender.reply());
     }
     List<Peer> upstreams = site.peers().upstreams();
     return upstreams.isEmpty()
-        ? new Ruling.Register(user == null ? "" : user.username(), trusted)
+        ? new RoutingDecision.Register(user == null ? "" : user.username(), trusted)
         : toPeers(standing, upstreams);
   }
 
-  private CompletableFuture<Ruling> inDialog() {
-    var crossing = Crossing.find(policy, envelope, routes, sender);
+  private CompletableFuture<RoutingDecision> inDialog() {
+    var crossing = DialogRoute.find(policy, envelope, routes, sender);
     if (crossing == null) {
       return completedFuture(INVALID_TOKEN);
     }
     DialogTokens.Hop from = crossing.passage().from();
-    Supplier<Ruling> onward =
-        () -> admit(Standing.IN_DIALOG, List.of(crossing.target()), false, crossing.passage());
+    Supplier<RoutingDecision> onward =
+        () -> admit(TrustLevel.IN_DIALOG, List.of(crossing.target()), false, crossing.passage());
     if (trusted || crossing.comesFromItsHop()) {
       return !trusted && from.challenged() && isChallenged()
           ? authenticated(true, onward)
@@ -191,9 +193,9 @@ final class Hearing {
     return true;
   }
 
-  private Ruling downPath() {
+  private RoutingDecision downPath() {
     Target phone = policy.tokens.paths().open(routes);
-    return phone == null ? INVALID_TOKEN : admit(Standing.TRUSTED, List.of(phone), false, null);
+    return phone == null ? INVALID_TOKEN : admit(TrustLevel.TRUSTED, List.of(phone), false, null);
   }
 
   // A From with no host, such as a number, may be one of our users' aliases.
@@ -215,13 +217,13 @@ final class Hearing {
   }
 
   private List<Target> phones() {
-    return policy.locations == Locations.NONE
+    return policy.locations == LocationService.NONE
         ? List.of()
         : policy.locations.find(site.addressOfRecord(target));
   }
 
   /** The operator's routes. What the sender put in Route counts for nothing. */
-  private Ruling route(Standing standing) {
+  private RoutingDecision route(TrustLevel standing) {
     List<Target> phones = phones();
     if (!phones.isEmpty()) {
       return admit(standing, phones, true, null);
@@ -229,22 +231,22 @@ final class Hearing {
     boolean ours = site.realm().hasHost(target.host());
     List<Peer> staticRoute = site.peers().routeFor(target.host(), ours);
     List<Peer> upstreams = site.peers().upstreams();
-    if (standing == Standing.INBOUND) {
+    if (standing == TrustLevel.INBOUND) {
       return NOT_FOUND;
     } else if (staticRoute != null) {
       return standing.mayUseStaticRoutes()
           ? toPeers(standing, staticRoute)
-          : new Ruling.Reply(403, "Relaying Not Allowed");
+          : new RoutingDecision.Reply(403, "Relaying Not Allowed");
     } else if (!upstreams.isEmpty() && !site.peers().isUpstream(sender)) {
       return toPeers(standing, upstreams);
     }
     return ours && upstreams.isEmpty()
-        ? new Ruling.Reply(480, "Temporarily Unavailable")
+        ? new RoutingDecision.Reply(480, "Temporarily Unavailable")
         : NOT_FOUND;
   }
 
   /** Lists the peers' addresses in order, with those that do not answer as the last resort. */
-  private Ruling toPeers(Standing standing, List<Peer> peers) {
+  private RoutingDecision toPeers(TrustLevel standing, List<Peer> peers) {
     List<Target> targets = new ArrayList<>();
     int up = 0;
     for (Peer peer : peers) {
@@ -254,12 +256,12 @@ final class Hearing {
       }
     }
     return targets.isEmpty()
-        ? Ruling.Reply.unavailable(Duration.ofSeconds(5))
+        ? RoutingDecision.Reply.unavailable(Duration.ofSeconds(5))
         : admit(standing, targets, false, null);
   }
 
-  private Ruling admit(
-      Standing standing,
+  private RoutingDecision admit(
+      TrustLevel standing,
       List<Target> targets,
       boolean forks,
       DialogTokens.@Nullable Passage dialog) {
@@ -269,10 +271,10 @@ final class Hearing {
             ? targets.stream().filter(to -> to.flow().transport() == Transport.TLS).toList()
             : targets;
     if (allowed.isEmpty()) {
-      return new Ruling.Reply(480, "SIPS Not Allowed");
+      return new RoutingDecision.Reply(480, "SIPS Not Allowed");
     }
     if (forks && allowed.size() > breadth) {
-      return new Ruling.Reply(440, "Max-Breadth Exceeded");
+      return new RoutingDecision.Reply(440, "Max-Breadth Exceeded");
     }
     return new Admission(
         standing, user, sender, trusted, allowed, forks, dialog, envelope, loopMark);

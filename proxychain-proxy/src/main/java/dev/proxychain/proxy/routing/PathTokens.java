@@ -13,10 +13,10 @@ final class PathTokens {
   static final String FAMILY = "pcp";
   private static final String KIND = FAMILY + "1-";
 
-  private final Seal seal;
+  private final TokenSigner seal;
   private final Listeners listeners;
 
-  PathTokens(Seal seal, Listeners listeners) {
+  PathTokens(TokenSigner seal, Listeners listeners) {
     this.seal = seal;
     this.listeners = listeners;
   }

@@ -20,17 +20,17 @@ public final class Rewriter {
   private static final Set<String> DIALOG_METHODS =
       Set.of("INVITE", "SUBSCRIBE", "REFER", "NOTIFY");
 
-  private final Site site;
+  private final ProxyConfig site;
   private final Tokens tokens;
   private final Predicate<String> isOwnCredentials;
 
-  Rewriter(Site site, Tokens tokens, Predicate<String> isOwnCredentials) {
+  Rewriter(ProxyConfig site, Tokens tokens, Predicate<String> isOwnCredentials) {
     this.site = site;
     this.tokens = tokens;
     this.isOwnCredentials = isOwnCredentials;
   }
 
-  /** Makes the changes that all targets share. Call it once, before a {@link RelayFilter}. */
+  /** Makes the changes that all targets share. Call it once, before a {@link RequestFilter}. */
   public void clean(EditableRequest request, Admission admission) throws MalformedException {
     int hopsLeft = Envelope.count(request, "Max-Forwards", INITIAL_MAX_FORWARDS + 1) - 1;
     request.replace("Max-Forwards", Integer.toString(hopsLeft));
@@ -81,7 +81,7 @@ public final class Rewriter {
     String branch = tokens.branches().issue(envelope, admission, target, attempt);
     String via = target.flow().listener().via(branch);
     if (target.flow().isLoopback()) {
-      Standing standing = admission.standing();
+      TrustLevel standing = admission.standing();
       via += tokens.branches().spiralParameter(envelope, standing, branch, request.requestUri());
     }
     request.prepend("Via", via);

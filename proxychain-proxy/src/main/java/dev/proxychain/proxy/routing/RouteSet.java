@@ -15,7 +15,7 @@ import java.util.List;
  */
 record RouteSet(String requestUri, List<String> values, String token) {
 
-  static RouteSet read(RequestView request, Site site) throws MalformedException {
+  static RouteSet read(RequestView request, ProxyConfig site) throws MalformedException {
     List<String> values = new ArrayList<>();
     for (String line : request.headers("Route")) {
       values.addAll(Syntax.split(line, ','));
@@ -74,7 +74,8 @@ record RouteSet(String requestUri, List<String> values, String token) {
   private static String tokenIn(SipUri uri) {
     String user = uri.user();
     boolean isToken =
-        Seal.isOfFamily(user, DialogTokens.FAMILY) || Seal.isOfFamily(user, PathTokens.FAMILY);
+        TokenSigner.isOfFamily(user, DialogTokens.FAMILY)
+            || TokenSigner.isOfFamily(user, PathTokens.FAMILY);
     return uri.isSip() && isToken ? user : "";
   }
 }

@@ -33,7 +33,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
   private final Channel channel;
   private final Flow flow;
   private final @Nullable Peer dialled;
-  private final SipThread sipThread;
+  private final Worker sipThread;
   private final Duration idleTimeout;
   private final Promise<Channel> usable;
   private final SendBudget.Share unsent;
@@ -47,7 +47,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
       Channel channel,
       Flow flow,
       @Nullable Peer dialled,
-      SipThread sipThread,
+      Worker sipThread,
       Limits limits,
       SendBudget budget) {
     this.channel = channel;

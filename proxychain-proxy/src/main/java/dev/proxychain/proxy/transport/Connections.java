@@ -30,13 +30,13 @@ final class Connections {
   private final Map<InetAddress, Integer> acceptedFrom = new HashMap<>();
   private final SendBudget budget = new SendBudget();
   private final ReceiveBudget unfinished = new ReceiveBudget();
-  private final SipThreads threads;
+  private final Workers threads;
   private final @Nullable TlsContexts tls;
   private final Limits limits;
   private final Counter refused;
   private int accepted;
 
-  Connections(SipThreads threads, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
+  Connections(Workers threads, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
     this.threads = threads;
     this.tls = tls;
     this.limits = limits;
@@ -114,7 +114,7 @@ final class Connections {
   }
 
   private Connection attach(Channel channel, Flow flow, @Nullable Peer dialled) {
-    SipThread thread = threads.serving(channel.eventLoop());
+    Worker thread = threads.serving(channel.eventLoop());
     var connection = new Connection(channel, flow, dialled, thread, limits, budget);
     if (flow.transport() == Transport.TLS) {
       TlsContexts contexts = requireNonNull(tls);

@@ -35,13 +35,12 @@ final class DatagramPort {
   private static final int MAX_NIO_READS_IN_A_TURN = 256;
 
   private final List<Channel> sockets = new ArrayList<>();
-  private final SipThreads threads;
+  private final Workers threads;
   private final int maxMessageBytes;
   private final InetSocketAddress address;
 
   /** Binds the port, which receives nothing before {@link #start}. */
-  DatagramPort(InetSocketAddress wanted, SipThreads threads, int maxMessageBytes)
-      throws IOException {
+  DatagramPort(InetSocketAddress wanted, Workers threads, int maxMessageBytes) throws IOException {
     this.threads = threads;
     this.maxMessageBytes = maxMessageBytes;
     List<EventLoop> loops = threads.datagramLoops();
@@ -128,9 +127,9 @@ final class DatagramPort {
 
   private final class Receiver extends SimpleChannelInboundHandler<DatagramPacket> {
     private final Listener listener;
-    private final SipThread thread;
+    private final Worker thread;
 
-    Receiver(Listener listener, SipThread thread) {
+    Receiver(Listener listener, Worker thread) {
       this.listener = listener;
       this.thread = thread;
     }

@@ -25,11 +25,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A proxy's sockets. What arrives goes to a {@link SipThread}, and sending never blocks. */
+/** A proxy's sockets. What arrives goes to a {@link Worker}, and sending never blocks. */
 public final class Transports {
   private final Map<Listener, DatagramPort> datagramPorts = new ConcurrentHashMap<>();
   private final List<Channel> streamPorts = new ArrayList<>();
-  private final SipThreads threads;
+  private final Workers threads;
   private final Peers peers;
   private final Limits limits;
   private final @Nullable TlsContexts tls;
@@ -37,7 +37,7 @@ public final class Transports {
 
   /** Creates a set of sockets that lasts until its threads are closed. */
   public Transports(
-      SipThreads threads,
+      Workers threads,
       Peers peers,
       @Nullable TlsFiles tlsFiles,
       Limits limits,

@@ -10,8 +10,8 @@ import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.TrustList;
-import dev.proxychain.proxy.routing.Ruling;
-import dev.proxychain.proxy.routing.Site;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Listener;
 import dev.proxychain.proxy.transport.Listeners;
@@ -57,7 +57,8 @@ class RegistrarTest {
     bindings = new Bindings(12, clock);
     bindings.keepIn(file(), LISTENERS);
     var peers = new Peers(List.of(), Map.of(), new TrustList(List.of()));
-    var site = new Site(new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers);
+    var site =
+        new ProxyConfig(new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers);
     registrar = new Registrar(site, bindings, (flow, time) -> {});
   }
 
@@ -77,13 +78,13 @@ class RegistrarTest {
     return contacts.length == 0 ? request : request.with("Contact", String.join(", ", contacts));
   }
 
-  private Ruling.Reply send(TextRequest request) throws MalformedException {
-    var ruling = new Ruling.Register("bob", trusted);
+  private RoutingDecision.Reply send(TextRequest request) throws MalformedException {
+    var ruling = new RoutingDecision.Register("bob", trusted);
     return registrar.register(request, Sender.of(FLOW, Set.of()), ruling).join();
   }
 
   private List<String> contactsAfter(TextRequest request) throws MalformedException {
-    Ruling.Reply reply = send(request);
+    RoutingDecision.Reply reply = send(request);
     assertThat(reply.status()).isEqualTo(200);
     assertThat(reply.headers()).contains(new Header("Date", SipDate.format(clock.millis() / 1000)));
     return reply.headers().stream()
@@ -137,7 +138,7 @@ class RegistrarTest {
 
     assertThat(send(register("<sip:b@h>", "<sip:a@h>;expires=0")).status()).isEqualTo(500);
     assertThat(send(register("<sip:b@h>").with("Require", "path, gruu")))
-        .isEqualTo(Ruling.Reply.badExtension(List.of("gruu")));
+        .isEqualTo(RoutingDecision.Reply.badExtension(List.of("gruu")));
     assertThat(targets()).containsExactly("sip:a@h");
   }
 

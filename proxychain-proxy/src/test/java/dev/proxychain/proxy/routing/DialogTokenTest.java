@@ -1,18 +1,18 @@
 package dev.proxychain.proxy.routing;
 
-import static dev.proxychain.proxy.routing.PolicyRig.ALICE;
-import static dev.proxychain.proxy.routing.PolicyRig.BOB;
-import static dev.proxychain.proxy.routing.PolicyRig.BOBS_CONTACT;
-import static dev.proxychain.proxy.routing.PolicyRig.PBX;
-import static dev.proxychain.proxy.routing.PolicyRig.STRANGER;
-import static dev.proxychain.proxy.routing.PolicyRig.TCP;
-import static dev.proxychain.proxy.routing.PolicyRig.edge;
-import static dev.proxychain.proxy.routing.PolicyRig.fromCallee;
-import static dev.proxychain.proxy.routing.PolicyRig.fromCaller;
-import static dev.proxychain.proxy.routing.PolicyRig.invite;
-import static dev.proxychain.proxy.routing.PolicyRig.registrar;
-import static dev.proxychain.proxy.routing.PolicyRig.request;
-import static dev.proxychain.proxy.routing.PolicyRig.udp;
+import static dev.proxychain.proxy.routing.RouterRig.ALICE;
+import static dev.proxychain.proxy.routing.RouterRig.BOB;
+import static dev.proxychain.proxy.routing.RouterRig.BOBS_CONTACT;
+import static dev.proxychain.proxy.routing.RouterRig.PBX;
+import static dev.proxychain.proxy.routing.RouterRig.STRANGER;
+import static dev.proxychain.proxy.routing.RouterRig.TCP;
+import static dev.proxychain.proxy.routing.RouterRig.edge;
+import static dev.proxychain.proxy.routing.RouterRig.fromCallee;
+import static dev.proxychain.proxy.routing.RouterRig.fromCaller;
+import static dev.proxychain.proxy.routing.RouterRig.invite;
+import static dev.proxychain.proxy.routing.RouterRig.registrar;
+import static dev.proxychain.proxy.routing.RouterRig.request;
+import static dev.proxychain.proxy.routing.RouterRig.udp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.proxy.transport.Flow;
@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class DialogTokenTest {
-  private final PolicyRig rig = registrar();
+  private final RouterRig rig = registrar();
   private final TextRequest call = rig.call();
 
   @Test
@@ -69,7 +69,7 @@ class DialogTokenTest {
     assertThat(rig.refusal(bye.replace("Call-ID: call-1", "Call-ID: call-2"), BOB)).isEqualTo(403);
     assertThat(rig.refusal(bye.replace("tag=a1", "tag=a2"), BOB)).isEqualTo(403);
     assertThat(rig.refusal(bye.replace("pcd1-", "pcd2-"), BOB)).isEqualTo(403);
-    assertThat(new PolicyRig(List.of(), false, "other key").refusal(bye, BOB)).isEqualTo(403);
+    assertThat(new RouterRig(List.of(), false, "other key").refusal(bye, BOB)).isEqualTo(403);
   }
 
   @Test
@@ -97,9 +97,9 @@ class DialogTokenTest {
 
     assertThat(rig.refusal(rig.signed("mallory", bye, STRANGER), STRANGER)).isEqualTo(403);
     assertThat(rig.refusal(bye, ALICE)).isEqualTo(407);
-    assertThat(rig.rule(fromCallee("ACK", call), neighbour)).isEqualTo(new Ruling.Drop());
+    assertThat(rig.rule(fromCallee("ACK", call), neighbour)).isEqualTo(new RoutingDecision.Drop());
     assertThat(rig.rule(bye, Sender.of(neighbour, Set.of(), "198.51.100.2", 40002, false)))
-        .isInstanceOf(Ruling.Reply.class);
+        .isInstanceOf(RoutingDecision.Reply.class);
     assertThat(rig.destinations(rig.signed("bob", bye, neighbour), neighbour))
         .containsExactly(ALICE);
   }
@@ -107,18 +107,18 @@ class DialogTokenTest {
   @Test
   void phoneThatHasMovedAndAuthenticatedIsTheHopFromThenOn() {
     Flow moved = udp("203.0.113.5", 41000);
-    assertThat(rig.rule(fromCallee("ACK", call), moved)).isEqualTo(new Ruling.Drop());
+    assertThat(rig.rule(fromCallee("ACK", call), moved)).isEqualTo(new RoutingDecision.Drop());
 
     rig.forwarded(rig.signed("bob", fromCallee("INVITE", call), moved), moved);
 
     assertThat(rig.destinations(fromCallee("ACK", call), moved)).containsExactly(ALICE);
     assertThat(rig.destinations(fromCaller("ACK", call), ALICE)).containsExactly(moved);
-    assertThat(rig.rule(fromCallee("ACK", call), STRANGER)).isEqualTo(new Ruling.Drop());
+    assertThat(rig.rule(fromCallee("ACK", call), STRANGER)).isEqualTo(new RoutingDecision.Drop());
   }
 
   @Test
   void exemptRequestOpensNoDialogForUnchallengedInvites() {
-    PolicyRig edge = edge("INVITE");
+    RouterRig edge = edge("INVITE");
     TextRequest subscribe =
         edge.forwarded(request("SUBSCRIBE", "alice", "sip:bob@example.com"), STRANGER);
     assertThat(edge.refusal(fromCaller("INVITE", subscribe), STRANGER)).isEqualTo(407);
@@ -152,7 +152,7 @@ class DialogTokenTest {
   @Test
   void phoneWhoseConnectionClosedIsReachedWhereItRegistersAgain() {
     var old = new Flow(TCP, ALICE.remote());
-    var fresh = new Flow(TCP, PolicyRig.address("198.51.100.1", 40009));
+    var fresh = new Flow(TCP, RouterRig.address("198.51.100.1", 40009));
     var elsewhere = new Flow(TCP, STRANGER.remote());
     TextRequest bye = fromCallee("BYE", rig.forwarded(rig.signed("alice", invite(), old), old));
     for (Flow flow : List.of(fresh, elsewhere)) {
@@ -170,7 +170,7 @@ class DialogTokenTest {
 
   @Test
   void upstreamThatLeavesTheDialogIsSkippedAndOneThatStaysIsNot() {
-    PolicyRig edge = edge();
+    RouterRig edge = edge();
     TextRequest register = edge.signed("bob", TextRequest.of("REGISTER", "bob", "r"), BOB);
     TextRequest returning =
         edge.call()

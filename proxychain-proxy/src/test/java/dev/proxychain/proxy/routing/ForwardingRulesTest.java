@@ -1,17 +1,17 @@
 package dev.proxychain.proxy.routing;
 
-import static dev.proxychain.proxy.routing.PolicyRig.ALICE;
-import static dev.proxychain.proxy.routing.PolicyRig.BOB;
-import static dev.proxychain.proxy.routing.PolicyRig.BOBS_CONTACT;
-import static dev.proxychain.proxy.routing.PolicyRig.PBX;
-import static dev.proxychain.proxy.routing.PolicyRig.SPARE_PBX;
-import static dev.proxychain.proxy.routing.PolicyRig.STRANGER;
-import static dev.proxychain.proxy.routing.PolicyRig.TRUSTED;
-import static dev.proxychain.proxy.routing.PolicyRig.edge;
-import static dev.proxychain.proxy.routing.PolicyRig.invite;
-import static dev.proxychain.proxy.routing.PolicyRig.registrar;
-import static dev.proxychain.proxy.routing.PolicyRig.request;
-import static dev.proxychain.proxy.routing.PolicyRig.udp;
+import static dev.proxychain.proxy.routing.RouterRig.ALICE;
+import static dev.proxychain.proxy.routing.RouterRig.BOB;
+import static dev.proxychain.proxy.routing.RouterRig.BOBS_CONTACT;
+import static dev.proxychain.proxy.routing.RouterRig.PBX;
+import static dev.proxychain.proxy.routing.RouterRig.SPARE_PBX;
+import static dev.proxychain.proxy.routing.RouterRig.STRANGER;
+import static dev.proxychain.proxy.routing.RouterRig.TRUSTED;
+import static dev.proxychain.proxy.routing.RouterRig.edge;
+import static dev.proxychain.proxy.routing.RouterRig.invite;
+import static dev.proxychain.proxy.routing.RouterRig.registrar;
+import static dev.proxychain.proxy.routing.RouterRig.request;
+import static dev.proxychain.proxy.routing.RouterRig.udp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** RFC 3261 sections 16.3, 16.6 and 16.11. */
 class ForwardingRulesTest {
-  private final PolicyRig rig = registrar();
+  private final RouterRig rig = registrar();
 
   @Test
   void maxForwardsIsCountedDownSuppliedAndEnforced() {
@@ -49,7 +49,8 @@ class ForwardingRulesTest {
         .isEqualTo(416);
     assertThat(rig.rule(invite().with("Proxy-Require", "a, b"), TRUSTED))
         .isEqualTo(
-            new Ruling.Reply(420, "Bad Extension", List.of(new Header("Unsupported", "a, b"))));
+            new RoutingDecision.Reply(
+                420, "Bad Extension", List.of(new Header("Unsupported", "a, b"))));
     assertThat(rig.refusal(invite().replace("1 INVITE", "1 ACK"), TRUSTED)).isEqualTo(400);
     assertThat(rig.refusal(invite().with("Route", "<sip:a"), TRUSTED)).isEqualTo(400);
   }
@@ -84,7 +85,7 @@ class ForwardingRulesTest {
 
   @Test
   void upstreamThatIsDownComesLast() {
-    PolicyRig edge = edge();
+    RouterRig edge = edge();
     edge.peers.upstreams().get(0).markUp(PBX, false);
     assertThat(edge.destinations(invite(), TRUSTED)).containsExactly(SPARE_PBX, PBX);
   }
@@ -101,7 +102,7 @@ class ForwardingRulesTest {
   @Test
   void responseGoesBackOnlyByOurViaAndOurMac() {
     String branch = branchOf(rig.call());
-    RelayPolicy restarted = registrar().policy;
+    Router restarted = registrar().policy;
 
     assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-1", 1)).isEqualTo(ALICE);
     assertThat(restarted.wayBack("192.0.2.9", 5060, branch, "call-1", 1)).isNull();

@@ -1,6 +1,6 @@
 package dev.proxychain.proxy.routing;
 
-import static dev.proxychain.proxy.routing.PolicyRig.address;
+import static dev.proxychain.proxy.routing.RouterRig.address;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.proxy.locate.Peers;
@@ -28,7 +28,7 @@ class PeersTest {
   @Test
   void trustedNameCountsOnlyForItsOwnFlowAndOnlyOverTls() {
     Peers overTls = routingEverythingTo(SBC, TO_SBC, "sbc.example.org");
-    Flow plain = PolicyRig.udp("10.3.0.1", 5060);
+    Flow plain = RouterRig.udp("10.3.0.1", 5060);
     Peers overUdp =
         routingEverythingTo(Endpoint.parse("udp://sbc.example.org"), plain, "sbc.example.org");
 

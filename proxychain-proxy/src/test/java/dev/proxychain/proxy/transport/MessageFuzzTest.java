@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.ResponseTags;
-import dev.proxychain.proxy.message.RawMessage;
-import dev.proxychain.proxy.message.RawRequest;
-import dev.proxychain.proxy.message.RawResponse;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.FuzzCases;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -27,7 +27,7 @@ class MessageFuzzTest extends FuzzCases {
 
   @Override
   protected boolean reads(byte[] input) throws MalformedException {
-    RawMessage message = soundMessage(input);
+    SipMessage message = soundMessage(input);
     frames(input, 7);
     if (message == null) {
       return false;
@@ -36,34 +36,34 @@ class MessageFuzzTest extends FuzzCases {
     assertThat(readAgain(forwarded).encode()).isEqualTo(forwarded);
     assertThat(frames(forwarded, forwarded.length))
         .containsExactly(new StreamFramer.Message(ByteBuffer.wrap(forwarded)));
-    if (message instanceof RawRequest request) {
+    if (message instanceof SipRequest request) {
       request.stamp("192.0.2.1", 5062);
       assertThat(readAgain(request.encode()).topVia().branch())
           .isEqualTo(request.topVia().branch());
-    } else if (message instanceof RawResponse response && response.hasSecondVia()) {
+    } else if (message instanceof SipResponse response && response.hasSecondVia()) {
       response.removeTopVia();
       assertThat(response.encode()).hasSizeLessThan(forwarded.length);
     }
     return true;
   }
 
-  private RawMessage soundMessage(byte[] input) {
-    RawMessage message;
+  private SipMessage soundMessage(byte[] input) {
+    SipMessage message;
     try {
-      message = RawMessage.read(ByteBuffer.wrap(input));
+      message = SipMessage.read(ByteBuffer.wrap(input));
     } catch (MalformedException dropped) {
       return null;
     }
-    if (message instanceof RawRequest request && request.problem() != null) {
-      byte[] refusal = request.response(new Ruling.Reply(400, request.problem()), tags);
+    if (message instanceof SipRequest request && request.problem() != null) {
+      byte[] refusal = request.response(new RoutingDecision.Reply(400, request.problem()), tags);
       // Text of the request must not end the refusal early.
       assertThat(new String(refusal, ISO_8859_1)).containsOnlyOnce("\r\n\r\n");
     }
     return message.problem() == null ? message : null;
   }
 
-  private static RawMessage readAgain(byte[] bytes) throws MalformedException {
-    RawMessage again = RawMessage.read(ByteBuffer.wrap(bytes));
+  private static SipMessage readAgain(byte[] bytes) throws MalformedException {
+    SipMessage again = SipMessage.read(ByteBuffer.wrap(bytes));
     assertThat(again.problem()).isNull();
     return again;
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a few bytes into a token that only this proxy can have made. A token is its kind, which
  * ends in a version, and then the bytes and their MAC in Base64.
  */
-final class Seal {
+final class TokenSigner {
   private static final int MAC_BYTES = 12;
   private static final int USUAL_INPUT_BYTES = 192;
   private static final int MIN_KEY_BYTES = 16;
@@ -25,7 +25,7 @@ final class Seal {
 
   private final byte[] markKey;
 
-  Seal(byte[] key) {
+  TokenSigner(byte[] key) {
     if (key.length < MIN_KEY_BYTES) {
       throw new IllegalArgumentException("A token key has at least 16 bytes");
     }

@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.proxychain.Authenticator;
 import dev.proxychain.RequestView;
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.proxy.locate.Locations;
+import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
 import java.nio.ByteBuffer;
@@ -16,15 +16,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a request is let through, and to where. A request that has no {@link Standing} is
- * challenged or refused, and goes nowhere. Thread-safe. Of a call it remembers only that a phone
+ * Decides whether a request is let through, and to where. A request that has no {@link TrustLevel}
+ * is challenged or refused, and goes nowhere. Thread-safe. Of a call it remembers only that a phone
  * has moved.
  */
-public final class RelayPolicy {
-  final Site site;
+public final class Router {
+  final ProxyConfig site;
   final Tokens tokens;
   final @Nullable Authenticator authenticator;
-  final Locations locations;
+  final LocationService locations;
   final boolean allowsInbound;
   final Reconnections reconnections;
   private final Rewriter rewriter;
@@ -37,11 +37,11 @@ public final class RelayPolicy {
    * @param allowsInbound whether other domains may reach registered phones
    * @param isConnected whether a TCP or TLS flow has an open connection
    */
-  public RelayPolicy(
-      Site site,
+  public Router(
+      ProxyConfig site,
       byte[] key,
       @Nullable Authenticator authenticator,
-      Locations locations,
+      LocationService locations,
       boolean allowsInbound,
       Predicate<Flow> isConnected) {
     this.site = site;
@@ -63,20 +63,24 @@ public final class RelayPolicy {
    *
    * @param message gives the bytes that arrived, by which a UDP retransmission is recognised
    */
-  public CompletableFuture<Ruling> decide(
+  public CompletableFuture<RoutingDecision> decide(
       RequestView request, Sender sender, Supplier<ByteBuffer> message, Executor executor) {
-    CompletableFuture<Ruling> ruling;
+    CompletableFuture<RoutingDecision> ruling;
     try {
       ruling = new Hearing(this, request, sender, message, executor).rule();
     } catch (MalformedException e) {
-      ruling = completedFuture(new Ruling.Reply(400, e.problem()));
+      ruling = completedFuture(new RoutingDecision.Reply(400, e.problem()));
     } catch (RuntimeException e) {
       ruling = CompletableFuture.failedFuture(e);
     }
     boolean ack = request.method().equals("ACK");
     return ruling
-        .exceptionally(failure -> new Ruling.Reply(500, "Server Internal Error"))
-        .thenApply(result -> ack && result instanceof Ruling.Reply ? new Ruling.Drop() : result);
+        .exceptionally(failure -> new RoutingDecision.Reply(500, "Server Internal Error"))
+        .thenApply(
+            result ->
+                ack && result instanceof RoutingDecision.Reply
+                    ? new RoutingDecision.Drop()
+                    : result);
   }
 
   public Rewriter rewriter() {

@@ -12,22 +12,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param comesFromItsHop whether its sender is the hop that the token names for this direction
  */
-record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromItsHop) {
+record DialogRoute(DialogTokens.Passage passage, Target target, boolean comesFromItsHop) {
 
   /** Returns null if the top Route's token was not made for this request's dialog. */
-  static @Nullable Crossing find(
-      RelayPolicy policy, Envelope request, RouteSet routes, Sender sender) {
-    Crossing asCaller = follow(policy, request, routes, sender, true);
+  static @Nullable DialogRoute find(
+      Router policy, Envelope request, RouteSet routes, Sender sender) {
+    DialogRoute asCaller = follow(policy, request, routes, sender, true);
     if (asCaller != null && asCaller.comesFromItsHop) {
       return asCaller;
     }
     // The token fits both directions if the two ends happen to have the same tag.
-    Crossing asCallee = follow(policy, request, routes, sender, false);
+    DialogRoute asCallee = follow(policy, request, routes, sender, false);
     return asCallee != null && (asCaller == null || asCallee.comesFromItsHop) ? asCallee : asCaller;
   }
 
-  private static @Nullable Crossing follow(
-      RelayPolicy policy, Envelope request, RouteSet routes, Sender sender, boolean fromCaller) {
+  private static @Nullable DialogRoute follow(
+      Router policy, Envelope request, RouteSet routes, Sender sender, boolean fromCaller) {
     DialogTokens tokens = policy.tokens.dialogs();
     Peers peers = policy.site.peers();
     DialogTokens.Passage first = tokens.open(routes.token(), request, fromCaller);
@@ -49,7 +49,7 @@ record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromIt
       rest = rest.next();
     }
     Flow back = flowTo(first.from(), request.from(), request, policy);
-    return new Crossing(
+    return new DialogRoute(
         new DialogTokens.Passage(first.from(), to, fromCaller),
         new Target(
             flowTo(to, request.to(), request, policy), routes.requestUri(), rest.values(), ""),
@@ -57,7 +57,7 @@ record Crossing(DialogTokens.Passage passage, Target target, boolean comesFromIt
   }
 
   private static Flow flowTo(
-      DialogTokens.Hop hop, SipUri address, Envelope request, RelayPolicy policy) {
+      DialogTokens.Hop hop, SipUri address, Envelope request, Router policy) {
     return policy.reconnections.flowTo(
         hop, () -> policy.site.addressOfRecord(address), request.callId());
   }

@@ -7,7 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.ResponseTags;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.stream.Stream;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RawMessageTest {
+class SipMessageTest {
   private static final String VIA = "SIP/2.0/UDP 192.0.2.1;branch=z9hG4bK1";
   private static final String INVITE =
       """
@@ -31,14 +31,14 @@ class RawMessageTest {
       \r
       body""";
 
-  private static RawMessage read(String text) throws MalformedException {
+  private static SipMessage read(String text) throws MalformedException {
     // In the middle of an array, as a slice of a larger buffer is.
     byte[] padded = ("pad" + text + "pad").getBytes(ISO_8859_1);
-    return RawMessage.read(ByteBuffer.wrap(padded).slice(3, text.length()));
+    return SipMessage.read(ByteBuffer.wrap(padded).slice(3, text.length()));
   }
 
-  private static RawRequest request(String text) throws MalformedException {
-    return (RawRequest) read(text);
+  private static SipRequest request(String text) throws MalformedException {
+    return (SipRequest) read(text);
   }
 
   private static String text(byte[] bytes) {
@@ -121,7 +121,7 @@ class RawMessageTest {
   void stampReplacesWhatTheSenderClaimedInTheFirstValueOnly() throws MalformedException {
     String second = "SIP/2.0/UDP b;rport;received=192.0.2.9";
     String first = "SIP / 2.0 / TLS\r\n [::1] : 5061 ; RECEIVED = x;rport=1;alias;branch = z9";
-    RawRequest request = request(INVITE.replace("Via: " + VIA, "v:" + first + "," + second));
+    SipRequest request = request(INVITE.replace("Via: " + VIA, "v:" + first + "," + second));
 
     request.stamp("192.0.2.2", 40_000);
 
@@ -134,8 +134,8 @@ class RawMessageTest {
 
   @Test
   void editsOfACopyLeaveTheOriginalAlone() throws MalformedException {
-    RawRequest original = request(INVITE);
-    RawRequest copy = original.copy();
+    SipRequest original = request(INVITE);
+    SipRequest copy = original.copy();
 
     copy.requestUri("sip:carol@example.com");
     copy.prepend("Via", "SIP/2.0/UDP proxy");
@@ -151,10 +151,12 @@ class RawMessageTest {
 
   @Test
   void aRefusalRepeatsNoLineThatCouldBeReadAsTwo() throws MalformedException {
-    RawRequest request = request(INVITE.replace("call\r\n", "call\rEvil: 1\r\n"));
+    SipRequest request = request(INVITE.replace("call\r\n", "call\rEvil: 1\r\n"));
 
     String response =
-        text(request.response(new Ruling.Reply(400, "Bad"), new ResponseTags(new SecureRandom())));
+        text(
+            request.response(
+                new RoutingDecision.Reply(400, "Bad"), new ResponseTags(new SecureRandom())));
 
     assertThat(response)
         .startsWith("SIP/2.0 400 Bad\r\nVia: " + VIA + "\r\n")
@@ -166,7 +168,7 @@ class RawMessageTest {
   @Test
   void aResponseLosesOnlyTheFirstValueOfAViaList() throws MalformedException {
     String ok = INVITE.replace("INVITE sip:bob@example.com SIP/2.0", "SIP/2.0 200");
-    var response = (RawResponse) read(ok.replace(VIA, "SIP/2.0/UDP proxy;x=\"a,b\" , " + VIA));
+    var response = (SipResponse) read(ok.replace(VIA, "SIP/2.0/UDP proxy;x=\"a,b\" , " + VIA));
 
     assertThat(response.hasSecondVia()).isTrue();
     response.removeTopVia();

@@ -14,12 +14,13 @@ import java.util.concurrent.CompletableFuture;
  * <p>Its methods must not block. The request is the filter's own until the result completes, on any
  * thread. If the result fails or is late, the request gets 503.
  */
-public interface RelayFilter {
+public interface RequestFilter {
   /** Lets every request pass as it is. */
-  RelayFilter NONE = (request, admission) -> completedFuture(Optional.empty());
+  RequestFilter NONE = (request, admission) -> completedFuture(Optional.empty());
 
   /** May change the request. Completes with a reply to refuse it, and empty to let it pass. */
-  CompletableFuture<Optional<Ruling.Reply>> filter(EditableRequest request, Admission admission);
+  CompletableFuture<Optional<RoutingDecision.Reply>> filter(
+      EditableRequest request, Admission admission);
 
   /**
    * Called by a stateful engine, at most once for each target, when that target answered 437 or

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** A thread that handles SIP messages one at a time, and the bounded queue in front of it. */
-public final class SipThread implements Executor {
+public final class Worker implements Executor {
   // Past the backlog, the rest of the queue is for responses and for calls in progress.
   private static final int CAPACITY_IN_BACKLOGS = 4;
   private static final int MIN_CAPACITY = 1024;
@@ -41,7 +41,7 @@ public final class SipThread implements Executor {
   private volatile Consumer<Packet> receiver = packet -> {};
 
   /** Takes how many such threads the proxy has, which share the heap. */
-  SipThread(EventExecutor thread, int handlers, int maxBacklog, Counter dropped) {
+  Worker(EventExecutor thread, int handlers, int maxBacklog, Counter dropped) {
     this.thread = thread;
     this.handlers = handlers;
     this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, Heap.part(8) / handlers);

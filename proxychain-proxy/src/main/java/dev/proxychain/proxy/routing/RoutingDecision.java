@@ -6,7 +6,8 @@ import java.time.Duration;
 import java.util.List;
 
 /** What an engine is to do with a request. */
-public sealed interface Ruling permits Admission, Ruling.Register, Ruling.Reply, Ruling.Drop {
+public sealed interface RoutingDecision
+    permits Admission, RoutingDecision.Register, RoutingDecision.Reply, RoutingDecision.Drop {
 
   /**
    * Hand it to the registrar.
@@ -14,10 +15,10 @@ public sealed interface Ruling permits Admission, Ruling.Register, Ruling.Reply,
    * @param account who authenticated; empty if the proxy authenticates nobody
    * @param trusted whether it came through a trusted peer, whose Path is then honoured
    */
-  record Register(String account, boolean trusted) implements Ruling {}
+  record Register(String account, boolean trusted) implements RoutingDecision {}
 
   /** Answer it. It goes no further. */
-  record Reply(int status, String reason, List<Header> headers) implements Ruling {
+  record Reply(int status, String reason, List<Header> headers) implements RoutingDecision {
     public Reply(int status, String reason) {
       this(status, reason, List.of());
     }
@@ -39,5 +40,5 @@ public sealed interface Ruling permits Admission, Ruling.Register, Ruling.Reply,
   }
 
   /** Ignore it: it is an ACK that goes nowhere, and an ACK has no response. */
-  record Drop() implements Ruling {}
+  record Drop() implements RoutingDecision {}
 }

@@ -4,7 +4,7 @@ import dev.proxychain.RequestView;
 import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.internal.table.RateLimit;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.runtime.HostPort;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Counts what a filter did with each request, and logs failures at a rate that is bounded. */
-final class Outcomes {
-  private static final Logger log = LoggerFactory.getLogger(Outcomes.class);
+final class IdentityMetrics {
+  private static final Logger log = LoggerFactory.getLogger(IdentityMetrics.class);
   private static final int LOG_BURST = 10;
 
   private final MeterRegistry metrics;
@@ -23,7 +23,7 @@ final class Outcomes {
   private final RateLimit<IdentityFailure.Kind> logged =
       new RateLimit<>(LOG_BURST, Duration.ofSeconds(1), 4 * IdentityFailure.Kind.values().length);
 
-  Outcomes(MeterRegistry metrics, String step) {
+  IdentityMetrics(MeterRegistry metrics, String step) {
     this.metrics = metrics;
     this.step = step;
   }
@@ -43,8 +43,8 @@ final class Outcomes {
     }
   }
 
-  static Optional<Ruling.Reply> reply(IdentityFailure failure) {
-    return Optional.of(new Ruling.Reply(failure.status(), failure.reason()));
+  static Optional<RoutingDecision.Reply> reply(IdentityFailure failure) {
+    return Optional.of(new RoutingDecision.Reply(failure.status(), failure.reason()));
   }
 
   /** Identity concerns the requests that open a call or stand alone. Tokens guard the rest. */

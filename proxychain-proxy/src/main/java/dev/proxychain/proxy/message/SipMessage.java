@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A message that has a Via. What is not edited is written as the very bytes that arrived. */
-public abstract sealed class RawMessage implements HeldMessage permits RawRequest, RawResponse {
+public abstract sealed class SipMessage implements HeldMessage permits SipRequest, SipResponse {
   final Head head;
   final Via via;
   final ByteBuffer content;
@@ -15,7 +15,7 @@ public abstract sealed class RawMessage implements HeldMessage permits RawReques
   private final long sequence;
   private final @Nullable String problem;
 
-  RawMessage(
+  SipMessage(
       ByteBuffer firstLine,
       Head head,
       Via via,
@@ -35,7 +35,7 @@ public abstract sealed class RawMessage implements HeldMessage permits RawReques
    *
    * @throws MalformedException if it has no readable Via, and so cannot even be refused
    */
-  public static RawMessage read(ByteBuffer bytes) throws MalformedException {
+  public static SipMessage read(ByteBuffer bytes) throws MalformedException {
     return new MessageParser(bytes).parse();
   }
 

@@ -1,7 +1,7 @@
 package dev.proxychain.proxy.routing;
 
 /** Why a request is let through, which limits where it may go. */
-public enum Standing {
+public enum TrustLevel {
   /** Its sender proved to be one of our users. */
   AUTHENTICATED,
   /** It comes from an upstream, or from a peer that the operator trusts. */

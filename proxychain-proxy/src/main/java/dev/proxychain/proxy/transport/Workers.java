@@ -19,14 +19,14 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /** A proxy's threads: those that read and write its sockets, and those that handle its messages. */
-public final class SipThreads implements AutoCloseable {
+public final class Workers implements AutoCloseable {
   private final EventExecutor own = new DefaultEventExecutor(new DefaultThreadFactory("sip", true));
-  private final Map<EventExecutor, SipThread> byLoop = new LinkedHashMap<>();
+  private final Map<EventExecutor, Worker> byLoop = new LinkedHashMap<>();
   private final EventLoopGroup datagramLoops;
   private final EventLoopGroup streamLoops;
-  private final SipThread timers;
+  private final Worker timers;
 
-  private SipThreads(
+  private Workers(
       EventLoopGroup datagramLoops,
       EventLoopGroup streamLoops,
       int maxBacklog,
@@ -34,22 +34,21 @@ public final class SipThreads implements AutoCloseable {
     this.datagramLoops = datagramLoops;
     this.streamLoops = streamLoops;
     Counter dropped = metrics.counter("proxychain.proxy.dropped", "cause", "queue_full");
-    this.timers = new SipThread(own, 1, maxBacklog, dropped);
+    this.timers = new Worker(own, 1, maxBacklog, dropped);
     if (datagramLoops.equals(streamLoops)) {
       List<EventLoop> loops = datagramLoops();
-      loops.forEach(
-          loop -> byLoop.put(loop, new SipThread(loop, loops.size(), maxBacklog, dropped)));
+      loops.forEach(loop -> byLoop.put(loop, new Worker(loop, loops.size(), maxBacklog, dropped)));
     }
-    List<SipThread> handlers = handlers();
+    List<Worker> handlers = handlers();
     Gauge.builder(
-            "proxychain.proxy.backlog", () -> handlers.stream().mapToInt(SipThread::backlog).sum())
+            "proxychain.proxy.backlog", () -> handlers.stream().mapToInt(Worker::backlog).sum())
         .register(metrics);
   }
 
   /** One thread handles all messages and timers, so that transactions need no locks. */
-  public static SipThreads single(int maxBacklog, MeterRegistry metrics) {
+  public static Workers single(int maxBacklog, MeterRegistry metrics) {
     // UDP has a thread to itself, so that a burst of TLS handshakes loses no datagrams.
-    return new SipThreads(
+    return new Workers(
         Sockets.loops("sip-udp", 1, Duration.ZERO),
         Sockets.loops("sip-stream", Runtime.getRuntime().availableProcessors(), Duration.ZERO),
         maxBacklog,
@@ -57,23 +56,23 @@ public final class SipThreads implements AutoCloseable {
   }
 
   /** Each message is handled by the event loop that read it, so that no other thread is woken. */
-  public static SipThreads onEventLoops(
+  public static Workers onEventLoops(
       int count, Duration batchInterval, int maxBacklog, MeterRegistry metrics) {
     EventLoopGroup loops = Sockets.loops("sip-edge", count, batchInterval);
-    return new SipThreads(loops, loops, maxBacklog, metrics);
+    return new Workers(loops, loops, maxBacklog, metrics);
   }
 
   /** Returns those that handle messages. All that comes over one flow goes to the same one. */
-  public List<SipThread> handlers() {
+  public List<Worker> handlers() {
     return byLoop.isEmpty() ? List.of(timers) : List.copyOf(byLoop.values());
   }
 
   /** Returns the one for periodic work. An event loop that has a timer sleeps at a higher cost. */
-  public SipThread timers() {
+  public Worker timers() {
     return timers;
   }
 
-  SipThread serving(EventLoop loop) {
+  Worker serving(EventLoop loop) {
     return byLoop.getOrDefault(loop, timers);
   }
 

@@ -10,7 +10,7 @@ import dev.proxychain.proxy.transport.Listeners;
  *
  * @param realm with the operator's domains and the listeners' hosts
  */
-public record Site(Realm realm, Listeners listeners, Peers peers) {
+public record ProxyConfig(Realm realm, Listeners listeners, Peers peers) {
 
   /** Returns whether the URI names this proxy, and not another port of its host. */
   public boolean isSelf(SipUri uri) {

@@ -8,13 +8,13 @@ import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.table.Weighed;
-import dev.proxychain.proxy.routing.Ruling;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A request that is read in place. */
-public final class RawRequest extends RawMessage implements HeldRequest<RawRequest> {
+public final class SipRequest extends SipMessage implements HeldRequest<SipRequest> {
   private static final ByteBuffer NO_BODY = ByteBuffer.allocate(0);
   private static final Field NO_LENGTH = Field.of("Content-Length", "0");
 
@@ -23,7 +23,7 @@ public final class RawRequest extends RawMessage implements HeldRequest<RawReque
   private final String method;
   private String uri;
 
-  RawRequest(
+  SipRequest(
       ByteBuffer received,
       String method,
       String uri,
@@ -40,8 +40,8 @@ public final class RawRequest extends RawMessage implements HeldRequest<RawReque
   }
 
   @Override
-  public RawRequest copy() {
-    return new RawRequest(
+  public SipRequest copy() {
+    return new SipRequest(
         received, method, uri, firstLine, head.copy(), via, sequence(), content, problem());
   }
 
@@ -125,7 +125,7 @@ public final class RawRequest extends RawMessage implements HeldRequest<RawReque
   }
 
   @Override
-  public byte[] response(Ruling.Reply reply, ResponseTags tags) {
+  public byte[] response(RoutingDecision.Reply reply, ResponseTags tags) {
     var answer = new Head();
     answer.appendAll("Via", head);
     echo("From", answer);

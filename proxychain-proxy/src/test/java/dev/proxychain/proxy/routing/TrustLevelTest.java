@@ -1,20 +1,20 @@
 package dev.proxychain.proxy.routing;
 
-import static dev.proxychain.proxy.routing.PolicyRig.ALICE;
-import static dev.proxychain.proxy.routing.PolicyRig.BOB;
-import static dev.proxychain.proxy.routing.PolicyRig.BOBS_CONTACT;
-import static dev.proxychain.proxy.routing.PolicyRig.GATEWAY;
-import static dev.proxychain.proxy.routing.PolicyRig.PBX;
-import static dev.proxychain.proxy.routing.PolicyRig.SPARE_PBX;
-import static dev.proxychain.proxy.routing.PolicyRig.STRANGER;
-import static dev.proxychain.proxy.routing.PolicyRig.TCP;
-import static dev.proxychain.proxy.routing.PolicyRig.TRUSTED;
-import static dev.proxychain.proxy.routing.PolicyRig.UDP;
-import static dev.proxychain.proxy.routing.PolicyRig.edge;
-import static dev.proxychain.proxy.routing.PolicyRig.invite;
-import static dev.proxychain.proxy.routing.PolicyRig.registrar;
-import static dev.proxychain.proxy.routing.PolicyRig.request;
-import static dev.proxychain.proxy.routing.PolicyRig.udp;
+import static dev.proxychain.proxy.routing.RouterRig.ALICE;
+import static dev.proxychain.proxy.routing.RouterRig.BOB;
+import static dev.proxychain.proxy.routing.RouterRig.BOBS_CONTACT;
+import static dev.proxychain.proxy.routing.RouterRig.GATEWAY;
+import static dev.proxychain.proxy.routing.RouterRig.PBX;
+import static dev.proxychain.proxy.routing.RouterRig.SPARE_PBX;
+import static dev.proxychain.proxy.routing.RouterRig.STRANGER;
+import static dev.proxychain.proxy.routing.RouterRig.TCP;
+import static dev.proxychain.proxy.routing.RouterRig.TRUSTED;
+import static dev.proxychain.proxy.routing.RouterRig.UDP;
+import static dev.proxychain.proxy.routing.RouterRig.edge;
+import static dev.proxychain.proxy.routing.RouterRig.invite;
+import static dev.proxychain.proxy.routing.RouterRig.registrar;
+import static dev.proxychain.proxy.routing.RouterRig.request;
+import static dev.proxychain.proxy.routing.RouterRig.udp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.sip.MalformedException;
@@ -30,12 +30,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** For each standing outside a dialog: where it lets a request go, and where it does not. */
-class StandingTest {
+class TrustLevelTest {
   private static final String PAI = "P-Asserted-Identity";
   private static final String ELSEWHERE = "<sip:203.0.113.9;lr>";
 
-  private final PolicyRig registrar = registrar();
-  private final PolicyRig edge = edge();
+  private final RouterRig registrar = registrar();
+  private final RouterRig edge = edge();
 
   @Test
   void authenticatedUserGoesByTheOperatorsRoutes() {
@@ -142,7 +142,7 @@ class StandingTest {
     assertThat(edge.refusal(abroad, new Flow(TCP, PBX.remote()))).isEqualTo(407);
     assertThat(edge.refusal(abroad, GATEWAY)).isEqualTo(407);
     assertThat(edge.rule(abroad, Sender.of(udp("10.0.0.1", 9), Set.of(), "10.0.0.1", 5060, false)))
-        .isInstanceOf(Ruling.Reply.class);
+        .isInstanceOf(RoutingDecision.Reply.class);
   }
 
   @Test
@@ -150,7 +150,7 @@ class StandingTest {
     assertThat(registrar.rule(invite(), Sender.of(STRANGER, Set.of("sbc.example.org"))))
         .isInstanceOf(Admission.class);
     assertThat(registrar.rule(invite(), Sender.of(STRANGER, Set.of(), "sbc.example.org", 0, true)))
-        .isInstanceOf(Ruling.Reply.class);
+        .isInstanceOf(RoutingDecision.Reply.class);
   }
 
   @Test
@@ -163,7 +163,7 @@ class StandingTest {
     assertThat(edge().destinations(call, SPARE_PBX)).containsExactly(BOB);
     assertThat(edge.refusal(call, STRANGER)).isEqualTo(407);
     assertThat(edge("BYE").destinations(call, STRANGER)).containsExactly(PBX, SPARE_PBX);
-    assertThat(new PolicyRig(List.of(PBX), false, "other key").refusal(call, PBX)).isEqualTo(403);
+    assertThat(new RouterRig(List.of(PBX), false, "other key").refusal(call, PBX)).isEqualTo(403);
     assertThat(edge.refusal(call.replace("pcp1-", "pcp2-"), PBX)).isEqualTo(403);
   }
 
@@ -175,12 +175,12 @@ class StandingTest {
     assertThat(edge("INVITE").refusal(register.replace("REGISTER", "register"), STRANGER))
         .isEqualTo(501);
     assertThat(registrar.rule(registrar.signed("bob", register, BOB), BOB))
-        .isEqualTo(new Ruling.Register("bob", false));
+        .isEqualTo(new RoutingDecision.Register("bob", false));
   }
 
   @Test
   void anotherDomainReachesOnlyRegisteredPhonesAndOnlyIfAllowed() {
-    var open = new PolicyRig(List.of(), true, "k");
+    var open = new RouterRig(List.of(), true, "k");
     TextRequest foreign =
         invite()
             .replace("alice@example.com", "eve@example.org")
@@ -194,7 +194,7 @@ class StandingTest {
                 foreign.replace("INVITE sip:bob@example.com", "INVITE sip:1@example.net"),
                 STRANGER))
         .isEqualTo(407);
-    assertThat(new PolicyRig(List.of(PBX), true, "k").refusal(foreign, STRANGER)).isEqualTo(407);
+    assertThat(new RouterRig(List.of(PBX), true, "k").refusal(foreign, STRANGER)).isEqualTo(407);
   }
 
   @ParameterizedTest
@@ -206,7 +206,7 @@ class StandingTest {
         "tel:+15550100"
       })
   void ourOwnNamesAreNeverAnotherDomain(String from) {
-    var open = new PolicyRig(List.of(), true, "k");
+    var open = new RouterRig(List.of(), true, "k");
     assertThat(open.refusal(invite().replace("sip:alice@example.com", from), STRANGER))
         .isEqualTo(407);
   }
@@ -231,7 +231,7 @@ class StandingTest {
     }
     for (String uri : List.of("sip:1@example.net", "sip:1@203.0.113.9")) {
       assertThat(registrar.rule(request("ACK", "alice", uri), STRANGER))
-          .isEqualTo(new Ruling.Drop());
+          .isEqualTo(new RoutingDecision.Drop());
       assertThat(registrar.refusal(request("CANCEL", "alice", uri), STRANGER)).isIn(403, 404);
     }
   }
@@ -257,7 +257,7 @@ class StandingTest {
 
   @Test
   void onlyADatagramMayBeRepeated() {
-    PolicyRig rig = registrar();
+    RouterRig rig = registrar();
     var connection = new Flow(TCP, ALICE.remote());
     TextRequest streamed = rig.signed("alice", invite(), connection);
     TextRequest datagram = rig.signed("alice", invite(), ALICE);
@@ -270,7 +270,7 @@ class StandingTest {
 
   @Test
   void callerWithOurCredentialsCannotPassAsAnotherDomain() {
-    var rig = new PolicyRig(List.of(), true, "k");
+    var rig = new RouterRig(List.of(), true, "k");
     TextRequest signed = rig.signed("alice", invite(), ALICE);
 
     assertThat(rig.refusal(signed.replace("alice@example.com>", "alice@example.org>"), ALICE))

@@ -4,10 +4,10 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A response that is read in place. */
-public final class RawResponse extends RawMessage implements HeldResponse {
+public final class SipResponse extends SipMessage implements HeldResponse {
   private final int status;
 
-  RawResponse(
+  SipResponse(
       int status,
       ByteBuffer firstLine,
       Head head,

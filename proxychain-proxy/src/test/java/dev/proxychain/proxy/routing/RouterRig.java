@@ -35,7 +35,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A policy with no sockets: Bob's phone, a static route, a trusted network, perhaps a PBX. */
-final class PolicyRig {
+final class RouterRig {
   static final Listener UDP = Listener.at(Transport.UDP, address("192.0.2.1", 5060));
   static final Listener TCP = Listener.at(Transport.TCP, address("192.0.2.1", 5060));
   static final Flow ALICE = udp("198.51.100.1", 40001);
@@ -49,13 +49,13 @@ final class PolicyRig {
 
   final Set<Flow> closed = new HashSet<>();
   final Peers peers;
-  final RelayPolicy policy;
+  final Router policy;
   final Map<String, List<Target>> registered = new HashMap<>();
 
-  PolicyRig(List<Flow> upstreams, boolean inbound, String key, String... methods) {
+  RouterRig(List<Flow> upstreams, boolean inbound, String key, String... methods) {
     peers =
         new Peers(
-            upstreams.stream().map(PolicyRig::endpoint).toList(),
+            upstreams.stream().map(RouterRig::endpoint).toList(),
             Map.of("example.net", List.of(endpoint(GATEWAY))),
             new TrustList(List.of("10.2.0.0/16", "sbc.example.org")));
     for (Peer peer : peers.all()) {
@@ -71,8 +71,8 @@ final class PolicyRig {
           "sip:bob@example.com", List.of(new Target(BOB, BOBS_CONTACT, List.of(), "bob")));
     }
     policy =
-        new RelayPolicy(
-            new Site(new Realm("example.com", hosts), listeners, peers),
+        new Router(
+            new ProxyConfig(new Realm("example.com", hosts), listeners, peers),
             key.repeat(16).getBytes(UTF_8),
             (methods.length == 0 ? settings : settings.onlyMethods(List.of(methods))).build(),
             address -> registered.getOrDefault(address, List.of()),
@@ -80,12 +80,12 @@ final class PolicyRig {
             flow -> !closed.contains(flow));
   }
 
-  static PolicyRig registrar(String... methods) {
-    return new PolicyRig(List.of(), false, "k", methods);
+  static RouterRig registrar(String... methods) {
+    return new RouterRig(List.of(), false, "k", methods);
   }
 
-  static PolicyRig edge(String... methods) {
-    return new PolicyRig(List.of(PBX, SPARE_PBX), false, "k", methods);
+  static RouterRig edge(String... methods) {
+    return new RouterRig(List.of(PBX, SPARE_PBX), false, "k", methods);
   }
 
   static InetSocketAddress address(String host, int port) {
@@ -109,11 +109,11 @@ final class PolicyRig {
     return TextRequest.of("INVITE", "alice", "call-1");
   }
 
-  Ruling rule(TextRequest request, Flow source) {
+  RoutingDecision rule(TextRequest request, Flow source) {
     return rule(request, Sender.of(source, Set.of()));
   }
 
-  Ruling rule(TextRequest request, Sender sender) {
+  RoutingDecision rule(TextRequest request, Sender sender) {
     return policy
         .decide(request, sender, () -> ByteBuffer.wrap(request.bytes()), Runnable::run)
         .join();
@@ -121,9 +121,9 @@ final class PolicyRig {
 
   /** Returns the status with which the request is turned away. */
   int refusal(TextRequest request, Flow source) {
-    Ruling ruling = rule(request, source);
-    assertThat(ruling).isInstanceOf(Ruling.Reply.class);
-    return ((Ruling.Reply) ruling).status();
+    RoutingDecision ruling = rule(request, source);
+    assertThat(ruling).isInstanceOf(RoutingDecision.Reply.class);
+    return ((RoutingDecision.Reply) ruling).status();
   }
 
   /** Returns where the request may go. */
@@ -134,7 +134,7 @@ final class PolicyRig {
   }
 
   Admission admitted(TextRequest request, Sender sender) {
-    Ruling ruling = rule(request, sender);
+    RoutingDecision ruling = rule(request, sender);
     assertThat(ruling).isInstanceOf(Admission.class);
     return (Admission) ruling;
   }
@@ -165,7 +165,7 @@ final class PolicyRig {
             .build()
             .begin("proxy");
     assertThat(refusal(request, source)).isIn(401, 407);
-    exchange.onChallenge(((Ruling.Reply) rule(request, source)).headers());
+    exchange.onChallenge(((RoutingDecision.Reply) rule(request, source)).headers());
     Header answer = exchange.credentials(request).get(0);
     return request.with(answer.name(), answer.value());
   }

@@ -9,7 +9,7 @@ import java.util.List;
  * Refuses headers that the next hop could read otherwise than we do. It gets the bytes and not our
  * reading of them, so a difference would let a request pass as one thing and act as another.
  */
-final class OneReading {
+final class AmbiguityCheck {
   // Of a Call-ID or a branch, which are kept in tables.
   private static final int MAX_IDENTIFIER = 1024;
   private static final long MAX_SEQUENCE = 0xffff_ffffL;
@@ -19,7 +19,7 @@ final class OneReading {
   private static final List<String> ADDRESSES =
       List.of("From", "To", "Contact", "Refer-To", "Route");
 
-  private OneReading() {}
+  private AmbiguityCheck() {}
 
   static void require(Head head, Via via) throws MalformedException {
     for (String name : REQUIRED) {
