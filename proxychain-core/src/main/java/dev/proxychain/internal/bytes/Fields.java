@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import javax.crypto.Mac;
 import org.bouncycastle.crypto.macs.SipHash;
+import org.bouncycastle.crypto.macs.SipHash128;
 import org.bouncycastle.crypto.params.KeyParameter;
 
 /** The protocol's {@code F(a, b, ...)}: each field as a 4-byte length, then its bytes. */
@@ -74,14 +76,9 @@ public final class Fields {
   }
 
   public byte[] sha256() {
-    return startSha256().digest();
-  }
-
-  /** Returns this thread's SHA-256 with the fields in it, for a last part too long to copy. */
-  public MessageDigest startSha256() {
     MessageDigest digest = Hashes.SHA_256.start();
     digest.update(buffer, 0, size);
-    return digest;
+    return digest.digest();
   }
 
   public byte[] hmacSha256(byte[] key) {
@@ -100,6 +97,23 @@ public final class Fields {
     hash.init(new KeyParameter(key));
     hash.update(buffer, 0, size);
     return hash.doFinal();
+  }
+
+  /** Returns a keyed hash of 128 bits over the fields and a last part that is too long to copy. */
+  public Bytes16 sipHash128(byte[] key, ByteBuffer last) {
+    var hash = new SipHash128();
+    hash.init(new KeyParameter(key));
+    hash.update(buffer, 0, size);
+    if (last.hasArray()) {
+      hash.update(last.array(), last.arrayOffset() + last.position(), last.remaining());
+    } else {
+      byte[] copy = new byte[last.remaining()];
+      last.get(last.position(), copy);
+      hash.update(copy, 0, copy.length);
+    }
+    byte[] result = new byte[Bytes16.LENGTH];
+    hash.doFinal(result, 0);
+    return Bytes16.of(result);
   }
 
   /** Returns the protocol's {@code MAC(key, ...)}: the first 16 bytes of HMAC-SHA-256. */

@@ -30,13 +30,13 @@ public final class Nonces {
   /** A nonce that this process made. */
   public record Nonce(int second, int serial) {}
 
-  private final Bytes16 key;
+  private final byte[] key;
   private final AtomicInteger lastSerial = new AtomicInteger();
   // Each slot: the serial (32 bits), its highest count (16), and which of the last 16 were seen.
   private final AtomicLongArray slots;
 
   public Nonces(int capacity, SecureRandom random) {
-    this.key = Bytes16.random(random);
+    this.key = Bytes16.random(random).toByteArray();
     this.slots = new AtomicLongArray(capacity);
   }
 
@@ -72,8 +72,7 @@ public final class Nonces {
         .eightBytes(lease.id())
         .eightBytes(stamp)
         .bytes(source.getAddress())
-        .mac(key)
-        .high();
+        .sipHash(key);
   }
 
   /** Uses up a count. Returns false if it was used before, or if that can no longer be told. */

@@ -60,9 +60,8 @@ public record NameAddress(String uri, List<String> parameters) {
   public @Nullable String parameter(String name) throws MalformedException {
     String found = null;
     for (String parameter : parameters) {
-      int equals = parameter.indexOf('=');
-      String key = equals < 0 ? parameter : parameter.substring(0, equals).trim();
-      if (key.equalsIgnoreCase(name)) {
+      if (isNamed(parameter, name)) {
+        int equals = parameter.indexOf('=');
         if (found != null) {
           throw new MalformedException("Repeated " + name + " parameter");
         }
@@ -70,6 +69,24 @@ public record NameAddress(String uri, List<String> parameters) {
       }
     }
     return found;
+  }
+
+  /** Returns the address without this parameter. */
+  public NameAddress without(String name) {
+    List<String> kept = new ArrayList<>(parameters);
+    kept.removeIf(parameter -> isNamed(parameter, name));
+    return new NameAddress(uri, List.copyOf(kept));
+  }
+
+  private static boolean isNamed(String parameter, String name) {
+    int end = name.length();
+    if (!parameter.regionMatches(true, 0, name, 0, end)) {
+      return false;
+    }
+    while (end < parameter.length() && parameter.charAt(end) <= ' ') {
+      end++;
+    }
+    return end == parameter.length() || parameter.charAt(end) == '=';
   }
 
   /** Returns the tag, which is empty if there is none. */

@@ -28,11 +28,15 @@ public final class RequestFields {
   }
 
   public static NameAddress from(RequestView request) throws MalformedException {
-    return NameAddress.parse(required(request, "From"));
+    return request instanceof ParsedAddresses parsed
+        ? parsed.from()
+        : NameAddress.parse(required(request, "From"));
   }
 
   public static NameAddress to(RequestView request) throws MalformedException {
-    return NameAddress.parse(required(request, "To"));
+    return request instanceof ParsedAddresses parsed
+        ? parsed.to()
+        : NameAddress.parse(required(request, "To"));
   }
 
   public static String callId(RequestView request) throws MalformedException {

@@ -11,10 +11,10 @@ import java.util.HexFormat;
  * what a request and its ACK share, so the ACK is recognised with nothing stored.
  */
 public final class ResponseTags {
-  private final Bytes16 key;
+  private final byte[] key;
 
   public ResponseTags(SecureRandom random) {
-    this.key = Bytes16.random(random);
+    this.key = Bytes16.random(random).toByteArray();
   }
 
   /** Returns the tag for a response to this request, even if the request is malformed. */
@@ -26,7 +26,7 @@ public final class ResponseTags {
     } catch (MalformedException e) {
       // The 400 still needs a tag, and the Call-ID alone gives a stable one.
     }
-    return HexFormat.of().toHexDigits(fields.mac(key).high());
+    return HexFormat.of().toHexDigits(fields.sipHash(key));
   }
 
   /** Returns whether this is the ACK of a response that bore one of these tags. */

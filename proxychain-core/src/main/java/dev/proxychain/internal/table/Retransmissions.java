@@ -4,11 +4,11 @@ import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.bytes.Fields;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 import java.security.SecureRandom;
 
 /**
- * The datagrams accepted in the last 32 s (64 T1), by a hash of the whole message and its source.
+ * The datagrams accepted in the last 32 s (64 T1), by a keyed hash of the whole message and its
+ * source.
  *
  * <p>The table has a fixed size and allocates nothing per message. When a bucket is full its oldest
  * entry goes, which costs that request a new challenge and can never let a replay in.
@@ -67,13 +67,13 @@ public final class Retransmissions {
     }
   }
 
-  // Secret, so that no sender can aim at the bucket of somebody else's request.
-  private final Bytes16 salt;
+  // Secret, so that no sender can aim at the hash or the bucket of somebody else's request.
+  private final byte[] key;
   private final Stripe[] stripes;
 
   public Retransmissions(int capacity, SecureRandom random) {
     int buckets = Math.max(1, capacity / ENTRIES_PER_BUCKET);
-    this.salt = Bytes16.random(random);
+    this.key = Bytes16.random(random).toByteArray();
     this.stripes = new Stripe[Math.min(MAX_STRIPES, buckets)];
     for (int n = 0; n < stripes.length; n++) {
       stripes[n] = new Stripe(buckets / stripes.length);
@@ -85,14 +85,10 @@ public final class Retransmissions {
    * credentials under several names, and which of them is checked changes as nonces age.
    */
   public Bytes16 fingerprint(String username, ByteBuffer message, InetSocketAddress source) {
-    MessageDigest sha256 =
-        Fields.of(username)
-            .bytes(salt)
-            .bytes(source.getAddress().getAddress())
-            .eightBytes(source.getPort())
-            .startSha256();
-    sha256.update(message.duplicate());
-    return Bytes16.of(sha256.digest());
+    return Fields.of(username)
+        .bytes(source.getAddress().getAddress())
+        .eightBytes(source.getPort())
+        .sipHash128(key, message);
   }
 
   public Stripe stripeOf(Bytes16 fingerprint) {
