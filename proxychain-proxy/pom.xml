@@ -40,6 +40,7 @@
     <dependency>
       <groupId>dev.proxychain</groupId>
       <artifactId>proxychain-jainsip</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

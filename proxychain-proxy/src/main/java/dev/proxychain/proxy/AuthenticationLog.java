@@ -8,7 +8,6 @@ import dev.proxychain.internal.log.Causes;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,7 +21,8 @@ final class AuthenticationLog implements AuthenticationListener {
   private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final MeterRegistry metrics;
-  private final Map<List<String>, Counter> verdicts = new ConcurrentHashMap<>();
+  // By scheme, and then by outcome.
+  private final Map<String, Map<String, Counter>> verdicts = new ConcurrentHashMap<>();
   private final Counter failedLogins;
   private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - QUIET_NANOS);
 
@@ -33,9 +33,7 @@ final class AuthenticationLog implements AuthenticationListener {
 
   @Override
   public void onVerdict(@Nullable Scheme scheme, Verdict verdict) {
-    verdicts
-        .computeIfAbsent(List.of(nameOf(scheme), outcomeOf(verdict)), this::counter)
-        .increment();
+    counter(nameOf(scheme), outcomeOf(verdict)).increment();
     if (verdict instanceof Verdict.Unavailable unavailable && unavailable.cause() != null) {
       long now = System.nanoTime();
       long last = lastWarning.get();
@@ -51,9 +49,15 @@ final class AuthenticationLog implements AuthenticationListener {
     log.warn("{}", failure);
   }
 
-  private Counter counter(List<String> labels) {
-    return metrics.counter(
-        "proxychain.proxy.authentications", "scheme", labels.get(0), "outcome", labels.get(1));
+  private Counter counter(String scheme, String outcome) {
+    Counter known = verdicts.getOrDefault(scheme, Map.of()).get(outcome);
+    if (known != null) {
+      return known;
+    }
+    Counter counter =
+        metrics.counter("proxychain.proxy.authentications", "scheme", scheme, "outcome", outcome);
+    verdicts.computeIfAbsent(scheme, first -> new ConcurrentHashMap<>()).put(outcome, counter);
+    return counter;
   }
 
   private static String nameOf(@Nullable Scheme scheme) {

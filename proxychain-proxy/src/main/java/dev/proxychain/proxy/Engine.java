@@ -1,43 +1,115 @@
 package dev.proxychain.proxy;
 
-import dev.proxychain.proxy.forward.EdgeEngine;
-import dev.proxychain.proxy.forward.EngineParts;
-import dev.proxychain.proxy.jain.JainEngine;
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.proxy.forward.FilterRunner;
+import dev.proxychain.proxy.forward.Forwarder;
+import dev.proxychain.proxy.forward.Replies;
+import dev.proxychain.proxy.forward.Rewriter;
+import dev.proxychain.proxy.forward.StatefulForwarder;
+import dev.proxychain.proxy.forward.StatelessForwarder;
+import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Peers;
+import dev.proxychain.proxy.locate.Probes;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.registrar.Bindings;
+import dev.proxychain.proxy.registrar.Registrar;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.routing.Router;
+import dev.proxychain.proxy.token.Tokens;
+import dev.proxychain.proxy.transaction.TimerWheel;
+import dev.proxychain.proxy.transaction.TransactionBudget;
+import dev.proxychain.proxy.transaction.TransactionLayer;
+import dev.proxychain.proxy.transport.Listeners;
 import dev.proxychain.proxy.transport.Packet;
+import dev.proxychain.proxy.transport.Transports;
 import dev.proxychain.proxy.transport.Worker;
 import dev.proxychain.proxy.transport.Workers;
+import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** What reads and writes a proxy's messages. The policy and the sockets are the same for both. */
-public enum Engine {
-  /** Has a registrar, transactions and forking, on one thread. */
-  JAIN,
-  /** A stateless edge in front of an upstream, on the threads that read the sockets. */
-  NETTY;
+/** The parts that handle messages. All workers share these, and each has pipelines of its own. */
+final class Engine {
+  final ProxyConfig config;
+  final Transports transports;
+  final Tokens tokens;
+  final Registrar registrar;
+  final Router router;
+  final Rewriter rewriter;
+  final Replies replies;
+  final Probes probes;
+  final TransactionBudget budget;
+  private final ProxyBuilder settings;
 
-  public static Engine named(String name) {
-    for (Engine engine : values()) {
-      if (engine.name().equalsIgnoreCase(name)) {
-        return engine;
+  Engine(
+      ProxyBuilder settings,
+      Listeners listeners,
+      Peers peers,
+      Transports transports,
+      Bindings bindings) {
+    List<String> hosts =
+        Stream.concat(settings.domains.stream(), listeners.hosts().stream()).toList();
+    Authenticator authenticator = authenticator(settings, hosts);
+    String realm =
+        authenticator == null ? requireNonNull(settings.openRealm) : authenticator.realm();
+    this.settings = settings;
+    this.config =
+        new ProxyConfig(new Realm(realm, hosts), listeners, peers, settings.allowsInbound);
+    this.transports = transports;
+    this.tokens = Tokens.under(settings.tokenKey, listeners);
+    this.registrar = new Registrar(config, bindings, transports::keepOpen);
+    LocationService locations = peers.upstreams().isEmpty() ? registrar : LocationService.NONE;
+    this.router = new Router(config, tokens, authenticator, locations, transports::isConnected);
+    this.rewriter = new Rewriter(config, tokens, authenticator);
+    this.replies = new Replies(transports, peers, settings.metrics);
+    this.probes = new Probes(peers.upstreams(), transports);
+    this.budget = new TransactionBudget(settings.limits);
+  }
+
+  private static @Nullable Authenticator authenticator(ProxyBuilder settings, List<String> hosts) {
+    return settings.authentication == null
+        ? settings.authenticator
+        : settings
+            .authentication
+            .domains(hosts)
+            .listener(new AuthenticationLog(settings.metrics))
+            .build();
+  }
+
+  /** Has the workers handle messages from now on. */
+  void runOn(Workers workers) {
+    for (Worker worker : workers.all()) {
+      var wheel = new TimerWheel(() -> System.nanoTime() / 1_000_000);
+      if (settings.stateful) {
+        workers.every(Duration.ofMillis(TimerWheel.TICK_MILLIS), worker, wheel::advance);
       }
+      worker.deliverTo(pipelinesOf(worker, wheel));
     }
-    throw new IllegalArgumentException("--engine is jain or netty");
   }
 
-  Workers threads(ProxyBuilder settings) {
-    int maxBacklog = settings.limits.maxBacklog();
-    return switch (this) {
-      case JAIN -> Workers.single(maxBacklog, settings.metrics);
-      case NETTY ->
-          Workers.onEventLoops(
-              settings.threads, settings.batchInterval, maxBacklog, settings.metrics);
-    };
-  }
-
-  Consumer<Packet> on(Worker thread, EngineParts parts, ProxyBuilder settings) {
-    return switch (this) {
-      case JAIN -> new JainEngine(parts, thread, settings.stateful, settings.timers);
-      case NETTY -> new EdgeEngine(parts, thread);
+  /** Returns what handles one worker's messages. */
+  Consumer<Packet> pipelinesOf(Worker worker, TimerWheel wheel) {
+    var filter = new FilterRunner(settings.filter, worker);
+    var stateless = new StatelessForwarder(rewriter, transports, replies);
+    Forwarder forwarder = stateless;
+    if (settings.stateful) {
+      var transactions = new TransactionLayer(transports, worker, wheel, settings.timers, budget);
+      forwarder = new StatefulForwarder(transactions, rewriter, filter, replies, stateless);
+    }
+    var requests = new RequestPipeline(this, worker, forwarder, filter, settings.metrics);
+    var responses = new ResponsePipeline(this, forwarder, settings.metrics);
+    return packet -> {
+      if (packet.message() instanceof SipRequest request) {
+        requests.receive(request, packet);
+      } else {
+        responses.receive((SipResponse) packet.message(), packet);
+      }
     };
   }
 }

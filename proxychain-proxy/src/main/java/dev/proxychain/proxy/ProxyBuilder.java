@@ -3,10 +3,10 @@ package dev.proxychain.proxy;
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.sip.Syntax;
-import dev.proxychain.proxy.jain.Timers;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.PeerResolver;
 import dev.proxychain.proxy.locate.TrustList;
-import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.TlsFiles;
@@ -48,10 +48,8 @@ public final class ProxyBuilder {
   @Nullable TlsFiles tls;
   @Nullable Path bindingsFile;
   byte[] tokenKey = Bytes16.random(new SecureRandom()).toByteArray();
-  Engine engine = Engine.JAIN;
-  // The other cores are for the kernel's work on packets, the JIT, the collector and signing.
-  int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-  Duration batchInterval = Duration.ofNanos(750_000);
+  int threads = Runtime.getRuntime().availableProcessors();
+  Duration batchInterval = Duration.ZERO;
   boolean stateful = true;
   boolean allowsInbound;
   RequestFilter filter = RequestFilter.NONE;
@@ -133,19 +131,14 @@ public final class ProxyBuilder {
     return this;
   }
 
-  public ProxyBuilder engine(Engine engine) {
-    this.engine = engine;
-    return this;
-  }
-
-  /** Sets how many threads the Netty engine has. The default is half of the cores. */
+  /** Sets how many workers handle messages. The default is one for each core. */
   public ProxyBuilder threads(int count) {
     require(count >= 1 && count <= 256, "--threads is from 1 to 256");
     this.threads = count;
     return this;
   }
 
-  /** Sets how often the Netty engine reads under steady traffic. Zero is at every arrival. */
+  /** Sets how often a thread reads under steady traffic. Zero, the default, is at every arrival. */
   public ProxyBuilder batchInterval(Duration interval) {
     require(
         !interval.isNegative() && interval.toMillis() <= 10, "--batch-micros is from 0 to 10000");
@@ -233,9 +226,7 @@ public final class ProxyBuilder {
     require(
         !allowsInbound || upstreams.isEmpty(),
         "--allow-inbound reaches only phones that register here, so it excludes --upstream");
-    require(
-        engine != Engine.NETTY || !upstreams.isEmpty(),
-        "--engine netty has no registrar, so it needs --upstream");
+
     return SipProxy.start(this);
   }
 

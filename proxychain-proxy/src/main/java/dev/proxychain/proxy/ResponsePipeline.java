@@ -1,70 +1,90 @@
-package dev.proxychain.proxy.forward;
+package dev.proxychain.proxy;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.forward.Assertions;
+import dev.proxychain.proxy.forward.Forwarder;
 import dev.proxychain.proxy.locate.Peers;
-import dev.proxychain.proxy.message.HeldResponse;
-import dev.proxychain.proxy.message.TopVia;
-import dev.proxychain.proxy.routing.Assertions;
+import dev.proxychain.proxy.message.HeaderName;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.message.Via;
+import dev.proxychain.proxy.transaction.ClientTransaction;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Packet;
 import dev.proxychain.proxy.transport.Sender;
 import io.micrometer.core.instrument.Counter;
-import java.util.function.Predicate;
+import io.micrometer.core.instrument.MeterRegistry;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The path of a response: it goes back only the way that its request came, and is screened. */
-public final class Responses<S extends HeldResponse> {
-  private static final Logger log = LoggerFactory.getLogger(Responses.class);
+/** The path of a response through one worker. It goes back only the way that its request came. */
+final class ResponsePipeline {
+  private static final Logger log = LoggerFactory.getLogger(ResponsePipeline.class);
 
-  private final EngineParts parts;
-  private final Predicate<S> takenByTransaction;
+  private final Engine engine;
+  private final Forwarder forwarder;
   private final Counter strays;
 
-  /** Creates a path that offers each response to the transactions before it forwards it itself. */
-  public Responses(EngineParts parts, Predicate<S> takenByTransaction) {
-    this.parts = parts;
-    this.takenByTransaction = takenByTransaction;
-    this.strays = parts.metrics().counter("proxychain.proxy.dropped", "cause", "stray_response");
+  ResponsePipeline(Engine engine, Forwarder forwarder, MeterRegistry metrics) {
+    this.engine = engine;
+    this.forwarder = forwarder;
+    this.strays = metrics.counter("proxychain.proxy.dropped", "cause", "stray_response");
   }
 
-  public void receive(S response, Packet packet) {
-    TopVia via = response.topVia();
-    String callId = response.callId();
-    int status = response.status();
-    Flow back =
-        parts.policy().wayBack(via.host(), via.port(), via.branch(), callId, response.sequence());
-    if (back == null && parts.probes().onResponse(callId, status)) {
-      return;
+  void receive(SipResponse response, Packet packet) {
+    if (!relay(response, packet)
+        && !engine.probes.onResponse(response.callId(), response.status())) {
+      strays.increment();
     }
+  }
+
+  /** Returns whether it answers a request that we forwarded, or a CANCEL of ours. */
+  private boolean relay(SipResponse response, Packet packet) {
+    Via via = response.via();
     // Only the answer to our own CANCEL has no Via but ours.
     boolean passesOn = response.hasSecondVia();
-    if (back == null
-        || status < 100
-        || status > 699
-        || !(passesOn || response.method().equals("CANCEL"))) {
-      strays.increment();
-      return;
+    if (response.status() < 100
+        || response.status() > 699
+        || !(passesOn || response.sequenceMethod().equals("CANCEL"))
+        || !engine.config.listeners().hasSentBy(via.host(), via.port())) {
+      return false;
     }
-    screen(response, parts.transports().responder(packet), back);
-    if (!takenByTransaction.test(response) && passesOn) {
+    ClientTransaction transaction = forwarder.transactionOf(response);
+    // A transaction has matched the whole branch, which leaves its MAC nothing to prove.
+    if (transaction != null && !needsScreening(response) && transaction.receive(response)) {
+      return true;
+    }
+    Flow back = engine.tokens.branches().wayBack(response);
+    if (back == null || (transaction == null && !forwarder.relaysWithoutTransaction(response))) {
+      return false;
+    }
+    if (needsScreening(response)) {
+      screen(response, engine.transports.responder(packet), back);
+      if (transaction != null && transaction.receive(response)) {
+        return true;
+      }
+    }
+    if (passesOn) {
       response.removeTopVia();
-      parts.transports().send(back, response.encode());
+      engine.transports.send(back, response.encode());
     }
+    return true;
+  }
+
+  private static boolean needsScreening(SipResponse response) {
+    return Assertions.areIn(response) || response.sequenceMethod().equals("REGISTER");
   }
 
   /** Applies the rules for assertions, and notes a registration that an upstream has accepted. */
-  private void screen(S response, Sender responder, Flow back) {
-    Peers peers = parts.site().peers();
+  private void screen(SipResponse response, Sender responder, Flow back) {
+    Peers peers = engine.config.peers();
     boolean trusted = responder.source().isLoopback() || peers.isTrusted(responder);
-    if (!trusted || (Assertions.isPrivate(response.headers("Privacy")) && !peers.isTrusted(back))) {
-      Assertions.HEADERS.forEach(response::remove);
+    if (!trusted || (Assertions.isPrivate(response) && !peers.isTrusted(back))) {
+      Assertions.removeFrom(response);
     }
-    if (trusted && response.status() / 100 == 2 && response.method().equals("REGISTER")) {
+    if (trusted && response.status() / 100 == 2 && response.sequenceMethod().equals("REGISTER")) {
       try {
-        parts
-            .registrations()
-            .registeredUpstream(back, response.headers("Contact"), response.headers("Expires"));
+        engine.registrar.registeredUpstream(
+            back, response.headers(HeaderName.CONTACT), response.headers(HeaderName.EXPIRES));
       } catch (MalformedException e) {
         log.warn("No keep-alives go to {}. The upstream's 200 is bad: {}", back, e.problem());
       }

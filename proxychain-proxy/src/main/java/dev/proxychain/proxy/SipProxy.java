@@ -1,29 +1,20 @@
 package dev.proxychain.proxy;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.proxychain.Authenticator;
-import dev.proxychain.internal.sip.Realm;
-import dev.proxychain.internal.sip.ResponseTags;
-import dev.proxychain.proxy.forward.EngineParts;
-import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.PeerResolver;
 import dev.proxychain.proxy.locate.Peers;
-import dev.proxychain.proxy.locate.Probes;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.Bindings;
 import dev.proxychain.proxy.registrar.KeepAlives;
-import dev.proxychain.proxy.registrar.Registrar;
 import dev.proxychain.proxy.routing.ProxyConfig;
-import dev.proxychain.proxy.routing.Router;
+import dev.proxychain.proxy.transaction.TransactionBudget;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Listener;
 import dev.proxychain.proxy.transport.Listeners;
 import dev.proxychain.proxy.transport.Transports;
-import dev.proxychain.proxy.transport.Worker;
 import dev.proxychain.proxy.transport.Workers;
 import dev.proxychain.runtime.file.FileErrors;
 import io.micrometer.core.instrument.Gauge;
@@ -31,8 +22,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.security.SecureRandom;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,8 +31,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -93,75 +80,37 @@ public final class SipProxy implements AutoCloseable {
     var peers = new Peers(settings.upstreams, settings.routes, new TrustList(settings.trusted));
     var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
     parts.push(bindings);
-    Workers threads = settings.engine.threads(settings);
-    parts.push(threads);
-    var transports = new Transports(threads, peers, settings.tls, settings.limits, metrics);
+    var workers =
+        new Workers(
+            settings.threads, settings.batchInterval, settings.limits.maxBacklog(), metrics);
+    parts.push(workers);
+    var transports =
+        new Transports(workers, peers::endpointAt, settings.tls, settings.limits, metrics);
+    // They close after the workers, or the sending of a last message would seem to fail.
+    parts.addLast(transports);
     Listeners listeners =
         ListenerPlan.open(settings.listeners, settings.advertised, peers, transports);
     if (settings.bindingsFile != null) {
       bindings.keepIn(settings.bindingsFile, listeners);
     }
 
-    List<String> hosts =
-        Stream.concat(settings.domains.stream(), listeners.hosts().stream()).toList();
-    Authenticator authenticator = authenticator(settings, hosts);
-    String realm =
-        authenticator == null ? requireNonNull(settings.openRealm) : authenticator.realm();
-    var site = new ProxyConfig(new Realm(realm, hosts), listeners, peers);
-    var registrar = new Registrar(site, bindings, transports::keepOpen);
-    LocationService locations = peers.upstreams().isEmpty() ? registrar : LocationService.NONE;
-    var probes = new Probes(peers.upstreams(), transports);
-    var policy =
-        new Router(
-            site,
-            settings.tokenKey,
-            authenticator,
-            locations,
-            settings.allowsInbound,
-            transports::isConnected);
-    var tags = new ResponseTags(new SecureRandom());
-    var shared =
-        new EngineParts(
-            site,
-            policy,
-            settings.filter,
-            registrar,
-            probes,
-            transports,
-            tags,
-            settings.limits,
-            metrics);
-    for (Worker thread : threads.handlers()) {
-      thread.deliverTo(settings.engine.on(thread, shared, settings));
-    }
-
-    parts.push(refreshInBackground(site, transports, settings.dns)::shutdownNow);
-    Worker timers = threads.timers();
-    Duration slice = settings.keepAliveInterval.dividedBy(KeepAlives.SLICES);
-    var unusedKeepAlives =
-        timers.every(slice, slice, new KeepAlives(bindings, transports::send)::visitNextSlice);
-    var unusedProbes =
-        timers.every(settings.probeInterval, settings.probeInterval, probes::nextRound);
-    measure(metrics, bindings, peers);
+    var engine = new Engine(settings, listeners, peers, transports, bindings);
+    engine.runOn(workers);
+    parts.push(refreshInBackground(engine.config, transports, settings.dns)::shutdownNow);
+    workers.every(
+        settings.keepAliveInterval.dividedBy(KeepAlives.SLICES),
+        new KeepAlives(bindings, transports::send)::visitNextSlice);
+    workers.every(settings.probeInterval, engine.probes::nextRound);
+    measure(metrics, workers, engine.budget, bindings, peers);
     transports.start();
     return listeners;
   }
 
-  private static @Nullable Authenticator authenticator(ProxyBuilder settings, List<String> hosts) {
-    return settings.authentication == null
-        ? settings.authenticator
-        : settings
-            .authentication
-            .domains(hosts)
-            .listener(new AuthenticationLog(settings.metrics))
-            .build();
-  }
-
   /** Keeps addresses and TLS files fresh. Each name has a thread, so a slow one delays no other. */
   private static ExecutorService refreshInBackground(
-      ProxyConfig site, Transports transports, PeerResolver.Dns dns) {
-    var resolver = new PeerResolver(site.listeners(), dns);
-    Collection<Peer> peers = site.peers().all();
+      ProxyConfig config, Transports transports, PeerResolver.Dns dns) {
+    var resolver = new PeerResolver(config.listeners(), dns);
+    Collection<Peer> peers = config.peers().all();
     var threads =
         Executors.newScheduledThreadPool(
             peers.size() + 1, new DefaultThreadFactory("sip-refresh", true));
@@ -185,7 +134,15 @@ public final class SipProxy implements AutoCloseable {
     var unused = threads.scheduleWithFixedDelay(task, REFRESH_SECONDS, REFRESH_SECONDS, SECONDS);
   }
 
-  private static void measure(MeterRegistry metrics, Bindings bindings, Peers peers) {
+  private static void measure(
+      MeterRegistry metrics,
+      Workers workers,
+      TransactionBudget budget,
+      Bindings bindings,
+      Peers peers) {
+    Gauge.builder("proxychain.proxy.backlog", workers::backlog).register(metrics);
+    Gauge.builder("proxychain.proxy.transactions", budget::serverTransactions).register(metrics);
+    Gauge.builder("proxychain.proxy.branches", budget::pendingClientTransactions).register(metrics);
     Gauge.builder("proxychain.proxy.bindings", bindings::count).register(metrics);
     for (Peer peer : peers.upstreams()) {
       Gauge.builder(

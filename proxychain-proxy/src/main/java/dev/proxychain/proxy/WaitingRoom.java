@@ -1,60 +1,66 @@
-package dev.proxychain.proxy.forward;
+package dev.proxychain.proxy;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
-import java.util.Map;
+import io.netty.util.collection.LongObjectHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The requests of one SIP thread that wait for a credential, a filter or the disk. */
+/** The requests of one worker that wait for a credential, a filter or the disk. */
 final class WaitingRoom {
   private static final class Place {
     long bytes;
-    @Nullable Runnable follower;
+    @Nullable Runnable cancel;
   }
 
-  private final Map<TransactionKey, Place> places = new HashMap<>();
+  // By transaction id. Only the worker uses it.
+  private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
+  private final AtomicLong heldBytes = new AtomicLong();
   private final long maxBytes;
-  private long heldBytes;
 
   WaitingRoom(long maxBytes) {
     this.maxBytes = maxBytes;
   }
 
-  boolean holds(TransactionKey key) {
-    return !places.isEmpty() && places.containsKey(key);
+  boolean holds(long id) {
+    return !places.isEmpty() && places.containsKey(id);
   }
 
   /** Half of the room is kept for our own users and their dialogs. */
   boolean hasRoom(long bytes, boolean known) {
-    return heldBytes + bytes <= (known ? maxBytes : maxBytes / 2);
+    return heldBytes.get() + bytes <= (known ? maxBytes : maxBytes / 2);
   }
 
-  void enter(TransactionKey key, long bytes) {
+  /**
+   * Counts a request that needs no place, or with a negative number its end. Any thread may call
+   * this.
+   */
+  void count(long bytes) {
+    heldBytes.addAndGet(bytes);
+  }
+
+  void enter(long id, long bytes) {
     var place = new Place();
-    places.put(key, place);
-    count(place, bytes);
+    place.bytes = bytes;
+    places.put(id, place);
+    count(bytes);
   }
 
-  /** Keeps one message for after the request with this key. Returns false if it has no room. */
-  boolean follow(TransactionKey key, long bytes, Runnable follower) {
-    Place place = requireNonNull(places.get(key));
-    if (place.follower == null && hasRoom(bytes, false)) {
-      place.follower = follower;
-      count(place, bytes);
+  /** Keeps a waiting INVITE's CANCEL for after it. Returns false if there is no room. */
+  boolean keepCancel(long id, long bytes, Runnable cancel) {
+    Place place = requireNonNull(places.get(id));
+    if (place.cancel == null && hasRoom(bytes, false)) {
+      place.cancel = cancel;
+      place.bytes += bytes;
+      count(bytes);
     }
-    return place.follower != null;
+    return place.cancel != null;
   }
 
-  /** Returns what is to follow the request. */
-  Runnable leave(TransactionKey key) {
-    Place place = requireNonNull(places.remove(key));
-    heldBytes -= place.bytes;
-    return place.follower == null ? () -> {} : place.follower;
-  }
-
-  private void count(Place place, long bytes) {
-    place.bytes += bytes;
-    heldBytes += bytes;
+  /** Returns what handles the CANCEL, if one has come. */
+  Runnable leave(long id) {
+    Place place = requireNonNull(places.remove(id));
+    count(-place.bytes);
+    return place.cancel == null ? () -> {} : place.cancel;
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Limits;
@@ -224,17 +224,17 @@ class ConnectionTest {
   void backlogIsShedBeforeAuthenticationAndServiceResumes() throws IOException {
     var release = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     var entered = new AtomicBoolean();
-    RequestFilter holdsTheSipThread =
+    RequestFilter holdsTheWorker =
         (request, admission) -> {
           entered.set(true);
           return completedFuture(release.join());
         };
-    lab.start(
-        lab.settings().limits(limits(2, Duration.ofHours(1), 5, 100)).filter(holdsTheSipThread));
+    lab.start(withTcp().limits(limits(2, Duration.ofHours(1), 5, 100)).filter(holdsTheWorker));
     NatPhone alice = lab.phone("alice");
     lab.phone("bob").registered();
     TextRequest answered = alice.answered(alice.request("REGISTER"));
-    alice.invite();
+    // Over a connection, so that the thread that it holds is not the one that reads UDP.
+    lab.phone("carol", connect()).invite();
     await().atMost(UdpPeer.PATIENCE).untilTrue(entered);
 
     List<TextRequest> burst = Stream.generate(() -> alice.request("MESSAGE")).limit(50).toList();

@@ -1,7 +1,6 @@
 package dev.proxychain.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.TextRequest;
@@ -22,13 +21,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The Netty engine in front of a PBX. The build runs this on epoll and again on NIO. */
+/** The stateless proxy in front of a PBX. The build runs this on epoll and again on NIO. */
 class EdgeTest {
   @RegisterExtension final Lab lab = new Lab();
   private final UdpPeer pbx = lab.peer();
 
   private ProxyBuilder edge() {
-    return lab.settings().engine(Engine.NETTY).upstream(Lab.url(pbx));
+    return lab.settings().stateless(true).upstream(Lab.url(pbx));
   }
 
   @Test
@@ -59,7 +58,6 @@ class EdgeTest {
         "l: 0\r\n",
         "X: a\nFrom: <sip:carol@example.com>\r\n",
         "X: a\rFrom: <sip:carol@example.com>\r\n",
-        "X: a\r\n \r\n",
         "P-Asserted-Identity\0: <sip:carol@example.com>\r\n"
       })
   void anAmbiguousLineAddedToAnAuthenticatedRequestGets400(String line) throws IOException {
@@ -115,7 +113,7 @@ class EdgeTest {
     listener.setSoTimeout((int) UdpPeer.PATIENCE.toMillis());
     lab.start(
         lab.settings()
-            .engine(Engine.NETTY)
+            .stateless(true)
             .listen("tcp://127.0.0.1:0")
             .upstream("tcp://127.0.0.1:" + listener.getLocalPort()));
     NatPhone alice = lab.phone("alice");
@@ -131,7 +129,7 @@ class EdgeTest {
   void unreachableUpstreamGets503() throws IOException {
     lab.start(
         lab.settings()
-            .engine(Engine.NETTY)
+            .stateless(true)
             .listen("tcp://127.0.0.1:0")
             .upstream("tcp://127.0.0.1:" + UdpPeer.freeAddress().getPort()));
     NatPhone alice = lab.phone("alice");
@@ -168,11 +166,5 @@ class EdgeTest {
     WireMessage cancel = pbx.take(message -> message.isRequest("CANCEL"));
     WireMessage first = pbx.take(message -> message.isRequest("INVITE"));
     assertThat(cancel.items("Via").get(0)).isEqualTo(first.items("Via").get(0));
-  }
-
-  @Test
-  void itNeedsAnUpstream() {
-    assertThatThrownBy(() -> lab.start(lab.settings().engine(Engine.NETTY)))
-        .hasMessageContaining("needs --upstream");
   }
 }

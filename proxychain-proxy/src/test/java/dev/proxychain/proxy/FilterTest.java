@@ -4,9 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.forward.RequestFilter;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
@@ -27,7 +27,7 @@ class FilterTest {
     return lab.phone("alice");
   }
 
-  private static void mark(EditableRequest request, String value) {
+  private static void mark(SipRequest request, String value) {
     try {
       request.replace("X-Mark", value);
     } catch (MalformedException e) {
@@ -81,13 +81,13 @@ class FilterTest {
             new RequestFilter() {
               @Override
               public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
-                  EditableRequest request, Admission admission) {
+                  SipRequest request, Admission admission) {
                 return RequestFilter.NONE.filter(request, admission);
               }
 
               @Override
               public CompletableFuture<Boolean> amendAfter(
-                  int status, String reason, EditableRequest request, Admission admission) {
+                  int status, String reason, SipRequest request, Admission admission) {
                 mark(request, "amended");
                 return completedFuture(true);
               }

@@ -8,7 +8,7 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.proxy.Flood.Bulk;
-import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.testing.TestIssuer;
@@ -31,17 +31,19 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fills each table with the default limits, in the small heap that the build gives its tests. */
 class FullTablesTest {
-  private static final String ENGINES_AND_BULKS =
+  private static final String STATELESS_AND_BULK =
       """
-      JAIN, NONE
-      JAIN, TEXT
-      JAIN, VIAS
-      NETTY, NONE
-      NETTY, TEXT
-      NETTY, PARAMETERS
+      false, NONE
+      false, TEXT
+      false, VIAS
+      false, PARAMETERS
+      true, NONE
+      true, TEXT
+      true, PARAMETERS
       """;
 
   @RegisterExtension final Lab lab = new Lab();
@@ -51,11 +53,11 @@ class FullTablesTest {
           .user("bob", Lab.PASSWORD)
           .user("carol", Lab.PASSWORD);
 
-  private ProxyBuilder settings(Engine engine, UdpPeer pbx) {
+  private ProxyBuilder settings(boolean stateless, UdpPeer pbx) {
     return lab.settings()
         .authentication(Authenticator.builder().credentials(issuer))
         .listen("tcp://127.0.0.1:0")
-        .engine(engine)
+        .stateless(stateless)
         .upstream(Lab.url(pbx));
   }
 
@@ -74,11 +76,11 @@ class FullTablesTest {
   }
 
   @ParameterizedTest
-  @CsvSource(textBlock = ENGINES_AND_BULKS)
-  void requestsThatWaitForASilentServerLeaveCachedUsersAlone(Engine engine, Bulk bulk)
+  @CsvSource(textBlock = STATELESS_AND_BULK)
+  void requestsThatWaitForASilentServerLeaveCachedUsersAlone(boolean stateless, Bulk bulk)
       throws IOException {
     UdpPeer pbx = lab.peer();
-    lab.start(settings(engine, pbx));
+    lab.start(settings(stateless, pbx));
     NatPhone alice = lab.phone("alice");
     alice.call(pbx);
     issuer.hold();
@@ -96,8 +98,8 @@ class FullTablesTest {
   }
 
   @ParameterizedTest
-  @CsvSource(textBlock = ENGINES_AND_BULKS)
-  void strangersThatWaitForAFilterLeaveRoomForOurUsers(Engine engine, Bulk bulk)
+  @CsvSource(textBlock = STATELESS_AND_BULK)
+  void strangersThatWaitForAFilterLeaveRoomForOurUsers(boolean stateless, Bulk bulk)
       throws IOException {
     UdpPeer pbx = lab.peer();
     var late = new CompletableFuture<Optional<RoutingDecision.Reply>>();
@@ -108,7 +110,7 @@ class FullTablesTest {
                 ? late
                 : completedFuture(Optional.empty());
     lab.start(
-        settings(engine, pbx)
+        settings(stateless, pbx)
             .authentication(
                 Authenticator.builder().credentials(issuer).onlyMethods(List.of("INVITE", "BYE")))
             .filter(slowForStrangers));
@@ -121,7 +123,7 @@ class FullTablesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"NONE", "TEXT", "VIAS"})
+  @EnumSource(Bulk.class)
   void transactionsThatNobodyAnswersLeaveRoomToEndACall(Bulk bulk) throws IOException {
     lab.start(
         lab.settings()
@@ -165,12 +167,12 @@ class FullTablesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void unfinishedMessagesAreRefusedBeforeTheyFillTheMemory(Engine engine) throws IOException {
+  @ValueSource(booleans = {false, true})
+  void unfinishedMessagesAreRefusedBeforeTheyFillTheMemory(boolean stateless) throws IOException {
     int size = 1 << 20;
     UdpPeer pbx = lab.peer();
     lab.start(
-        settings(engine, pbx)
+        settings(stateless, pbx)
             .limits(new Limits(size, 20_000, Duration.ofMinutes(5), 4096, 200_000)));
     TextRequest head =
         TextRequest.of("MESSAGE", "stranger", "big")
@@ -208,14 +210,17 @@ class FullTablesTest {
     UdpPeer pbx = lab.peer();
     var release = new CompletableFuture<Optional<RoutingDecision.Reply>>();
     var entered = new CompletableFuture<Boolean>();
-    RequestFilter holdsTheSipThread =
+    RequestFilter holdsTheWorker =
         (request, admission) -> {
           entered.complete(true);
           return completedFuture(release.join());
         };
-    lab.start(settings(Engine.JAIN, pbx).filter(holdsTheSipThread));
+    lab.start(settings(false, pbx).filter(holdsTheWorker));
     NatPhone alice = lab.phone("alice");
-    alice.invite();
+    var connection = lab.own(new Socket());
+    connection.connect(lab.lastListener());
+    // Over a connection, so that the thread that it holds is not the one that reads UDP.
+    lab.phone("carol", connection).invite();
     await().atMost(UdpPeer.PATIENCE).until(entered::isDone);
     Counter dropped =
         lab.metrics.get("proxychain.proxy.dropped").tag("cause", "queue_full").counter();
@@ -237,9 +242,9 @@ class FullTablesTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aMessageOfCountlessPartsIsRefusedUnread(Engine engine) throws IOException {
-    lab.start(settings(engine, lab.peer()));
+  @ValueSource(booleans = {false, true})
+  void aMessageOfCountlessPartsIsRefusedUnread(boolean stateless) throws IOException {
+    lab.start(settings(stateless, lab.peer()));
     NatPhone alice = lab.phone("alice");
     TextRequest many = alice.request("MESSAGE").with("Via", "a/b/c d" + ";a".repeat(2000));
 

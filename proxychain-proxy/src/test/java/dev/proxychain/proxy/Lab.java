@@ -42,6 +42,8 @@ public final class Lab implements AfterEachCallback {
     return SipProxy.builder()
         .listen("udp://127.0.0.1:" + port)
         .authentication(Authenticator.builder().credentials(issuer))
+        // With one worker, messages are handled in the order in which they were sent.
+        .threads(1)
         .tokenKey(new byte[16])
         .metrics(metrics);
   }

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-/** The Netty engine's parser against JAIN-SIP's, as a next hop that reads the bytes for itself. */
+/** The proxy's parser against JAIN-SIP's, as a next hop that reads the bytes for itself. */
 class ParserAgreementTest {
   private static final int ROUNDS = 20_000;
   private static final String TROUBLE = "\r\n\t \0\"\\<>,;:=@?%";
@@ -88,7 +88,7 @@ class ParserAgreementTest {
   }
 
   private static SipRequest byUs(String text) throws MalformedException {
-    var request = (SipRequest) SipMessage.read(ByteBuffer.wrap(text.getBytes(UTF_8)));
+    var request = (SipRequest) SipMessage.parse(text.getBytes(UTF_8));
     if (request.problem() != null) {
       throw new MalformedException(request.problem());
     }

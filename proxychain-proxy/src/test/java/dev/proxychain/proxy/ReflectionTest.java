@@ -11,7 +11,7 @@ import java.net.DatagramSocket;
 import java.util.List;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A datagram's source can be forged, so no answer to a stranger may be much larger than it. */
 class ReflectionTest {
@@ -21,9 +21,9 @@ class ReflectionTest {
   @RegisterExtension final Lab lab = new Lab();
 
   @ParameterizedTest
-  @EnumSource
-  void answersToStrangersDoNotGrow(Engine engine) throws IOException {
-    lab.start(lab.settings().engine(engine).upstream(Lab.url(lab.peer())));
+  @ValueSource(booleans = {false, true})
+  void answersToStrangersDoNotGrow(boolean stateless) throws IOException {
+    lab.start(lab.settings().stateless(stateless).upstream(Lab.url(lab.peer())));
     TextRequest plain =
         TextRequest.of("MESSAGE", "alice", "call").replace(";branch", ";rport;branch");
 

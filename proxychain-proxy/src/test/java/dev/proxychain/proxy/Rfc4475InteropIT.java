@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The valid messages of RFC 4475 section 3.1.1, sent byte for byte. */
 class Rfc4475InteropIT {
@@ -61,7 +61,7 @@ class Rfc4475InteropIT {
   }
 
   static Stream<Arguments> requestIsForwardedIntact() {
-    return onBothEngines(
+    return inBothModes(
         "wsinv",
         "intmeth",
         "esc01",
@@ -74,20 +74,16 @@ class Rfc4475InteropIT {
         "mpart01");
   }
 
-  static Stream<Arguments> responseIsReadAndRelayedOnlyBelowOurVia() {
-    return onBothEngines("unreason", "noreason");
-  }
-
-  private static Stream<Arguments> onBothEngines(String... names) {
-    return Stream.of(Engine.values())
-        .flatMap(engine -> Stream.of(names).map(name -> Arguments.of(engine, name)));
+  private static Stream<Arguments> inBothModes(String... names) {
+    return Stream.of(false, true)
+        .flatMap(stateless -> Stream.of(names).map(name -> Arguments.of(stateless, name)));
   }
 
   @ParameterizedTest
   @MethodSource
-  void requestIsForwardedIntact(Engine engine, String name) throws Exception {
+  void requestIsForwardedIntact(boolean stateless, String name) throws Exception {
     DatagramSocket upstream = socket();
-    lab.start(open().engine(engine).upstream("udp://127.0.0.1:" + upstream.getLocalPort()));
+    lab.start(open().stateless(stateless).upstream("udp://127.0.0.1:" + upstream.getLocalPort()));
     var sent = new TextRequest(new String(vector(name), ISO_8859_1));
 
     send(vector(name));
@@ -134,9 +130,9 @@ class Rfc4475InteropIT {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void bytesAfterTheFirstMessageOfADatagramAreIgnored(Engine engine) throws IOException {
-    lab.start(open().engine(engine).upstream(Lab.url(pbx)).stateless(true));
+  @ValueSource(booleans = {false, true})
+  void bytesAfterTheFirstMessageOfADatagramAreIgnored(boolean stateless) throws IOException {
+    lab.start(open().stateless(stateless).upstream(Lab.url(pbx)));
     send(vector("dblreq"));
 
     assertThat(pbx.take(message -> message.isRequest("REGISTER")).text()).doesNotContain("INVITE");
@@ -145,9 +141,9 @@ class Rfc4475InteropIT {
   }
 
   @ParameterizedTest
-  @MethodSource
-  void responseIsReadAndRelayedOnlyBelowOurVia(Engine engine, String name) throws IOException {
-    lab.start(open().engine(engine).upstream(Lab.url(pbx)).stateless(true));
+  @ValueSource(strings = {"unreason", "noreason"})
+  void responseIsReadAndRelayedOnlyBelowOurVia(String name) throws IOException {
+    lab.start(open().stateless(true).upstream(Lab.url(pbx)));
     String response = new String(vector(name), UTF_8);
     String callId = new TextRequest(response).headers("Call-ID").get(0);
     TextRequest invite =

@@ -2,7 +2,7 @@ package dev.proxychain.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proxychain.proxy.jain.Timers;
+import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.WireMessage;

@@ -3,8 +3,8 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.proxychain.proxy.jain.Timers;
 import dev.proxychain.proxy.locate.PeerResolver;
+import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.UdpPeer;
@@ -17,8 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The proxy as an edge in front of one or more PBXs. */
 class UpstreamTest {
@@ -31,11 +30,9 @@ class UpstreamTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"JAIN, false", "JAIN, true", "NETTY, true"})
-  void callComesBackDownThePathEvenAfterARestart(Engine engine, boolean stateless)
-      throws IOException {
-    SipProxy first =
-        lab.start(lab.settings().upstream(Lab.url(pbx)).engine(engine).stateless(stateless));
+  @ValueSource(booleans = {false, true})
+  void callComesBackDownThePathEvenAfterARestart(boolean stateless) throws IOException {
+    SipProxy first = lab.start(lab.settings().upstream(Lab.url(pbx)).stateless(stateless));
     NatPhone bob = lab.phone("bob");
     TextRequest register = bob.begin(bob.request("REGISTER"));
     WireMessage registered = pbx.take(message -> message.isCopyOf(register));
@@ -46,11 +43,8 @@ class UpstreamTest {
     assertThat(lab.metrics.get("proxychain.proxy.bindings").gauge().value()).isEqualTo(1);
 
     first.close();
-    lab.start(
-        lab.settings(first.address().getPort())
-            .upstream(Lab.url(pbx))
-            .engine(engine)
-            .stateless(stateless));
+    lab.start(lab.settings(first.address().getPort()).upstream(Lab.url(pbx)).stateless(stateless));
+
     TextRequest invite = pbx.request("INVITE", "100").with("Route", registered.header("Path"));
     pbx.send(invite.text(), lab.address());
     WireMessage delivered = bob.take("INVITE");
@@ -95,11 +89,10 @@ class UpstreamTest {
     pbx.take(message -> message.isRequest("CANCEL"));
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void probesMoveAStatelessProxyToTheSpareAndBack(Engine engine) throws IOException {
+  @Test
+  void probesMoveAStatelessProxyToTheSpareAndBack() throws IOException {
     answerProbes(spare);
-    lab.start(withSpare().engine(engine).stateless(true).probeInterval(Duration.ofMillis(700)));
+    lab.start(withSpare().stateless(true).probeInterval(Duration.ofMillis(700)));
     NatPhone alice = lab.phone("alice");
 
     await().atMost(UdpPeer.PATIENCE).until(() -> !isUp(pbx) && isUp(spare));

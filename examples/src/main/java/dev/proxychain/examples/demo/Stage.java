@@ -1,5 +1,7 @@
 package dev.proxychain.examples.demo;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.examples.phone.Call;
 import dev.proxychain.examples.phone.Outcome;

@@ -1,10 +1,10 @@
 package dev.proxychain.examples.identity;
 
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.identity.SigningFilter;
 import dev.proxychain.proxy.identity.VerifyingFilter;
-import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -60,13 +60,13 @@ public final class IdentityOptions {
   private record Both(SigningFilter signs, VerifyingFilter verifies) implements RequestFilter {
     @Override
     public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
-        EditableRequest request, Admission admission) {
+        SipRequest request, Admission admission) {
       return (signs.signsFor(admission) ? signs : verifies).filter(request, admission);
     }
 
     @Override
     public CompletableFuture<Boolean> amendAfter(
-        int status, String reason, EditableRequest request, Admission admission) {
+        int status, String reason, SipRequest request, Admission admission) {
       return signs.amendAfter(status, reason, request, admission);
     }
   }

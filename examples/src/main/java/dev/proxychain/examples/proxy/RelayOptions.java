@@ -2,7 +2,6 @@ package dev.proxychain.examples.proxy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.proxychain.proxy.Engine;
 import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.transport.Endpoint;
 import java.nio.file.Files;
@@ -60,19 +59,19 @@ final class RelayOptions {
   @Option(
       names = "--engine",
       paramLabel = "jain|netty",
-      description = "netty is a faster, stateless edge that needs --upstream. Default: jain.")
+      description = "jain is the default, stateful; netty is the same as --stateless.")
   private String engine = "jain";
 
   @Option(
       names = "--threads",
       paramLabel = "N",
-      description = "Event loops of the netty engine. Default: half of the cores.")
+      description = "Workers that handle messages. Default: one for each core.")
   private @Nullable Integer threads;
 
   @Option(
       names = "--batch-micros",
       paramLabel = "N",
-      description = "How long the netty engine may let steady traffic gather. Default: 750.")
+      description = "Let steady traffic gather this long, to save CPU. Default: 0.")
   private @Nullable Integer batchMicros;
 
   @Option(names = "--stateless", description = "Forward without transactions, and do not fork.")
@@ -98,10 +97,10 @@ final class RelayOptions {
       }
       proxy.route(parts[0], parts[1]);
     }
-    proxy.allowInbound(allowInbound).stateless(stateless).engine(Engine.named(engine));
-    if ((threads != null || batchMicros != null) && Engine.named(engine) != Engine.NETTY) {
-      throw new IllegalArgumentException("--threads and --batch-micros need --engine netty");
+    if (!engine.equalsIgnoreCase("jain") && !engine.equalsIgnoreCase("netty")) {
+      throw new IllegalArgumentException("--engine is jain or netty");
     }
+    proxy.allowInbound(allowInbound).stateless(stateless || engine.equalsIgnoreCase("netty"));
     if (threads != null) {
       proxy.threads(threads);
     }

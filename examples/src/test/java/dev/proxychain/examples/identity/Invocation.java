@@ -1,6 +1,7 @@
 package dev.proxychain.examples.identity;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.proxychain.runtime.cli.Cli;
 import java.io.PrintWriter;

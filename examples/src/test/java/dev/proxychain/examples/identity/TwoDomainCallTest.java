@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.Scheme;
-import dev.proxychain.proxy.Engine;
 import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.SipProxy;
-import dev.proxychain.proxy.routing.RequestFilter;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
@@ -33,7 +32,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
@@ -55,7 +53,7 @@ class TwoDomainCallTest {
   private final UdpPeer bobsPhone = own(new UdpPeer());
   private final UdpPeer wire = own(new UdpPeer());
   private volatile UnaryOperator<String> inFlight = UnaryOperator.identity();
-  private Engine engine = Engine.JAIN;
+  private boolean stateless;
   private SipProxy signing;
   private SipProxy verifying;
   private Caller alice;
@@ -87,8 +85,8 @@ class TwoDomainCallTest {
 
   /** Returns a proxy whose own users are at this phone: as its upstream, if it has no registrar. */
   private ProxyBuilder proxy(UdpPeer phone, RequestFilter filter) {
-    var proxy = SipProxy.builder().listen("udp://127.0.0.1:0").engine(engine).filter(filter);
-    return engine == Engine.NETTY ? proxy.upstream("udp://" + phone.hostPort()) : proxy;
+    var proxy = SipProxy.builder().listen("udp://127.0.0.1:0").stateless(stateless).filter(filter);
+    return stateless ? proxy.upstream("udp://" + phone.hostPort()) : proxy;
   }
 
   private void start(String signingOptions, String verifyingOptions) throws IOException {
@@ -157,9 +155,9 @@ class TwoDomainCallTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void theCallGoesThroughAndChangingAnySignedFieldGets438(Engine engine) throws IOException {
-    this.engine = engine;
+  @ValueSource(booleans = {false, true})
+  void theCallGoesThroughAndChangingAnySignedFieldGets438(boolean stateless) throws IOException {
+    this.stateless = stateless;
     start(RFC_4474, "require");
     TextRequest invite = invite(alicesPhone);
     WireMessage answer = alice.complete(invite);
@@ -199,9 +197,9 @@ class TwoDomainCallTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void shakenMarksAGenuineNumberAndAForgedOneDifferently(Engine engine) throws IOException {
-    this.engine = engine;
+  @ValueSource(booleans = {false, true})
+  void shakenMarksAGenuineNumberAndAForgedOneDifferently(boolean stateless) throws IOException {
+    this.stateless = stateless;
     start("--identity-attest A", "verstat");
     UnaryOperator<TextRequest> numbered =
         call -> call.replace("<sip:alice@example.com>", "<tel:+12155551212>");

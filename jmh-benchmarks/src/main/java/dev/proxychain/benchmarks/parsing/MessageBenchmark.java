@@ -15,7 +15,6 @@ import gov.nist.javax.sip.parser.StringMsgParser;
 import io.pkts.buffer.Buffers;
 import io.pkts.packet.sip.impl.SipParser;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.text.ParseException;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -59,10 +58,10 @@ public class MessageBenchmark {
     return parse(strict);
   }
 
-  /** The Netty engine's parser, with its checks, and then the binding's fields. */
+  /** The proxy's parser, with its checks, and then the binding's fields. */
   @Benchmark
   public void netty(Blackhole fields) throws MalformedException {
-    var request = (SipRequest) SipMessage.read(ByteBuffer.wrap(invite));
+    var request = (SipRequest) SipMessage.parse(invite);
     if (request.problem() != null) {
       throw new MalformedException(request.problem());
     }

@@ -1,37 +1,46 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.forward;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.RequestFields;
-import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.internal.sip.Verstats;
-import dev.proxychain.proxy.message.EditableRequest;
-import java.util.List;
+import dev.proxychain.proxy.message.HeaderName;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
 import java.util.regex.Pattern;
 
 /** Claims about who is calling, which only trusted peers may make (RFC 3325). */
 public final class Assertions {
-  /** The headers to remove from any message of an untrusted sender. */
-  public static final List<String> HEADERS =
-      List.of("P-Asserted-Identity", "P-Preferred-Identity", "Remote-Party-ID");
-
-  static final String IDENTITY = "P-Asserted-Identity";
-
   private static final Pattern PRIVATE_ID =
       Pattern.compile("(^|[;,\\s])id($|[;,\\s])", Pattern.CASE_INSENSITIVE);
 
   private Assertions() {}
 
-  static void removeFrom(EditableRequest request) throws MalformedException {
-    HEADERS.forEach(request::remove);
-    removeVerstat(request, "From");
-    removeVerstat(request, "To");
+  public static boolean areIn(SipMessage message) {
+    return message.has(HeaderName.P_ASSERTED_IDENTITY)
+        || message.has(HeaderName.P_PREFERRED_IDENTITY)
+        || message.has(HeaderName.REMOTE_PARTY_ID);
   }
 
-  private static void removeVerstat(EditableRequest request, String name)
-      throws MalformedException {
+  public static void removeFrom(SipMessage message) {
+    message.remove(HeaderName.P_ASSERTED_IDENTITY);
+    message.remove(HeaderName.P_PREFERRED_IDENTITY);
+    message.remove(HeaderName.REMOTE_PARTY_ID);
+  }
+
+  /** Removes the claim in From and To that the caller is verified. */
+  static void removeVerstats(SipRequest request) throws MalformedException {
+    if (mayHaveVerstat(request.from())) {
+      removeVerstat(request, "From");
+    }
+    if (mayHaveVerstat(request.to())) {
+      removeVerstat(request, "To");
+    }
+  }
+
+  private static void removeVerstat(SipRequest request, String name) throws MalformedException {
     String value = RequestFields.required(request, name);
-    String cleaned = mayHaveVerstat(value) ? Verstats.rewrite(value, Verstats::removeFrom) : value;
+    String cleaned = Verstats.rewrite(value, Verstats::removeFrom);
     if (cleaned.equals(value)) {
       return;
     }
@@ -46,13 +55,19 @@ public final class Assertions {
     }
   }
 
-  private static boolean mayHaveVerstat(String value) {
-    return value.indexOf('%') >= 0 || Syntax.lowerCase(value).contains("verstat");
+  /** It is a parameter of the URI, perhaps an escaped one, or of the header. */
+  private static boolean mayHaveVerstat(NameAddress address) {
+    boolean found = address.uri().indexOf(';') >= 0 || address.uri().indexOf('%') >= 0;
+    for (int n = 0; !found && n < address.parameters().size(); n++) {
+      found = address.parameters().get(n).regionMatches(true, 0, "verstat", 0, "verstat".length());
+    }
+    return found;
   }
 
-  /** Returns whether these values of Privacy ask to keep the identity among trusted peers. */
-  public static boolean isPrivate(List<String> privacy) {
-    return !privacy.isEmpty()
-        && privacy.stream().anyMatch(value -> PRIVATE_ID.matcher(value).find());
+  /** Returns whether its Privacy asks to keep the identity among trusted peers. */
+  public static boolean isPrivate(SipMessage message) {
+    return message.has(HeaderName.PRIVACY)
+        && message.headers(HeaderName.PRIVACY).stream()
+            .anyMatch(value -> PRIVATE_ID.matcher(value).find());
   }
 }

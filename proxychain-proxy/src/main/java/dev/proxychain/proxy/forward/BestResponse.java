@@ -1,45 +1,74 @@
-package dev.proxychain.proxy.jain;
+package dev.proxychain.proxy.forward;
 
-import dev.proxychain.internal.sip.AuthHeader;
-import dev.proxychain.jainsip.internal.Messages;
-import gov.nist.javax.sip.message.SIPResponse;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Set;
+import dev.proxychain.proxy.message.HeaderName;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.routing.RoutingDecision;
+import org.jspecify.annotations.Nullable;
 
-/** Chooses among the failures of a request's branches (RFC 3261 section 16.7, steps 6 and 7). */
+/**
+ * Keeps the best of the failures of a request's branches (RFC 3261 section 16.7, steps 6 and 7).
+ */
 final class BestResponse {
-  private static final Set<Integer> WORTH_A_RETRY = Set.of(401, 407, 415, 420, 484);
-  // These say only that a branch was not reached, which is less than any phone's own answer says.
-  private static final Set<Integer> UNREACHED = Set.of(408, 430, 480, 482);
+  private int status;
+  private @Nullable SipResponse received;
+  private RoutingDecision.@Nullable Reply standIn;
 
-  private BestResponse() {}
-
-  static SIPResponse of(List<SIPResponse> failures) {
-    List<SIPResponse> ranked =
-        failures.stream().sorted(Comparator.comparingInt(BestResponse::rank)).toList();
-    SIPResponse best = ranked.get(0);
-    if (isChallenge(best)) {
-      for (SIPResponse other : ranked.subList(1, ranked.size())) {
-        if (isChallenge(other)) {
-          Messages.headers(other, AuthHeader.WWW_AUTHENTICATE).forEach(best::addHeader);
-          Messages.headers(other, AuthHeader.PROXY_AUTHENTICATE).forEach(best::addHeader);
-        }
-      }
+  void add(SipResponse failure) {
+    if (isBetter(failure.status())) {
+      status = failure.status();
+      received = failure;
+      standIn = null;
+    } else if (received != null && isChallenge(status) && isChallenge(failure.status())) {
+      received.addAll(HeaderName.WWW_AUTHENTICATE, failure);
+      received.addAll(HeaderName.PROXY_AUTHENTICATE, failure);
     }
-    return best;
   }
 
-  private static boolean isChallenge(SIPResponse response) {
-    return response.getStatusCode() == 401 || response.getStatusCode() == 407;
+  /** Adds what the proxy says for a branch that has no response. */
+  void add(RoutingDecision.Reply failure) {
+    if (isBetter(failure.status())) {
+      status = failure.status();
+      received = null;
+      standIn = failure;
+    }
   }
 
-  private static int rank(SIPResponse response) {
-    int status = response.getStatusCode();
-    if (status >= 600) {
-      return 0;
-    }
-    int withinClass = WORTH_A_RETRY.contains(status) ? 0 : UNREACHED.contains(status) ? 2 : 1;
-    return status / 100 * 10 + withinClass;
+  /** Returns the best failure's status, or 0 if there is none. */
+  int status() {
+    return status;
+  }
+
+  @Nullable SipResponse received() {
+    return received;
+  }
+
+  RoutingDecision.@Nullable Reply standIn() {
+    return standIn;
+  }
+
+  long heapBytes() {
+    return received == null ? 0 : received.heapBytes();
+  }
+
+  private boolean isBetter(int other) {
+    return status == 0 || rank(other) < rank(status);
+  }
+
+  private static boolean isChallenge(int status) {
+    return status == 401 || status == 407;
+  }
+
+  private static int rank(int status) {
+    int withinClass =
+        switch (status) {
+          // These tell the caller how to try again.
+          case 401, 407, 415, 420, 484 -> 0;
+          // These say only that a branch was not reached, which is less than any phone says.
+          case 430, 480, 482 -> 2;
+          // Last, since it is never sent for a request other than INVITE.
+          case 408 -> 3;
+          default -> 1;
+        };
+    return status >= 600 ? 0 : status / 100 * 10 + withinClass;
   }
 }

@@ -1,38 +1,37 @@
-package dev.proxychain.proxy.jain;
+package dev.proxychain.proxy.forward;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.RoutingDecision;
-import gov.nist.javax.sip.message.SIPResponse;
-import java.time.Duration;
-import java.util.concurrent.Future;
+import dev.proxychain.proxy.transaction.ClientTransaction;
+import dev.proxychain.proxy.transaction.TimerWheel;
+import dev.proxychain.proxy.transaction.TransactionLayer;
 import org.jspecify.annotations.Nullable;
 
-/** A request on its way to one target: its client transaction, its CANCEL and its timers. */
-final class Branch implements ClientLeg.Observer {
-  // 64 T1: what RFC 3261 section 9.1 allows a cancelled INVITE.
-  private static final Duration WAIT_AFTER_CANCEL = Duration.ofSeconds(32);
+/**
+ * A request on its way to one target. Its timer is the wait for a first response before the next
+ * target is tried, and from then on Timer C.
+ */
+final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
   private static final RoutingDecision.Reply TIMEOUT =
       new RoutingDecision.Reply(408, "Request Timeout");
 
-  private final Relay relay;
+  private final TransactionLayer transactions;
   private final ResponseContext context;
   private final Target target;
-  private final boolean invite;
   private final boolean resent;
-  private @Nullable ClientLeg leg;
-  private @Nullable Future<?> timer;
+  private @Nullable ClientTransaction transaction;
   private boolean heardFrom;
   private boolean cancelled;
-  private boolean passedOver;
-  private boolean finished;
+  private boolean awaited = true;
 
-  Branch(Relay relay, ResponseContext context, Target target, boolean invite, boolean resent) {
-    this.relay = relay;
+  Branch(TransactionLayer transactions, ResponseContext context, Target target, boolean resent) {
+    this.transactions = transactions;
     this.context = context;
     this.target = target;
-    this.invite = invite;
     this.resent = resent;
   }
 
@@ -40,6 +39,7 @@ final class Branch implements ClientLeg.Observer {
     return target;
   }
 
+  /** Returns whether it is a second try at its target, with an amended request. */
   boolean isResent() {
     return resent;
   }
@@ -50,121 +50,85 @@ final class Branch implements ClientLeg.Observer {
 
   /** Returns whether the request's outcome still waits for this branch. */
   boolean isAwaited() {
-    return !finished && !passedOver;
+    return awaited;
   }
 
   /** Sends the request. If {@code hasSuccessor}, silence makes it give way to the next target. */
-  void start(ProxiedRequest request, boolean hasSuccessor) {
-    leg = relay.stack().openClient(request, target.flow(), this);
+  void start(SipRequest request, String id, boolean hasSuccessor) {
+    transaction = transactions.startClient(request, id, target.flow(), this);
     if (hasSuccessor) {
-      restartTimer(relay.timers().failover(), this::passOver);
+      transactions.wheel().start(this, transactions.timers().failover().toMillis());
     }
   }
 
-  /**
-   * A CANCEL must not overtake its INVITE, so it waits for a provisional response. The caller does
-   * not wait for that, since a silent target may never give one.
-   */
+  /** The CANCEL waits for a provisional response. The caller does not, since none may ever come. */
   void cancel() {
-    if (invite && !finished && !cancelled) {
+    if (context.isInvite() && !cancelled) {
       cancelled = true;
-      if (heardFrom) {
-        sendCancel();
-      } else {
-        passedOver = true;
-      }
+      awaited &= heardFrom;
+      stopTimer();
+      requireNonNull(transaction).cancel();
     }
   }
 
   @Override
-  public void onResponse(SIPResponse response) {
-    int status = response.getStatusCode();
-    if (status < 200) {
+  public void onResponse(SipResponse response) {
+    response.removeTopVia();
+    if (response.status() < 200) {
       onProvisional(response);
-    } else if (status < 300) {
-      finish();
+    } else if (response.status() < 300) {
+      end();
       context.onSuccess(response);
-    } else {
-      failWith(() -> context.onFailure(this, response));
+    } else if (end()) {
+      context.onFailure(this, response);
     }
   }
 
-  private void onProvisional(SIPResponse response) {
-    boolean first = !heardFrom;
-    boolean trying = response.getStatusCode() == 100;
-    heardFrom = true;
-    if (cancelled) {
-      if (first) {
-        sendCancel();
-      }
-    } else if (!invite) {
+  private void onProvisional(SipResponse response) {
+    boolean trying = response.status() == 100;
+    if (!context.isInvite()) {
       stopTimer();
-    } else if (first || !trying) {
-      restartTimer(relay.timers().ringing(), this::onTimerC);
+    } else if (!cancelled && !(trying && heardFrom)) {
+      transactions.wheel().start(this, transactions.timers().ringing().toMillis());
     }
-    if (!trying && !passedOver) {
+    heardFrom = true;
+    if (!trying && awaited) {
       context.onProvisional(response);
     }
   }
 
   @Override
   public void onTimeout() {
-    failWith(() -> context.onFailure(this, TIMEOUT));
+    if (end()) {
+      context.onFailure(this, TIMEOUT);
+    }
   }
 
   @Override
-  public void onTransportFailure() {
-    failWith(() -> context.onUnreachable(this));
+  public void onTransportError() {
+    if (end()) {
+      context.onUnreachable(this);
+    }
   }
 
-  /** RFC 3261 section 16.8. */
-  private void onTimerC() {
-    passOver(() -> context.onRingingTimeout(TIMEOUT));
-  }
-
-  private void passOver() {
-    passOver(() -> context.onFailure(this, TIMEOUT));
-  }
-
-  // The transaction stays, to cancel a peer that was only slow, and to relay its 2xx.
-  private void passOver(Runnable report) {
+  /**
+   * Gives up on it. The transaction stays, to cancel a peer that was only slow, and to relay its
+   * 2xx.
+   */
+  @Override
+  protected void fire() {
+    boolean wasAwaited = end();
     cancel();
-    passedOver = true;
-    report.run();
-  }
-
-  private void sendCancel() {
-    ClientLeg sent = requireNonNull(leg);
-    sent.cancel();
-    restartTimer(
-        WAIT_AFTER_CANCEL,
-        () -> {
-          sent.abandon();
-          onTimeout();
-        });
-  }
-
-  private void failWith(Runnable report) {
-    boolean awaited = isAwaited();
-    finish();
-    if (awaited) {
-      report.run();
+    if (wasAwaited) {
+      context.onFailure(this, TIMEOUT);
     }
   }
 
-  private void finish() {
-    finished = true;
+  /** Returns whether the outcome was waiting for this. */
+  private boolean end() {
+    boolean wasAwaited = awaited;
+    awaited = false;
     stopTimer();
-  }
-
-  private void restartTimer(Duration delay, Runnable action) {
-    stopTimer();
-    timer = relay.thread().after(delay, action);
-  }
-
-  private void stopTimer() {
-    if (timer != null) {
-      timer.cancel(false);
-    }
+    return wasAwaited;
   }
 }

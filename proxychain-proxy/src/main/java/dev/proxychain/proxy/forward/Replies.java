@@ -1,45 +1,74 @@
 package dev.proxychain.proxy.forward;
 
+import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
-import dev.proxychain.proxy.message.HeldRequest;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.routing.TrustLevel;
+import dev.proxychain.proxy.transport.MessageSender;
 import dev.proxychain.proxy.transport.Sender;
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
-/** The proxy's own answers. They have no transaction: a retransmission gets its answer afresh. */
+/**
+ * The proxy's own answers. They have no transaction: a retransmission gets its answer afresh.
+ * Thread-safe.
+ */
 public final class Replies {
-  private final Map<Integer, Counter> counters = new ConcurrentHashMap<>();
-  private final EngineParts parts;
+  private static final int STATUSES = 700;
 
-  public Replies(EngineParts parts) {
-    this.parts = parts;
+  private final AtomicReferenceArray<@Nullable Counter> counters =
+      new AtomicReferenceArray<>(STATUSES);
+  private final ResponseTags tags = new ResponseTags(new SecureRandom());
+  private final MessageSender transport;
+  private final Peers peers;
+  private final MeterRegistry metrics;
+
+  public Replies(MessageSender transport, Peers peers, MeterRegistry metrics) {
+    this.transport = transport;
+    this.peers = peers;
+    this.metrics = metrics;
   }
 
-  /** Answers a request, unless it is an ACK. Any thread may call this. */
-  public void send(HeldRequest<?> request, Sender sender, RoutingDecision.Reply reply) {
-    if (!"ACK".equals(request.method())) {
-      counters.computeIfAbsent(reply.status(), this::counter).increment();
-      parts.transports().send(sender.reply(), request.response(reply, parts.tags()));
+  /** Answers a request, unless it is an ACK. */
+  public void send(SipRequest request, Sender sender, RoutingDecision.Reply reply) {
+    if (!request.is("ACK")) {
+      counter(reply.status()).increment();
+      transport.send(sender.reply(), encode(request, reply));
     }
   }
 
+  byte[] encode(SipRequest request, RoutingDecision.Reply reply) {
+    return request.response(reply.status(), reply.reason(), reply.headers(), tags);
+  }
+
+  /** Returns whether an ACK bears the To tag of one of these answers. */
+  public boolean isAcknowledgedBy(SipRequest ack) {
+    return tags.isOwnAck(ack);
+  }
+
   private Counter counter(int status) {
-    return parts.metrics().counter("proxychain.proxy.replies", "status", Integer.toString(status));
+    Counter counter = counters.get(status);
+    if (counter == null) {
+      counter = metrics.counter("proxychain.proxy.replies", "status", Integer.toString(status));
+      counters.set(status, counter);
+    }
+    return counter;
   }
 
   /** Returns what stands in for the response of a target that cannot be sent to. */
-  public static RoutingDecision.Reply unreachable(Admission admission, Target target, Peers peers) {
+  RoutingDecision.Reply unreachable(Admission admission, Target target) {
     if (peers.at(target.flow()) != null) {
       return RoutingDecision.Reply.unavailable(Duration.ofSeconds(5));
     }
     // RFC 5626 section 11.5: 430 lets a proxy try the phone's other flows. It is not for phones.
-    return admission.trusted() && admission.standing() != TrustLevel.IN_DIALOG
+    return admission.trusted() && admission.level() != TrustLevel.IN_DIALOG
         ? new RoutingDecision.Reply(430, "Flow Failed")
         : new RoutingDecision.Reply(480, "Temporarily Unavailable");
   }

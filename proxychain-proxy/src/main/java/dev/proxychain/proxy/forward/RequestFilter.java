@@ -1,8 +1,10 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.forward;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -20,16 +22,16 @@ public interface RequestFilter {
 
   /** May change the request. Completes with a reply to refuse it, and empty to let it pass. */
   CompletableFuture<Optional<RoutingDecision.Reply>> filter(
-      EditableRequest request, Admission admission);
+      SipRequest request, Admission admission);
 
   /**
-   * Called by a stateful engine, at most once for each target, when that target answered 437 or
-   * 438. Completes with whether to send the request again, as now changed.
+   * Called by a stateful proxy, at most once for each target, when that target answered 437 or 438.
+   * Completes with whether to send the request again, as now changed.
    *
    * @param request a copy of what {@link #filter} left
    */
   default CompletableFuture<Boolean> amendAfter(
-      int status, String reason, EditableRequest request, Admission admission) {
+      int status, String reason, SipRequest request, Admission admission) {
     return completedFuture(false);
   }
 }

@@ -1,15 +1,16 @@
-package dev.proxychain.proxy.jain;
+package dev.proxychain.proxy.forward;
+
+import static java.util.Objects.requireNonNullElse;
 
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.proxy.forward.Filtering;
-import dev.proxychain.proxy.forward.Replies;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
-import gov.nist.javax.sip.message.SIPResponse;
-import java.util.ArrayDeque;
+import dev.proxychain.proxy.transaction.ServerTransaction;
+import dev.proxychain.proxy.transport.Worker;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 
 /**
@@ -17,48 +18,63 @@ import java.util.List;
  * and the responses to it (RFC 3261 section 16.7). Responses come here with our Via removed.
  */
 final class ResponseContext {
-  private final Relay relay;
-  private final ServerLeg server;
-  private final ProxiedRequest request;
+  private static final RoutingDecision.Reply TERMINATED =
+      new RoutingDecision.Reply(487, "Request Terminated");
+  private static final RoutingDecision.Reply NO_NEXT_HOP =
+      new RoutingDecision.Reply(500, "Next Hop Unavailable");
+
+  private final StatefulForwarder proxy;
+  private final ServerTransaction server;
+  private final SipRequest request;
   private final Admission admission;
-  private final boolean invite;
-  private final Deque<Target> untried;
-  private final List<Branch> branches = new ArrayList<>();
-  private final List<SIPResponse> failures = new ArrayList<>();
+  private final List<Branch> branches = new ArrayList<>(1);
+  private final BestResponse best = new BestResponse();
+  private int targetsTried;
   private int amendments;
   private boolean closed;
 
-  ResponseContext(Relay relay, ServerLeg server, ProxiedRequest request, Admission admission) {
-    this.relay = relay;
+  ResponseContext(
+      StatefulForwarder proxy, ServerTransaction server, SipRequest request, Admission admission) {
+    this.proxy = proxy;
     this.server = server;
     this.request = request;
     this.admission = admission;
-    this.invite = request.method().equals("INVITE");
-    this.untried = new ArrayDeque<>(admission.targets());
   }
 
   void start() {
-    if (invite) {
-      server.respond(request.trying());
-      server.onCancel(this::onCancel);
-    }
+    server.onCancel(this::onCancel);
     do {
-      fork(request.copy(), untried.remove(), false);
-    } while (admission.forks() && !untried.isEmpty());
+      tryNextTarget();
+    } while (admission.forks() && hasUntriedTarget());
     answerIfDone();
   }
 
-  private void fork(ProxiedRequest copy, Target target, boolean resent) {
+  private boolean hasUntriedTarget() {
+    return targetsTried < admission.targets().size();
+  }
+
+  private void tryNextTarget() {
+    fork(request.copy(), admission.targets().get(targetsTried++), false);
+  }
+
+  private void fork(SipRequest copy, Target target, boolean resent) {
     try {
       // Counting the branches tells apart two bindings that have the same URI and flow.
-      relay.rewriter().address(copy, admission, target, branches.size());
+      String id = proxy.rewriter.address(copy, admission, target, branches.size());
+      var branch = new Branch(proxy.transactions, this, target, resent);
+      branch.start(copy, id, !admission.forks() && hasUntriedTarget());
+      branches.add(branch);
     } catch (MalformedException e) {
-      failures.add(own(new RoutingDecision.Reply(400, e.problem())));
-      return;
+      best.add(RoutingDecision.Reply.badRequest(e));
+    } catch (RuntimeException e) {
+      // Or the server transaction, which only an answer ends, would stay for ever.
+      Worker.report(e);
+      best.add(RoutingDecision.Reply.INTERNAL_ERROR);
     }
-    var branch = new Branch(relay, this, target, invite, resent);
-    branches.add(branch);
-    branch.start(copy, !admission.forks() && !untried.isEmpty());
+  }
+
+  boolean isInvite() {
+    return request.is("INVITE");
   }
 
   /** RFC 3261 section 16.10. */
@@ -67,45 +83,22 @@ final class ResponseContext {
     answerIfDone();
   }
 
-  void onProvisional(SIPResponse response) {
-    if (!server.isAnswered()) {
-      server.respond(response);
-    }
+  void onProvisional(SipResponse response) {
+    server.respond(response.status(), response.encode());
   }
 
-  void onSuccess(SIPResponse response) {
-    if (!server.isAnswered()) {
-      server.respond(response);
-      close();
-    } else if (invite) {
-      // Each 2xx is a dialog that the caller has to acknowledge, and to end if it is unwanted.
-      relay.wire().send(admission.sender().reply(), response);
-    }
+  void onSuccess(SipResponse response) {
+    server.respond(response.status(), response.encode());
+    close();
   }
 
-  void onFailure(Branch branch, RoutingDecision.Reply standIn) {
-    onFailure(branch, own(standIn));
-  }
-
-  void onUnreachable(Branch branch) {
-    onFailure(branch, Replies.unreachable(admission, branch.target(), relay.peers()));
-  }
-
-  /** A peer that rang without an answer is not out of order, so the next one is not tried. */
-  void onRingingTimeout(RoutingDecision.Reply standIn) {
-    failures.add(own(standIn));
-    answerIfDone();
-  }
-
-  void onFailure(Branch branch, SIPResponse response) {
-    int status = response.getStatusCode();
-    boolean outOfOrder = status == 503 || (status == 408 && !branch.isHeardFrom());
-    if (outOfOrder && !closed && !untried.isEmpty()) {
-      fork(request.copy(), untried.remove(), false);
-    } else if ((status == 437 || status == 438) && !closed && !branch.isResent()) {
+  void onFailure(Branch branch, SipResponse response) {
+    int status = response.status();
+    if ((status == 437 || status == 438) && !closed && !branch.isResent()) {
       amend(branch.target(), response);
-    } else {
-      failures.add(response);
+    } else if (!failOver(branch, status)) {
+      best.add(response);
+      server.holdAlso(best.heapBytes());
       if (status >= 600) {
         close();
       }
@@ -113,20 +106,41 @@ final class ResponseContext {
     answerIfDone();
   }
 
-  private void amend(Target target, SIPResponse refusal) {
-    ProxiedRequest copy = request.copy();
-    String reason = String.valueOf(refusal.getReasonPhrase());
+  /** Takes what stands in for the response of a branch that has none (sections 16.8 and 16.9). */
+  void onFailure(Branch branch, RoutingDecision.Reply standIn) {
+    if (!failOver(branch, standIn.status())) {
+      best.add(standIn);
+    }
+    answerIfDone();
+  }
+
+  void onUnreachable(Branch branch) {
+    onFailure(branch, proxy.replies.unreachable(admission, branch.target()));
+  }
+
+  /** Tries the next target if this one is out of order. One that rang without an answer is not. */
+  private boolean failOver(Branch branch, int status) {
+    boolean outOfOrder = status == 503 || (status == 408 && !branch.isHeardFrom());
+    if (outOfOrder && !closed && hasUntriedTarget()) {
+      tryNextTarget();
+      return true;
+    }
+    return false;
+  }
+
+  private void amend(Target target, SipResponse refusal) {
+    SipRequest copy = request.copy();
     amendments++;
-    Filtering.call(
-        relay.thread(),
-        () -> relay.filter().amendAfter(refusal.getStatusCode(), reason, copy, admission),
-        false,
+    proxy.filter.amendAfter(
+        refusal,
+        copy,
+        admission,
         again -> {
           amendments--;
           if (again && !closed) {
             fork(copy, target, true);
           } else {
-            failures.add(refusal);
+            best.add(refusal);
           }
           answerIfDone();
         });
@@ -135,25 +149,32 @@ final class ResponseContext {
   /** Starts no more branches, and cancels those that are pending. */
   private void close() {
     closed = true;
-    branches.forEach(Branch::cancel);
+    for (Branch branch : branches) {
+      branch.cancel();
+    }
   }
 
   private void answerIfDone() {
-    if (server.isAnswered() || amendments > 0 || branches.stream().anyMatch(Branch::isAwaited)) {
+    if (server.isAnswered() || amendments > 0) {
       return;
     }
-    SIPResponse best =
-        failures.isEmpty()
-            ? own(new RoutingDecision.Reply(487, "Request Terminated"))
-            : BestResponse.of(failures);
-    // A 503 from us would say that this proxy is out of order, for every request.
-    server.respond(
-        best.getStatusCode() == 503
-            ? own(new RoutingDecision.Reply(500, "Next Hop Unavailable"))
-            : best);
+    for (Branch branch : branches) {
+      if (branch.isAwaited()) {
+        return;
+      }
+    }
+    SipResponse received = best.received();
+    if (best.status() == 503) {
+      // A 503 from us would say that this proxy is out of order, for every request.
+      answer(NO_NEXT_HOP);
+    } else if (received != null) {
+      server.respond(received.status(), received.encode());
+    } else {
+      answer(requireNonNullElse(best.standIn(), TERMINATED));
+    }
   }
 
-  private SIPResponse own(RoutingDecision.Reply reply) {
-    return relay.wire().response(request, reply);
+  private void answer(RoutingDecision.Reply reply) {
+    server.respond(reply.status(), proxy.replies.encode(request, reply));
   }
 }

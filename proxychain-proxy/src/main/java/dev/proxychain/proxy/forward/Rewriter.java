@@ -1,147 +1,194 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.forward;
+
+import static dev.proxychain.proxy.message.HeaderName.AUTHORIZATION;
+import static dev.proxychain.proxy.message.HeaderName.MAX_BREADTH;
+import static dev.proxychain.proxy.message.HeaderName.MAX_FORWARDS;
+import static dev.proxychain.proxy.message.HeaderName.PATH;
+import static dev.proxychain.proxy.message.HeaderName.PROXY_AUTHORIZATION;
+import static dev.proxychain.proxy.message.HeaderName.P_ASSERTED_IDENTITY;
+import static dev.proxychain.proxy.message.HeaderName.RECORD_ROUTE;
+import static dev.proxychain.proxy.message.HeaderName.ROUTE;
+import static dev.proxychain.proxy.message.HeaderName.SUPPORTED;
 
 import dev.proxychain.AuthenticatedUser;
-import dev.proxychain.internal.sip.AuthHeader;
+import dev.proxychain.Authenticator;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.SipUri;
+import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.locate.Target;
-import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.token.DialogTokens;
+import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Listener;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Makes an admitted request into the one that is sent on (RFC 3261 section 16.6). */
+/** Makes an admitted request into the one that is sent on (RFC 3261 section 16.6). Thread-safe. */
 public final class Rewriter {
-  static final int INITIAL_MAX_FORWARDS = 70;
-  static final int MAX_BREADTH = 60;
-  private static final Set<String> DIALOG_METHODS =
-      Set.of("INVITE", "SUBSCRIBE", "REFER", "NOTIFY");
+  private static final int INITIAL_MAX_FORWARDS = 70;
+  private static final List<String> DIALOG_METHODS =
+      List.of("INVITE", "SUBSCRIBE", "REFER", "NOTIFY");
 
-  private final ProxyConfig site;
+  private final ProxyConfig config;
   private final Tokens tokens;
-  private final Predicate<String> isOwnCredentials;
+  private final @Nullable Authenticator authenticator;
 
-  Rewriter(ProxyConfig site, Tokens tokens, Predicate<String> isOwnCredentials) {
-    this.site = site;
+  public Rewriter(ProxyConfig config, Tokens tokens, @Nullable Authenticator authenticator) {
+    this.config = config;
     this.tokens = tokens;
-    this.isOwnCredentials = isOwnCredentials;
+    this.authenticator = authenticator;
   }
 
   /** Makes the changes that all targets share. Call it once, before a {@link RequestFilter}. */
-  public void clean(EditableRequest request, Admission admission) throws MalformedException {
-    int hopsLeft = Envelope.count(request, "Max-Forwards", INITIAL_MAX_FORWARDS + 1) - 1;
+  public void clean(SipRequest request, Admission admission) throws MalformedException {
+    int hopsLeft = request.count(MAX_FORWARDS, INITIAL_MAX_FORWARDS + 1) - 1;
     request.replace("Max-Forwards", Integer.toString(hopsLeft));
-    request.removeIf(AuthHeader.AUTHORIZATION, isOwnCredentials);
-    request.removeIf(AuthHeader.PROXY_AUTHORIZATION, isOwnCredentials);
-    request.remove("Route");
+    removeOwnCredentials(request, admission);
+    request.remove(ROUTE);
     if (!admission.trusted() && !admission.isSpiral()) {
       Assertions.removeFrom(request);
-      request.remove("Path");
+      Assertions.removeVerstats(request);
+      request.remove(PATH);
     }
     AuthenticatedUser user = admission.user();
     if (user != null && user.address().isPresent()) {
       SipUri address = SipUri.parse(user.address().get());
       String asserted =
-          address.scheme().equals("tel") ? "tel:" + address.user() : site.addressOfRecord(address);
-      request.replace(Assertions.IDENTITY, "<" + asserted + ">");
+          address.scheme().equals("tel")
+              ? "tel:" + address.user()
+              : config.addressOfRecord(address);
+      request.replace(P_ASSERTED_IDENTITY.text(), "<" + asserted + ">");
+    }
+  }
+
+  private void removeOwnCredentials(SipRequest request, Admission admission) {
+    boolean one =
+        request.has(AUTHORIZATION) != request.has(PROXY_AUTHORIZATION)
+            && !request.repeats(AUTHORIZATION)
+            && !request.repeats(PROXY_AUTHORIZATION);
+    if (admission.user() != null && one) {
+      // It is what authenticated the request, and need not be parsed again.
+      request.remove(AUTHORIZATION);
+      request.remove(PROXY_AUTHORIZATION);
+    } else if (authenticator != null
+        && (request.has(AUTHORIZATION) || request.has(PROXY_AUTHORIZATION))) {
+      request.removeIf(AUTHORIZATION.text(), authenticator::isOwnCredentials);
+      request.removeIf(PROXY_AUTHORIZATION.text(), authenticator::isOwnCredentials);
     }
   }
 
   /**
-   * Addresses a copy of the cleaned request to one target.
+   * Addresses the cleaned request, or a copy of it, to one target.
    *
    * @param attempt 0, or more if the request goes to this target again as a new transaction
+   * @return the branch of our Via
    */
-  public void address(EditableRequest request, Admission admission, Target target, int attempt)
+  public String address(SipRequest request, Admission admission, Target target, int attempt)
       throws MalformedException {
-    Envelope envelope = admission.envelope();
-    boolean sips = target.requestUri().regionMatches(true, 0, "sips:", 0, 5);
     route(request, target);
-    if (envelope.is("REGISTER")) {
-      String token = tokens.paths().issue(admission.sender().reply(), accountOf(admission));
-      request.prepend("Path", target.flow().listener().route(token, sips));
-      if (request.headers("Supported").stream().noneMatch(tags -> tags.contains("path"))) {
-        // The phone takes no part in Path, but a registrar may refuse it without this tag.
-        request.prepend("Supported", "path");
-      }
-    } else if (DIALOG_METHODS.contains(envelope.method())) {
-      recordRoute(request, envelope, admission, target, sips);
+    if (request.is("REGISTER")) {
+      addPath(request, admission, target);
+    } else if (DIALOG_METHODS.contains(request.method())) {
+      recordRoute(request, admission, target);
     }
     if (admission.forks() && admission.targets().size() > 1) {
-      int breadth = Math.min(MAX_BREADTH, Envelope.count(request, "Max-Breadth", MAX_BREADTH));
+      int breadth =
+          Math.min(Admission.MAX_BREADTH, request.count(MAX_BREADTH, Admission.MAX_BREADTH));
       request.replace("Max-Breadth", Integer.toString(breadth / admission.targets().size()));
     }
-    if (Assertions.isPrivate(request.headers("Privacy"))
-        && !site.peers().isTrusted(target.flow())) {
-      Assertions.HEADERS.forEach(request::remove);
+    if (Assertions.isPrivate(request) && !config.peers().isTrusted(target.flow())) {
+      Assertions.removeFrom(request);
     }
-    String branch = tokens.branches().issue(envelope, admission, target, attempt);
+    String branch =
+        tokens
+            .branches()
+            .issue(request, admission.loopMark(), admission.sender().reply(), target, attempt);
     String via = target.flow().listener().via(branch);
     if (target.flow().isLoopback()) {
-      TrustLevel standing = admission.standing();
-      via += tokens.branches().spiralParameter(envelope, standing, branch, request.requestUri());
+      via += tokens.branches().spiralParameter(request, branch, admission.level().name());
     }
     request.prepend("Via", via);
+    return branch;
   }
 
-  private static void route(EditableRequest request, Target target) throws MalformedException {
-    List<String> routes = new ArrayList<>(target.routes());
+  private static void route(SipRequest request, Target target) throws MalformedException {
+    List<String> routes = target.routes();
     String requestUri = target.requestUri();
-    if (!routes.isEmpty() && RouteSet.uriOf(routes.get(0)).parameter("lr") == null) {
+    if (!routes.isEmpty() && uriOf(routes.get(0)).parameter("lr") == null) {
       // A strict router expects itself in the request line (step 6).
+      routes = new ArrayList<>(routes);
       routes.add("<" + requestUri + ">");
       requestUri = NameAddress.parse(routes.remove(0)).uri();
     }
     if (!requestUri.equals(request.requestUri())) {
       request.requestUri(requestUri);
     }
-    for (int n = routes.size() - 1; n >= 0; n--) {
-      request.prepend("Route", routes.get(n));
+    if (!routes.isEmpty()) {
+      request.prependAll("Route", routes);
     }
   }
 
-  private void recordRoute(
-      EditableRequest request, Envelope envelope, Admission admission, Target target, boolean sips)
+  private void addPath(SipRequest request, Admission admission, Target target)
       throws MalformedException {
-    DialogTokens.Passage passage = admission.dialog();
-    if (!envelope.hasToTag()) {
-      passage =
-          newDialog(
-              admission,
-              target,
-              envelope.callId(),
-              RouteSet.startsWithDialogToken(request.headers("Record-Route")));
-    } else if (passage == null || !envelope.is("NOTIFY")) {
+    String token = tokens.paths().issue(admission.sender().reply(), accountOf(admission));
+    request.prepend("Path", target.flow().listener().route(token, isSips(target)));
+    if (request.headers(SUPPORTED).stream().noneMatch(tags -> tags.contains("path"))) {
+      // The phone takes no part in Path, but a registrar may refuse it without this tag.
+      request.prepend("Supported", "path");
+    }
+  }
+
+  private void recordRoute(SipRequest request, Admission admission, Target target)
+      throws MalformedException {
+    DialogTokens.Hops hops = admission.dialog();
+    if (!request.hasToTag()) {
+      hops = newDialog(request, admission, target);
+    } else if (hops == null || !request.is("NOTIFY")) {
       // Only a NOTIFY can still set up a route set, by overtaking the 200 (RFC 6665 section 4.3).
       return;
     }
-    String token = tokens.dialogs().issue(passage, envelope);
+    String token = tokens.dialogs().issue(hops, request);
     Listener inward = admission.sender().source().listener();
     Listener outward = target.flow().listener();
     if (!inward.equals(outward)) {
       // Each side must find a route that it can reach (RFC 5658).
-      request.prepend("Record-Route", inward.route(token, sips));
+      request.prepend("Record-Route", inward.route(token, isSips(target)));
     }
-    request.prepend("Record-Route", outward.route(token, sips));
+    request.prepend("Record-Route", outward.route(token, isSips(target)));
   }
 
-  private DialogTokens.Passage newDialog(
-      Admission admission, Target target, String callId, boolean chained) {
+  private DialogTokens.Hops newDialog(SipRequest request, Admission admission, Target target)
+      throws MalformedException {
     DialogTokens dialogs = tokens.dialogs();
+    String recorded = request.first(RECORD_ROUTE);
     var caller =
         new DialogTokens.Hop(
-            site.peers().flowTo(admission.sender()),
-            admission.standing().answersChallenges(),
+            config.peers().flowTo(admission.sender()),
+            admission.level().answersChallenges(),
             !admission.sender().reply().equals(admission.sender().source()),
-            chained,
-            dialogs.accountMark(accountOf(admission), callId));
+            recorded != null
+                && DialogTokens.isToken(Tokens.in(uriOf(Syntax.split(recorded, ',').get(0)))),
+            dialogs.accountMark(accountOf(admission), request.callId()));
     var callee =
         new DialogTokens.Hop(
-            target.flow(), false, false, false, dialogs.accountMark(target.account(), callId));
-    return new DialogTokens.Passage(caller, callee, true);
+            target.flow(),
+            false,
+            false,
+            false,
+            dialogs.accountMark(target.account(), request.callId()));
+    return new DialogTokens.Hops(caller, callee, true);
+  }
+
+  private static boolean isSips(Target target) {
+    return target.requestUri().regionMatches(true, 0, "sips:", 0, 5);
+  }
+
+  private static SipUri uriOf(String route) throws MalformedException {
+    return SipUri.parse(NameAddress.parse(route).uri());
   }
 
   private static String accountOf(Admission admission) {

@@ -1,78 +1,95 @@
-package dev.proxychain.proxy.jain;
+package dev.proxychain.proxy.forward;
 
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.internal.table.Heap;
-import dev.proxychain.proxy.forward.EngineParts;
-import dev.proxychain.proxy.forward.Forwarding;
-import dev.proxychain.proxy.forward.Replies;
-import dev.proxychain.proxy.forward.StatelessForwarding;
-import dev.proxychain.proxy.forward.TransactionKey;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
-import dev.proxychain.proxy.transport.Limits;
+import dev.proxychain.proxy.transaction.ClientTransaction;
+import dev.proxychain.proxy.transaction.ServerTransaction;
+import dev.proxychain.proxy.transaction.TransactionLayer;
 import dev.proxychain.proxy.transport.Sender;
+import org.jspecify.annotations.Nullable;
 
 /** Sends admitted requests on through transactions (RFC 3261 section 16.2). */
-final class StatefulForwarding implements Forwarding<ProxiedRequest> {
-  private final Relay relay;
-  private final Replies replies;
-  private final Limits limits;
-  private final StatelessForwarding<ProxiedRequest> acks;
+public final class StatefulForwarder implements Forwarder {
+  private static final RoutingDecision.Reply OK = new RoutingDecision.Reply(200, "OK");
+  private static final RoutingDecision.Reply NO_TRANSACTION =
+      new RoutingDecision.Reply(481, "Call/Transaction Does Not Exist");
 
-  StatefulForwarding(EngineParts parts, Relay relay, Replies replies) {
-    this.relay = relay;
+  final TransactionLayer transactions;
+  final Rewriter rewriter;
+  final FilterRunner filter;
+  final Replies replies;
+  private final StatelessForwarder stateless;
+
+  public StatefulForwarder(
+      TransactionLayer transactions,
+      Rewriter rewriter,
+      FilterRunner filter,
+      Replies replies,
+      StatelessForwarder stateless) {
+    this.transactions = transactions;
+    this.rewriter = rewriter;
+    this.filter = filter;
     this.replies = replies;
-    this.limits = parts.limits();
-    this.acks = new StatelessForwarding<>(parts, replies);
+    this.stateless = stateless;
   }
 
   @Override
-  public void forward(ProxiedRequest request, Admission admission, TransactionKey key)
-      throws MalformedException {
-    if (request.method().equals("ACK")) {
+  public void forward(SipRequest request, Admission admission, long id) throws MalformedException {
+    if (!request.is("ACK")) {
+      ServerTransaction server = transactions.startServer(id, request, admission.sender().reply());
+      new ResponseContext(this, server, request, admission).start();
+    } else if (admission.forks()) {
       // With no token it is not known which phone answered. The others ignore it.
-      int receivers = admission.forks() ? admission.targets().size() : 1;
-      for (Target target : admission.targets().subList(0, receivers)) {
-        acks.forward(request.copy(), admission, target);
+      for (Target target : admission.targets()) {
+        stateless.forward(request.copy(), admission, target);
       }
     } else {
-      ServerLeg server = relay.stack().openServer(key, request, admission.sender().reply());
-      new ResponseContext(relay, server, request, admission).start();
+      stateless.forward(request, admission, id);
     }
   }
 
   @Override
-  public boolean absorb(ProxiedRequest request, Sender sender, TransactionKey key) {
-    ServerLeg transaction = relay.stack().server(key);
-    if (!request.method().equals("CANCEL")) {
-      return transaction != null && transaction.absorb(request.message());
+  public boolean absorb(SipRequest request, Sender sender, long id) {
+    ServerTransaction transaction = transactions.server(id);
+    if (request.is("CANCEL")) {
+      // RFC 3261 section 16.10. A repeated CANCEL gets its answer afresh.
+      replies.send(request, sender, transaction == null ? NO_TRANSACTION : OK);
+      if (transaction != null) {
+        transaction.cancel();
+      }
+      return true;
     }
     if (transaction == null) {
-      replies.send(
-          request, sender, new RoutingDecision.Reply(481, "Call/Transaction Does Not Exist"));
-    } else {
-      replies.send(request, sender, new RoutingDecision.Reply(200, "OK"));
-      transaction.cancel();
+      return false;
     }
+    if (request.is("ACK")) {
+      return transaction.absorbsAck();
+    }
+    transaction.onRetransmission();
     return true;
   }
 
   @Override
   public boolean isFull(boolean inDialog) {
-    long share = inDialog ? 2 : 1;
-    return relay.stack().serverCount() >= share * limits.maxTransactions()
-        || relay.stack().clientCount() >= share * limits.maxBranches()
-        || relay.stack().heapBytes() >= Heap.part(inDialog ? 2 : 3);
+    return transactions.budget().isSpent(inDialog);
   }
 
   @Override
-  public boolean abort(ProxiedRequest request, TransactionKey key, RoutingDecision.Reply reply) {
-    ServerLeg transaction = relay.stack().server(key);
-    if (transaction == null || transaction.isAnswered()) {
-      return false;
-    }
-    transaction.respond(relay.wire().response(request, reply));
-    return true;
+  public @Nullable ClientTransaction transactionOf(SipResponse response) {
+    return transactions.client(response);
+  }
+
+  /**
+   * A late response to another method is dropped (RFC 4320 section 4.2). RFC 6026 would drop one to
+   * an INVITE too, against forgery. Our branch has a MAC, so a call that rang before a restart can
+   * still be answered.
+   */
+  @Override
+  public boolean relaysWithoutTransaction(SipResponse response) {
+    return response.sequenceMethod().equals("INVITE");
   }
 }

@@ -1,4 +1,4 @@
-/** The way of a message through a proxy, whichever engine reads and writes it. */
+/** Sends admitted requests on, with or without transactions, and answers the others. */
 @NullMarked
 package dev.proxychain.proxy.forward;
 

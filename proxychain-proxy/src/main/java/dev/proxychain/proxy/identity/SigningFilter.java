@@ -10,10 +10,10 @@ import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.SigningResult;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.table.RecentMap;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.TrustList;
-import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -73,7 +73,7 @@ public final class SigningFilter implements RequestFilter {
 
   @Override
   public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
-      EditableRequest request, Admission admission) {
+      SipRequest request, Admission admission) {
     if (!signsFor(admission) || !IdentityMetrics.concerns(request, admission)) {
       return completedFuture(Optional.empty());
     }
@@ -83,7 +83,7 @@ public final class SigningFilter implements RequestFilter {
   }
 
   private Optional<RoutingDecision.Reply> act(
-      EditableRequest request, Admission admission, SigningResult result) {
+      SipRequest request, Admission admission, SigningResult result) {
     if (result instanceof IdentityFailure failure) {
       outcomes.failed(failure, admission);
       return IdentityMetrics.reply(failure);
@@ -103,7 +103,7 @@ public final class SigningFilter implements RequestFilter {
 
   @Override
   public CompletableFuture<Boolean> amendAfter(
-      int status, String reason, EditableRequest request, Admission admission) {
+      int status, String reason, SipRequest request, Admission admission) {
     List<String> identities = request.headers("Identity");
     Sent sent = identities.isEmpty() ? null : sentByIdentity.get(identities.get(0));
     // Whoever pastes one of our signatures into a request must not get another for it.
@@ -125,7 +125,7 @@ public final class SigningFilter implements RequestFilter {
   }
 
   /** Ours goes ahead of any other Identity header, which is how it is found again. */
-  private static void put(IdentityHeaders signed, EditableRequest request) {
+  private static void put(IdentityHeaders signed, SipRequest request) {
     try {
       for (Header header : signed.headers()) {
         if (!header.name().equals("Identity")) {

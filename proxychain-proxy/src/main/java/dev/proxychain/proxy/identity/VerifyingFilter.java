@@ -8,9 +8,9 @@ import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.internal.passport.AddressMarks;
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.proxy.message.EditableRequest;
+import dev.proxychain.proxy.forward.RequestFilter;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RequestFilter;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class VerifyingFilter implements RequestFilter {
 
   @Override
   public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
-      EditableRequest request, Admission admission) {
+      SipRequest request, Admission admission) {
     if (admission.user() != null || !IdentityMetrics.concerns(request, admission)) {
       return completedFuture(Optional.empty());
     }
@@ -40,7 +40,7 @@ public final class VerifyingFilter implements RequestFilter {
   }
 
   private Optional<RoutingDecision.Reply> act(
-      EditableRequest request, Admission admission, IdentityVerdict verdict) {
+      SipRequest request, Admission admission, IdentityVerdict verdict) {
     IdentityFailure refusal = policy.refusal(verdict).orElse(null);
     if (refusal != null) {
       outcomes.failed(refusal, admission);
@@ -59,7 +59,7 @@ public final class VerifyingFilter implements RequestFilter {
     }
   }
 
-  private void mark(EditableRequest request, IdentityVerdict verdict) throws MalformedException {
+  private void mark(SipRequest request, IdentityVerdict verdict) throws MalformedException {
     for (String name : AddressMarks.HEADERS) {
       List<String> values = AddressMarks.marked(request.headers(name), policy, verdict);
       request.remove(name);

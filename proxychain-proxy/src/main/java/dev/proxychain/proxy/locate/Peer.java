@@ -2,9 +2,7 @@ package dev.proxychain.proxy.locate;
 
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Sender;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Set;
@@ -17,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Peer {
   private final Endpoint endpoint;
+  private final String certifiedName;
   private final Set<Flow> down = ConcurrentHashMap.newKeySet();
   private volatile List<Flow> flows = List.of();
 
   public Peer(Endpoint endpoint) {
     this.endpoint = endpoint;
+    this.certifiedName = endpoint.certifiedName();
   }
 
   public Endpoint endpoint() {
@@ -66,15 +66,9 @@ public final class Peer {
       case UDP -> source.equals(address);
       case TCP -> source.equals(address) || (sameHost && samePort);
       case TLS ->
-          sender.names().contains(certifiedName())
+          sender.names().contains(certifiedName)
               && sameHost
               && (samePort || source.equals(address));
     };
-  }
-
-  /** Returns the name that its certificate must have, in the form of {@link Sender#names}. */
-  public String certifiedName() {
-    InetAddress literal = IpAddresses.literal(endpoint.host());
-    return literal == null ? endpoint.host() : IpAddresses.asHost(literal);
   }
 }

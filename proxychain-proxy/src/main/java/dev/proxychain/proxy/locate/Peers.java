@@ -48,6 +48,12 @@ public final class Peers {
     return all.values().stream().filter(p -> p.flows().contains(flow)).findFirst().orElse(null);
   }
 
+  /** Returns the peer's address as the operator wrote it, or null if this flow leads to none. */
+  public @Nullable Endpoint endpointAt(Flow flow) {
+    Peer peer = at(flow);
+    return peer == null ? null : peer.endpoint();
+  }
+
   /** Returns the flow by which to reach the sender later: ours to it, if it is a named peer. */
   public Flow flowTo(Sender sender) {
     Flow flow = recognise(all.values(), sender);
@@ -62,7 +68,9 @@ public final class Peers {
   public boolean isTrusted(Flow flow) {
     Peer peer = at(flow);
     Set<String> names =
-        peer != null && flow.transport() == Transport.TLS ? Set.of(peer.certifiedName()) : Set.of();
+        peer != null && flow.transport() == Transport.TLS
+            ? Set.of(peer.endpoint().certifiedName())
+            : Set.of();
     return flow.isLoopback() || isTrusted(Sender.of(flow, names));
   }
 

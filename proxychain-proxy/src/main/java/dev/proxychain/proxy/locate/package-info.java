@@ -1,4 +1,6 @@
-/** Finds the operator's peers and watches their health, away from the path of any request. */
+/**
+ * Where next hops are: the operator's peers with their addresses and health, and registered phones.
+ */
 @NullMarked
 package dev.proxychain.proxy.locate;
 

@@ -1,5 +1,16 @@
 package dev.proxychain.proxy.message;
 
+import static dev.proxychain.proxy.message.HeaderName.CALL_ID;
+import static dev.proxychain.proxy.message.HeaderName.CONTACT;
+import static dev.proxychain.proxy.message.HeaderName.CONTENT_LENGTH;
+import static dev.proxychain.proxy.message.HeaderName.CONTENT_TYPE;
+import static dev.proxychain.proxy.message.HeaderName.CSEQ;
+import static dev.proxychain.proxy.message.HeaderName.FROM;
+import static dev.proxychain.proxy.message.HeaderName.MAX_FORWARDS;
+import static dev.proxychain.proxy.message.HeaderName.REFER_TO;
+import static dev.proxychain.proxy.message.HeaderName.ROUTE;
+import static dev.proxychain.proxy.message.HeaderName.TO;
+
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.Syntax;
@@ -10,57 +21,72 @@ import java.util.List;
  * reading of them, so a difference would let a request pass as one thing and act as another.
  */
 final class AmbiguityCheck {
-  // Of a Call-ID or a branch, which are kept in tables.
-  private static final int MAX_IDENTIFIER = 1024;
-  private static final long MAX_SEQUENCE = 0xffff_ffffL;
-  private static final List<String> REQUIRED = List.of("From", "To", "Call-ID", "CSeq");
-  private static final List<String> OPTIONAL =
-      List.of("Max-Forwards", "Content-Length", "Content-Type");
-  private static final List<String> ADDRESSES =
-      List.of("From", "To", "Contact", "Refer-To", "Route");
+  private static final int MAX_IDENTIFIER_BYTES = 1024;
+
+  private static final HeaderName[] REQUIRED = {FROM, TO, CALL_ID, CSEQ};
+  private static final HeaderName[] SINGLE = {
+    FROM, TO, CALL_ID, CSEQ, MAX_FORWARDS, CONTENT_LENGTH
+  };
+  private static final HeaderName[] ADDRESSES = {FROM, TO, CONTACT, REFER_TO, ROUTE};
 
   private AmbiguityCheck() {}
 
-  static void require(Head head, Via via) throws MalformedException {
-    for (String name : REQUIRED) {
-      if (head.first(name) == null) {
-        throw new MalformedException("Missing " + name + " header");
+  /** Checks that what identifies the message and frames its body is there, and only once. */
+  static void requireSingleHeaders(HeaderTable headers, Via via) throws MalformedException {
+    for (HeaderName name : REQUIRED) {
+      if (!headers.has(name)) {
+        throw new MalformedException("Missing " + name.text() + " header");
       }
-      requireOnce(head, name);
     }
-    for (String name : OPTIONAL) {
-      requireOnce(head, name);
+    for (HeaderName name : SINGLE) {
+      if (headers.repeats(name)) {
+        throw new MalformedException("Repeated " + name.text() + " header");
+      }
     }
-    if (via.ambiguous()) {
+    if (headers.repeats(CONTENT_TYPE)) {
+      requireOneContentType(headers);
+    }
+    if (via.repeatsBranch()) {
       throw new MalformedException("Repeated branch parameter");
     }
-    requireIdentifier(head.values("Call-ID").get(0));
-    requireIdentifier(via.top().branch());
+    int callId = headers.indexOf(CALL_ID, 0);
+    requireIdentifier(headers.bytes(), headers.valueStart(callId), headers.valueEnd(callId));
+    requireIdentifier(headers.bytes(), via.branchStart(), via.branchEnd());
   }
 
-  static void requireAddresses(Head head) throws MalformedException {
-    for (String name : ADDRESSES) {
-      for (String value : head.values(name)) {
-        requireOneAddress(name, value);
+  private static void requireOneContentType(HeaderTable headers) throws MalformedException {
+    int first = headers.indexOf(CONTENT_TYPE, 0);
+    for (int at = first; at >= 0; at = headers.indexOf(CONTENT_TYPE, at + 1)) {
+      if (!headers.value(at).equals(headers.value(first))) {
+        throw new MalformedException("Repeated Content-Type header");
       }
     }
   }
 
-  /** Returns the number in a CSeq that {@link #require} has passed. */
-  static long sequence(Head head) throws MalformedException {
-    String cseq = head.values("CSeq").get(0);
-    int end = 0;
-    while (end < cseq.length() && !Syntax.isSpace(cseq.charAt(end))) {
-      end++;
+  private static void requireIdentifier(byte[] bytes, int start, int end)
+      throws MalformedException {
+    if (end - start > MAX_IDENTIFIER_BYTES) {
+      throw new MalformedException("Call-ID or branch too long");
     }
-    String digits = Syntax.number(cseq.substring(0, end), "CSeq");
-    // A hop that counts in 32 bits would take a larger one for another.
-    if (digits.length() > 10
-        || Long.parseLong(digits) > MAX_SEQUENCE
-        || !Syntax.isToken(cseq.substring(end).trim())) {
-      throw new MalformedException("Malformed CSeq header");
+    for (int at = start; at < end; at++) {
+      if ((bytes[at] & 0xff) <= ' ') {
+        throw new MalformedException("Malformed Call-ID or branch");
+      }
     }
-    return Long.parseLong(digits);
+  }
+
+  /** Checks a message that has a backslash, or a byte beyond ASCII. */
+  static void requirePlainText(HeaderTable headers, boolean isResponse) throws MalformedException {
+    if (hasUndecodable(headers.value(headers.indexOf(CALL_ID, 0)))) {
+      throw new MalformedException("Malformed Call-ID or branch");
+    }
+    // Nothing depends on the addresses in a response.
+    for (int n = 0; !isResponse && n < ADDRESSES.length; n++) {
+      HeaderName name = ADDRESSES[n];
+      for (int at = headers.indexOf(name, 0); at >= 0; at = headers.indexOf(name, at + 1)) {
+        requirePlainAddress(name.text(), headers.value(at));
+      }
+    }
   }
 
   /** Bytes that are not UTF-8 all decode to one character, so they could be swapped unnoticed. */
@@ -68,22 +94,7 @@ final class AmbiguityCheck {
     return text.indexOf('\uFFFD') >= 0;
   }
 
-  private static void requireOnce(Head head, String name) throws MalformedException {
-    if (head.repeats(name)) {
-      throw new MalformedException("Repeated " + name + " header");
-    }
-  }
-
-  private static void requireIdentifier(String text) throws MalformedException {
-    if (text.length() > MAX_IDENTIFIER) {
-      throw new MalformedException("Call-ID or branch too long");
-    }
-    if (hasUndecodable(text) || text.indexOf(' ') >= 0 || text.indexOf('\t') >= 0) {
-      throw new MalformedException("Malformed Call-ID or branch");
-    }
-  }
-
-  private static void requireOneAddress(String name, String value) throws MalformedException {
+  private static void requirePlainAddress(String name, String value) throws MalformedException {
     if (value.indexOf('\\') >= 0 && escapesOutsideQuotes(value)) {
       throw new MalformedException("Ambiguous " + name + " header");
     }
@@ -97,10 +108,12 @@ final class AmbiguityCheck {
     }
   }
 
+  /** Before a letter or digit, as in {@code DOMAIN\account}, a backslash hides no delimiter. */
   private static boolean escapesOutsideQuotes(String value) throws MalformedException {
     int at = 0;
     while (at < value.length()) {
-      if (value.charAt(at) == '\\') {
+      if (value.charAt(at) == '\\'
+          && (at + 1 == value.length() || !Character.isLetterOrDigit(value.charAt(at + 1)))) {
         return true;
       }
       at = value.charAt(at) == '"' ? Syntax.endOfQuoted(value, at) : at + 1;

@@ -1,47 +1,36 @@
 package dev.proxychain.proxy.message;
 
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
+/** A response, read in place. */
+public final class SipResponse extends SipMessage {
+  private static final int REASON_START = "SIP/2.0 200 ".length();
 
-/** A response that is read in place. */
-public final class SipResponse extends SipMessage implements HeldResponse {
   private final int status;
 
-  SipResponse(
-      int status,
-      ByteBuffer firstLine,
-      Head head,
-      Via via,
-      long sequence,
-      ByteBuffer content,
-      @Nullable String problem) {
-    super(firstLine, head, via, sequence, content, problem);
+  SipResponse(MessageParser parsed, Via via, int status) {
+    super(parsed, via);
     this.status = status;
   }
 
-  @Override
   public int status() {
     return status;
   }
 
-  @Override
-  public String method() {
-    String cseq = head.values("CSeq").get(0);
-    return cseq.substring(Math.max(cseq.lastIndexOf(' '), cseq.lastIndexOf('\t')) + 1);
+  public String reason() {
+    return Ascii.text(
+        headers.bytes(), Math.min(firstLineEnd, firstLineStart + REASON_START), firstLineEnd);
   }
 
-  @Override
-  public boolean hasSecondVia() {
-    return via.others() != null || head.repeats("Via");
-  }
-
-  @Override
+  /** Removes the Via that was on top when it arrived. Call it once. */
   public void removeTopVia() {
-    head.replaceFirst("Via", via.others());
+    int index = headers.indexOf(HeaderName.VIA, 0);
+    headers.remove(index);
+    if (!via().isOnlyValue()) {
+      headers.insert(index, "Via", via().laterValues());
+    }
   }
 
-  @Override
-  public void remove(String name) {
-    head.removeIf(name, value -> true);
+  /** Adds another response's headers of this name after its own. */
+  public void addAll(HeaderName name, SipResponse other) {
+    other.headers(name).forEach(value -> headers.insert(headers.size(), name.text(), value));
   }
 }

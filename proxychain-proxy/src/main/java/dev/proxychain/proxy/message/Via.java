@@ -1,101 +1,248 @@
 package dev.proxychain.proxy.message;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A message's first Via header (RFC 3261 section 20.42).
- *
- * @param parts of its first value: the protocol with the sender, and then each parameter
- * @param others the values after the first, if the header is a list
- * @param ambiguous whether it has two branches, of which the next hop may take either
- */
-record Via(TopVia top, List<String> parts, @Nullable String others, boolean ambiguous) {
+/** The first value of a message's first Via header (RFC 3261 section 20.42), as it arrived. */
+public final class Via {
+  private static final byte[] BRANCH = "branch".getBytes(US_ASCII);
+  private static final byte[] RPORT = "rport".getBytes(US_ASCII);
+  private static final byte[] RECEIVED = "received".getBytes(US_ASCII);
+  private static final byte[] ALIAS = "alias".getBytes(US_ASCII);
 
-  static Via parse(String header) throws MalformedException {
-    // This header is written again, and its sender would not know it with other bytes.
-    if (AmbiguityCheck.hasUndecodable(header)) {
-      throw new MalformedException("Malformed Via header");
+  private final byte[] bytes;
+  private final int start;
+  private final int headerEnd;
+  private int hostStart;
+  private int hostEnd;
+  private int port;
+  private int parametersStart;
+  // At the comma before the header's next value, if it has one.
+  private int end;
+  private int branchStart;
+  private int branchEnd;
+  private int branches;
+  private boolean rport;
+  private boolean received;
+  private boolean alias;
+
+  /** Parses the header value in this range. */
+  Via(byte[] bytes, int start, int headerEnd) throws MalformedException {
+    this.bytes = bytes;
+    this.start = start;
+    this.headerEnd = headerEnd;
+    parametersStart = readSentBy(skipProtocol());
+    for (end = parametersStart; end < headerEnd && bytes[end] == ';'; ) {
+      end = readParameter(end + 1);
     }
-    int comma = Syntax.endOfPart(header, ',', 0);
-    List<String> parts = Syntax.split(header.substring(0, comma), ';');
-    String branch = "";
-    int branches = 0;
-    boolean rport = false;
-    boolean alias = false;
-    for (int n = 1; n < parts.size(); n++) {
-      String parameter = parts.get(n);
-      if (isNamed(parameter, "branch")) {
-        branch = parameter.substring(parameter.indexOf('=') + 1).trim();
-        branches++;
-      }
-      rport |= isNamed(parameter, "rport");
-      alias |= isNamed(parameter, "alias");
+    if (end < headerEnd && bytes[end] != ',') {
+      throw malformed();
     }
-    SipUri sentBy = SipUri.parseHostPort(sentBy(parts.get(0)));
-    return new Via(
-        new TopVia(sentBy.host(), sentBy.port(), branch, rport, alias),
-        parts,
-        comma == header.length() ? null : header.substring(comma + 1).trim(),
-        branches > 1);
   }
 
-  /** Takes {@code SIP/2.0/UDP host:port}, in which space may surround the slashes and the colon. */
-  private static String sentBy(String hop) throws MalformedException {
-    int at = hop.indexOf('/', hop.indexOf('/') + 1) + 1;
-    while (at > 0 && at < hop.length() && Syntax.isSpace(hop.charAt(at))) {
+  /** Skips {@code SIP/2.0/UDP}, in which space may surround the slashes. */
+  private int skipProtocol() throws MalformedException {
+    int at = start;
+    for (int slashes = 0; slashes < 2; slashes++) {
+      at = skipSpace(Ascii.skipToken(bytes, at, headerEnd));
+      if (at == headerEnd || bytes[at] != '/') {
+        throw malformed();
+      }
+      at = skipSpace(at + 1);
+    }
+    at = Ascii.skipToken(bytes, at, headerEnd);
+    if (at == headerEnd || !Ascii.isSpace(bytes[at])) {
+      throw malformed();
+    }
+    return skipSpace(at);
+  }
+
+  private int readSentBy(int from) throws MalformedException {
+    boolean ipv6 = from < headerEnd && bytes[from] == '[';
+    int first = ipv6 ? from + 1 : from;
+    int at = first;
+    while (at < headerEnd && isHostChar(bytes[at], ipv6)) {
       at++;
     }
-    while (at > 0 && at < hop.length() && Syntax.isTokenChar(hop.charAt(at))) {
-      at++;
+    if (at == first || (ipv6 && (at == headerEnd || bytes[at++] != ']'))) {
+      throw malformed();
     }
-    if (at == 0 || at == hop.length() || !Syntax.isSpace(hop.charAt(at))) {
-      throw new MalformedException("Malformed Via header");
+    hostStart = from;
+    hostEnd = at;
+    at = skipSpace(at);
+    if (at == headerEnd || bytes[at] != ':') {
+      return at;
     }
-    String sentBy = hop.substring(at + 1).trim();
-    return sentBy.indexOf(' ') < 0 && sentBy.indexOf('\t') < 0
-        ? sentBy
-        : String.join(":", Syntax.split(sentBy, ':'));
+    int digits = skipSpace(at + 1);
+    at = Ascii.skipDigits(bytes, digits, headerEnd);
+    long number = Ascii.number(bytes, digits, at);
+    if (number < 1 || number > 0xffff) {
+      throw malformed();
+    }
+    port = (int) number;
+    return skipSpace(at);
+  }
+
+  private static boolean isHostChar(byte b, boolean ipv6) {
+    char c = Syntax.lowerCase((char) b);
+    return Syntax.isDigit(c)
+        || c == '.'
+        || (c >= 'a' && c <= 'z')
+        || (ipv6 ? c == ':' : (c == '-' || c == '_'));
+  }
+
+  private int readParameter(int from) throws MalformedException {
+    int name = skipSpace(from);
+    int nameEnd = Ascii.skipToken(bytes, name, headerEnd);
+    int parameterEnd = endOfParameter(nameEnd);
+    if (parameterEnd > headerEnd) {
+      throw malformed();
+    }
+    if (Ascii.equalsIgnoreCase(bytes, name, nameEnd, BRANCH)) {
+      branchEnd = Ascii.trimEnd(bytes, nameEnd, parameterEnd);
+      int equals = Ascii.skipSpace(bytes, nameEnd, branchEnd);
+      branchStart =
+          equals < branchEnd && bytes[equals] == '='
+              ? Ascii.skipSpace(bytes, equals + 1, branchEnd)
+              : nameEnd;
+      branches++;
+    } else {
+      rport |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, RPORT);
+      received |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, RECEIVED);
+      alias |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, ALIAS);
+    }
+    return parameterEnd;
+  }
+
+  /** Returns a position past the header if a quote is left open. */
+  private int endOfParameter(int from) {
+    int at = from;
+    while (at < headerEnd && bytes[at] != ';' && bytes[at] != ',') {
+      at = bytes[at] == '"' ? endOfQuoted(at) : at + 1;
+    }
+    return at;
+  }
+
+  private int endOfQuoted(int open) {
+    for (int at = open + 1; at < headerEnd; at += bytes[at] == '\\' ? 2 : 1) {
+      if (bytes[at] == '"') {
+        return at + 1;
+      }
+    }
+    return headerEnd + 1;
+  }
+
+  private int skipSpace(int from) {
+    return Ascii.skipSpace(bytes, from, headerEnd);
+  }
+
+  private static MalformedException malformed() {
+    return new MalformedException("Malformed Via header");
+  }
+
+  /** Returns the host of its sent-by as written, an IPv6 address in its brackets. */
+  public String host() {
+    return Ascii.text(bytes, hostStart, hostEnd);
+  }
+
+  /** Returns the port of its sent-by, or 0 if it has none. */
+  public int port() {
+    return port;
+  }
+
+  /** Returns the branch, which is empty if there is none. */
+  public String branch() {
+    return Ascii.text(bytes, branchStart, branchEnd);
+  }
+
+  /** Returns whether the sender wants responses at its source port (RFC 3581). */
+  public boolean hasRport() {
+    return rport;
+  }
+
+  /** Returns whether the sender offers its connection for reuse (RFC 5923). */
+  public boolean hasAlias() {
+    return alias;
+  }
+
+  /** Returns a parameter's value, which is empty if it is absent. */
+  public String parameter(String name) {
+    for (String parameter : parameters()) {
+      if (isNamed(parameter, name)) {
+        return parameter.substring(parameter.indexOf('=') + 1).trim();
+      }
+    }
+    return "";
+  }
+
+  int branchStart() {
+    return branchStart;
+  }
+
+  int branchEnd() {
+    return branchEnd;
+  }
+
+  /** Returns whether it has two branches, of which the next hop may take either. */
+  boolean repeatsBranch() {
+    return branches > 1;
+  }
+
+  boolean hasReceived() {
+    return received;
+  }
+
+  boolean isOnlyValue() {
+    return end == headerEnd;
+  }
+
+  /** Returns the header's values after this one. */
+  String laterValues() {
+    return oneLine(end + 1, headerEnd);
+  }
+
+  /** Returns the header's value with what we saw in place of what the sender claimed. */
+  String stamped(@Nullable String sourceHost, int sourcePort) {
+    var header = new StringBuilder(128).append(oneLine(start, parametersStart));
+    boolean portIsDue = true;
+    for (String parameter : parameters()) {
+      if (isNamed(parameter, "rport")) {
+        if (portIsDue) {
+          header.append(";rport=").append(sourcePort);
+        }
+        portIsDue = false;
+      } else if (!isNamed(parameter, "received")) {
+        header.append(';').append(parameter);
+      }
+    }
+    if (sourceHost != null) {
+      header.append(";received=").append(sourceHost);
+    }
+    return (isOnlyValue() ? header : header.append(", ").append(laterValues())).toString();
+  }
+
+  private List<String> parameters() {
+    List<String> parameters = new ArrayList<>(4);
+    for (int at = parametersStart; at < end; ) {
+      int next = endOfParameter(at + 1);
+      parameters.add(oneLine(at + 1, next));
+      at = next;
+    }
+    return parameters;
+  }
+
+  private String oneLine(int from, int to) {
+    return Ascii.text(bytes, from, to).replace("\r\n", "").trim();
   }
 
   private static boolean isNamed(String parameter, String name) {
-    int end = name.length();
-    return parameter.regionMatches(true, 0, name, 0, end)
-        && (end == parameter.length() || !Syntax.isTokenChar(parameter.charAt(end)));
-  }
-
-  /**
-   * Returns the header with what we saw in place of what it claimed, or null if that is no news.
-   */
-  @Nullable String stamped(@Nullable String received, int port) {
-    if (received == null && !has("received")) {
-      return null;
-    }
-    var header = new StringBuilder(128).append(parts.get(0));
-    boolean portIsDue = true;
-    for (String parameter : parts.subList(1, parts.size())) {
-      if (!isNamed(parameter, "rport") && !isNamed(parameter, "received")) {
-        header.append(';').append(parameter);
-      } else if (isNamed(parameter, "rport") && portIsDue) {
-        header.append(";rport=").append(port);
-        portIsDue = false;
-      }
-    }
-    if (received != null) {
-      header.append(";received=").append(received);
-    }
-    return (others == null ? header : header.append(", ").append(others)).toString();
-  }
-
-  private boolean has(String name) {
-    for (int n = 1; n < parts.size(); n++) {
-      if (isNamed(parts.get(n), name)) {
-        return true;
-      }
-    }
-    return false;
+    int length = name.length();
+    return parameter.regionMatches(true, 0, name, 0, length)
+        && (length == parameter.length() || !Syntax.isTokenChar(parameter.charAt(length)));
   }
 }

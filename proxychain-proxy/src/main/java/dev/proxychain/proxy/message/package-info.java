@@ -1,4 +1,4 @@
-/** SIP messages that are read in place, and written as they came except where they were edited. */
+/** SIP messages, read and edited in place. */
 @NullMarked
 package dev.proxychain.proxy.message;
 

@@ -8,8 +8,7 @@ import dev.proxychain.proxy.transport.Flow;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /**
  * One registered contact.
@@ -31,9 +30,13 @@ record Binding(
     long expiresAtMillis) {
   private static final int FIXED_BYTES = 400;
   private static final int BYTES_PER_STRING = 48;
+  private static final Pattern Q_VALUE = Pattern.compile("[01](\\.\\d{0,3})?");
 
   /** Returns whether both stand for one device: by URI, or by its instance (RFC 5626). */
   boolean isSameDevice(Binding other) {
+    if (contact.equals(other.contact)) {
+      return true;
+    }
     String instance = parameter("+sip.instance");
     return comparable(contact).equals(comparable(other.contact))
         || (!instance.isEmpty()
@@ -44,24 +47,29 @@ record Binding(
   /** Returns an estimate, with its share of the table. */
   long heapBytes() {
     int text = contact.length() + account.length() + callId.length();
-    return FIXED_BYTES
-        + text
-        + Stream.concat(parameters.stream(), path.stream())
-            .mapToLong(part -> BYTES_PER_STRING + part.length())
-            .sum();
+    return FIXED_BYTES + text + heapBytes(parameters) + heapBytes(path);
+  }
+
+  private static long heapBytes(List<String> strings) {
+    long bytes = 0;
+    for (int n = 0; n < strings.size(); n++) {
+      bytes += BYTES_PER_STRING + strings.get(n).length();
+    }
+    return bytes;
   }
 
   /** Returns its q value, where none counts as the highest. */
   double preference() {
     String q = parameter("q");
-    return q.matches("[01](\\.\\d{0,3})?") ? Double.parseDouble(q) : 1;
+    return Q_VALUE.matcher(q).matches() ? Double.parseDouble(q) : 1;
   }
 
   /** Returns the value for Contact in a registrar's response. */
   String describe(long nowMillis) {
     long seconds = Math.floorDiv(expiresAtMillis - nowMillis + 999, 1000);
-    return Stream.concat(parameters.stream(), Stream.of("expires=" + seconds))
-        .collect(Collectors.joining(";", "<" + contact + ">;", ""));
+    var value = new StringBuilder().append('<').append(contact).append('>');
+    parameters.forEach(parameter -> value.append(';').append(parameter));
+    return value.append(";expires=").append(seconds).toString();
   }
 
   private String parameter(String name) {

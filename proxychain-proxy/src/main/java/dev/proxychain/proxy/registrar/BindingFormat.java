@@ -31,6 +31,7 @@ final class BindingFormat {
   private static final int SIGNATURE = 0x50434247;
   private static final int VERSION = 1;
   private static final int MAX_RECORD_BYTES = 1 << 20;
+  private static final int USUAL_RECORD_BYTES = 256;
   private static final Logger log = LoggerFactory.getLogger(BindingFormat.class);
 
   private BindingFormat() {}
@@ -40,7 +41,7 @@ final class BindingFormat {
   }
 
   static byte[] record(String address, List<Binding> bindings) throws IOException {
-    var bytes = new ByteArrayOutputStream();
+    var bytes = new ByteArrayOutputStream(USUAL_RECORD_BYTES);
     var out = new DataOutputStream(bytes);
     out.writeUTF(address);
     out.writeShort(bindings.size());

@@ -16,14 +16,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The bindings of every address. Only one thread at a time may call {@link #replace}. */
+/** The bindings of every address. Thread-safe. */
 public final class Bindings implements AutoCloseable {
   /** The most bindings of all addresses together. */
   public static final int DEFAULT_CAPACITY = 500_000;
 
+  private static final int LOCKS = 256;
+
   private final Map<String, List<Binding>> byAddress = new ConcurrentHashMap<>();
+  private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicLong heapBytes = new AtomicLong();
   private final int capacity;
@@ -55,6 +59,11 @@ public final class Bindings implements AutoCloseable {
     return clock.millis();
   }
 
+  /** Returns the monitor to hold from reading an address's bindings until they are replaced. */
+  Object lockOf(String address) {
+    return locks[Math.floorMod(address.hashCode(), LOCKS)];
+  }
+
   List<Binding> of(String address) {
     return live(byAddress.getOrDefault(address, List.of()));
   }
@@ -72,21 +81,29 @@ public final class Bindings implements AutoCloseable {
   }
 
   private static long heapBytes(String address, List<Binding> bindings) {
-    return bindings.stream().mapToLong(binding -> address.length() + binding.heapBytes()).sum();
+    long bytes = 0;
+    for (int n = 0; n < bindings.size(); n++) {
+      bytes += address.length() + bindings.get(n).heapBytes();
+    }
+    return bytes;
   }
 
   /** Takes effect at once, and completes when the change would survive this process. */
   CompletableFuture<?> replace(String address, List<Binding> bindings) {
     List<Binding> fixed = List.copyOf(bindings);
-    set(address, fixed);
-    return journal == null ? completedFuture(fixed) : journal.append(address, fixed);
+    synchronized (lockOf(address)) {
+      set(address, fixed);
+      return journal == null ? completedFuture(fixed) : journal.append(address, fixed);
+    }
   }
 
   /** Makes this the address's one binding, unless it has one that lasts longer. */
-  synchronized void prolong(String address, Binding binding) {
-    if (of(address).stream().allMatch(old -> old.expiresAtMillis() < binding.expiresAtMillis())
-        && hasRoom(address, List.of(binding))) {
-      var unused = replace(address, List.of(binding));
+  void prolong(String address, Binding binding) {
+    synchronized (lockOf(address)) {
+      if (of(address).stream().allMatch(old -> old.expiresAtMillis() < binding.expiresAtMillis())
+          && hasRoom(address, List.of(binding))) {
+        var unused = replace(address, List.of(binding));
+      }
     }
   }
 
@@ -96,15 +113,25 @@ public final class Bindings implements AutoCloseable {
   }
 
   /** Forgets an address's expired bindings, and returns the others. */
-  synchronized List<Binding> sweep(String address) {
-    List<Binding> live = of(address);
-    set(address, live);
-    return live;
+  List<Binding> sweep(String address) {
+    synchronized (lockOf(address)) {
+      List<Binding> all = byAddress.getOrDefault(address, List.of());
+      List<Binding> live = live(all);
+      if (live.size() < all.size()) {
+        set(address, live);
+      }
+      return live;
+    }
   }
 
   private List<Binding> live(List<Binding> bindings) {
-    long now = clock.millis();
-    return bindings.stream().filter(binding -> binding.expiresAtMillis() > now).toList();
+    for (int n = 0; n < bindings.size(); n++) {
+      long now = clock.millis();
+      if (bindings.get(n).expiresAtMillis() <= now) {
+        return bindings.stream().filter(binding -> binding.expiresAtMillis() > now).toList();
+      }
+    }
+    return bindings;
   }
 
   private void set(String address, List<Binding> bindings) {

@@ -15,16 +15,23 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Appends each change of the bindings to their file, on a thread of its own. */
+/**
+ * Appends each change of the bindings to their file, on a thread of its own. Changes that wait
+ * together share one write.
+ */
 final class Journal implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Journal.class);
   private static final int MAX_UNWRITTEN = 16_384;
@@ -32,14 +39,16 @@ final class Journal implements AutoCloseable {
   private static final int CHUNK_BYTES = 1 << 16;
   private static final Duration RETRY_AFTER_FAILURE = Duration.ofSeconds(30);
 
-  private final ThreadPoolExecutor writer =
-      new ThreadPoolExecutor(
-          1,
-          1,
-          0,
-          SECONDS,
-          new ArrayBlockingQueue<>(MAX_UNWRITTEN),
-          new DefaultThreadFactory("bindings", true));
+  private static final int MAX_CHANGES_IN_A_WRITE = 256;
+
+  private record Change(
+      String address, List<Binding> bindings, CompletableFuture<Change> written) {}
+
+  private final Queue<Change> queue = new ConcurrentLinkedQueue<>();
+  // Whoever raises it from 0 wakes the writer, which then works until it is 0 again.
+  private final AtomicInteger unwritten = new AtomicInteger();
+  private final ExecutorService writer =
+      Executors.newSingleThreadExecutor(new DefaultThreadFactory("bindings", true));
   private final Path file;
   private final FileChannel lock;
   private final Map<String, List<Binding>> current;
@@ -71,23 +80,45 @@ final class Journal implements AutoCloseable {
   }
 
   boolean isFull() {
-    return writer.getQueue().remainingCapacity() == 0;
+    return unwritten.get() >= MAX_UNWRITTEN;
   }
 
   /** Completes once the operating system has the change, or once writing it has failed. */
   CompletableFuture<?> append(String address, List<Binding> bindings) {
-    return CompletableFuture.runAsync(() -> write(address, bindings), writer);
+    var change = new Change(address, bindings, new CompletableFuture<>());
+    queue.add(change);
+    if (unwritten.getAndIncrement() == 0) {
+      writer.execute(this::writeQueue);
+    }
+    return change.written;
+  }
+
+  private void writeQueue() {
+    for (int left = unwritten.get(); left > 0; ) {
+      List<Change> batch = new ArrayList<>();
+      while (batch.size() < Math.min(left, MAX_CHANGES_IN_A_WRITE)) {
+        batch.add(queue.remove());
+      }
+      write(batch);
+      batch.forEach(change -> change.written.complete(change));
+      left = unwritten.addAndGet(-batch.size());
+    }
   }
 
   // A full disk must not stop phones from registering: it only costs them the next restart.
-  private void write(String address, List<Binding> bindings) {
+  private void write(List<Change> batch) {
     try {
-      if (out != null && ++appended <= Math.max(MIN_RECORDS_TO_COMPACT, current.size())) {
-        out.write(BindingFormat.record(address, bindings));
+      appended += batch.size();
+      if (out != null && appended <= Math.max(MIN_RECORDS_TO_COMPACT, current.size())) {
+        var records = new ByteArrayOutputStream();
+        for (Change change : batch) {
+          records.writeBytes(BindingFormat.record(change.address, change.bindings));
+        }
+        records.writeTo(out);
       } else if (System.nanoTime() - retryAtNanos >= 0) {
         rewrite();
       }
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       closeOutput();
       retryAtNanos = System.nanoTime() + RETRY_AFTER_FAILURE.toNanos();
       log.error("A restart would lose registrations. {}: {}", file, FileErrors.describe(e));

@@ -4,16 +4,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.Header;
-import dev.proxychain.RequestView;
 import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
-import dev.proxychain.proxy.forward.Registrations;
 import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.message.HeaderName;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
@@ -28,61 +28,67 @@ import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The registrar of RFC 3261 section 10.3, and the location service that it feeds. */
-public final class Registrar implements LocationService, Registrations {
+/** The registrar of RFC 3261 section 10.3, and the location service that it feeds. Thread-safe. */
+public final class Registrar implements LocationService {
   static final int MAX_CONTACTS = 10;
   static final int DEFAULT_EXPIRES = 3600;
   static final int MAX_EXPIRES = 7200;
   // Of an address, a Contact, a Call-ID or a Path.
   private static final int MAX_TEXT = 1024;
-  private static final Pattern EXPIRES = Pattern.compile("(?i)expires\\s*(=.*)?");
+  private static final Pattern URI_HEADERS = Pattern.compile("\\?[^@]*$");
 
-  private final ProxyConfig site;
+  private final ProxyConfig config;
   private final Bindings bindings;
   private final BiConsumer<Flow, Duration> keepOpen;
 
   /** Creates a registrar that tells {@code keepOpen} for how long each flow will be needed. */
-  public Registrar(ProxyConfig site, Bindings bindings, BiConsumer<Flow, Duration> keepOpen) {
-    this.site = site;
+  public Registrar(ProxyConfig config, Bindings bindings, BiConsumer<Flow, Duration> keepOpen) {
+    this.config = config;
     this.bindings = bindings;
     this.keepOpen = keepOpen;
   }
 
-  @Override
+  /** Applies a REGISTER whole or not at all. Applying it again changes nothing more. */
   public CompletableFuture<RoutingDecision.Reply> register(
-      RequestView request, Sender sender, RoutingDecision.Register ruling)
+      SipRequest request, Sender sender, RoutingDecision.Register decision)
       throws MalformedException {
-    List<String> unsupported =
-        RequestFields.optionTags(request, "Require").stream()
-            .filter(tag -> !tag.equalsIgnoreCase("path"))
-            .toList();
+    List<String> unsupported = new ArrayList<>(RequestFields.optionTags(request, "Require"));
+    unsupported.removeIf("path"::equalsIgnoreCase);
     if (!unsupported.isEmpty()) {
       return completedFuture(RoutingDecision.Reply.badExtension(unsupported));
     }
-    SipUri to = SipUri.parse(RequestFields.to(request).uri());
+    SipUri to = SipUri.parse(request.to().uri());
     // An account has been checked against To, which may be an alias in any domain.
-    if (ruling.account().isEmpty() && !site.realm().hasHost(to.host())) {
+    if (decision.account().isEmpty() && !config.realm().hasHost(to.host())) {
       return completedFuture(new RoutingDecision.Reply(404, "Not Found"));
     }
-    String address = limited(site.addressOfRecord(to), "To");
-    List<String> path = ruling.trusted() ? request.headers("Path") : List.of();
+    String address = limited(config.addressOfRecord(to), "To");
+    synchronized (bindings.lockOf(address)) {
+      return update(address, request, config.peers().flowTo(sender), decision);
+    }
+  }
+
+  private CompletableFuture<RoutingDecision.Reply> update(
+      String address, SipRequest request, Flow flow, RoutingDecision.Register decision)
+      throws MalformedException {
+    List<String> path = decision.trusted() ? request.headers(HeaderName.PATH) : List.of();
     List<Binding> updated = new ArrayList<>(bindings.of(address));
-    List<Binding> requested =
-        requested(request, site.peers().flowTo(sender), path, ruling, updated);
+    List<Binding> requested = requested(request, flow, path, decision, updated);
     if (requested.isEmpty()) {
       return completedFuture(accepted(updated, path));
     }
     for (Binding binding : requested) {
-      if (updated.stream().anyMatch(old -> supersedes(old, binding))) {
-        return completedFuture(new RoutingDecision.Reply(500, "Out Of Order"));
+      for (int n = updated.size() - 1; n >= 0; n--) {
+        if (updated.get(n).isSameDevice(binding) && supersedes(updated.remove(n), binding)) {
+          return completedFuture(new RoutingDecision.Reply(500, "Out Of Order"));
+        }
       }
-      updated.removeIf(binding::isSameDevice);
       if (binding.expiresAtMillis() > bindings.nowMillis()) {
         updated.add(0, binding);
       }
     }
     // A phone that restarts often leaves stale contacts, so the oldest give way to the new.
-    List<Binding> kept = updated.subList(0, Math.min(MAX_CONTACTS, updated.size()));
+    List<Binding> kept = updated.size() > MAX_CONTACTS ? updated.subList(0, MAX_CONTACTS) : updated;
     if (!bindings.hasRoom(address, kept)) {
       return completedFuture(RoutingDecision.Reply.unavailable(Duration.ofMinutes(1)));
     }
@@ -93,15 +99,15 @@ public final class Registrar implements LocationService, Registrations {
 
   /** Returns what the request asks for, where a binding that has expired stands for a removal. */
   private List<Binding> requested(
-      RequestView request,
+      SipRequest request,
       Flow flow,
       List<String> pathLines,
-      RoutingDecision.Register ruling,
+      RoutingDecision.Register decision,
       List<Binding> existing)
       throws MalformedException {
     int expires = seconds(RequestFields.optional(request, "Expires"), DEFAULT_EXPIRES);
     List<NameAddress> contacts = NameAddress.parseAll(request.headers("Contact"));
-    if (contacts.stream().anyMatch(contact -> contact.uri().equals("*"))) {
+    if (hasWildcard(contacts)) {
       if (contacts.size() > 1 || expires != 0) {
         throw new MalformedException("Contact * stands alone, with Expires: 0");
       }
@@ -109,16 +115,17 @@ public final class Registrar implements LocationService, Registrations {
     } else if (contacts.size() > MAX_CONTACTS) {
       throw new MalformedException("More than " + MAX_CONTACTS + " contacts");
     }
-    String pathText = limited(String.join(",", pathLines), "Path");
-    List<String> path = pathLines.isEmpty() ? List.of() : Syntax.split(pathText, ',');
-    String callId = limited(RequestFields.callId(request), "Call-ID");
-    long sequence = Long.parseLong(RequestFields.sequenceNumber(request));
+    List<String> path =
+        pathLines.isEmpty()
+            ? List.of()
+            : Syntax.split(limited(String.join(",", pathLines), "Path"), ',');
+    String callId = limited(request.callId(), "Call-ID");
+
     List<Binding> requested = new ArrayList<>();
     for (NameAddress contact : contacts) {
       SipUri.parse(contact.uri());
       limited(contact.uri() + String.join(";", contact.parameters()), "Contact");
-      List<String> parameters =
-          contact.parameters().stream().filter(EXPIRES.asMatchPredicate().negate()).toList();
+      List<String> parameters = contact.without("expires").parameters();
       long lifetime = Math.min(MAX_EXPIRES, seconds(contact.parameter("expires"), expires));
       long expiresAt = lifetime == 0 ? 0 : bindings.nowMillis() + SECONDS.toMillis(lifetime);
       requested.add(
@@ -127,19 +134,26 @@ public final class Registrar implements LocationService, Registrations {
               parameters,
               flow,
               path,
-              ruling.account(),
+              decision.account(),
               callId,
-              sequence,
+              request.sequence(),
               expiresAt));
     }
     return requested;
   }
 
+  private static boolean hasWildcard(List<NameAddress> contacts) {
+    for (NameAddress contact : contacts) {
+      if (contact.uri().equals("*")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   // An equal CSeq is a retransmission, which no transaction has absorbed.
   private static boolean supersedes(Binding old, Binding requested) {
-    return old.callId().equals(requested.callId())
-        && old.sequence() > requested.sequence()
-        && old.isSameDevice(requested);
+    return old.callId().equals(requested.callId()) && old.sequence() > requested.sequence();
   }
 
   private RoutingDecision.Reply accepted(List<Binding> current, List<String> path) {
@@ -152,7 +166,12 @@ public final class Registrar implements LocationService, Registrations {
     return new RoutingDecision.Reply(200, "OK", headers);
   }
 
-  @Override
+  /**
+   * Notes the flow of a phone that an upstream has registered, to keep it alive for as long.
+   *
+   * @param contacts the Contact values of the upstream's 200
+   * @param expires its Expires values
+   */
   public void registeredUpstream(Flow flow, List<String> contacts, List<String> expires)
       throws MalformedException {
     int fallback = seconds(expires.isEmpty() ? null : expires.get(0), DEFAULT_EXPIRES);
@@ -177,15 +196,22 @@ public final class Registrar implements LocationService, Registrations {
 
   @Override
   public List<Target> find(String addressOfRecord) {
-    return bindings.of(addressOfRecord).stream()
-        .sorted(Comparator.comparingDouble(Binding::preference).reversed())
-        .map(binding -> target(binding, addressOfRecord))
-        .toList();
+    List<Binding> found = bindings.of(addressOfRecord);
+    if (found.size() > 1) {
+      found = new ArrayList<>(found);
+      found.sort(Comparator.comparingDouble(Binding::preference).reversed());
+    }
+    List<Target> targets = new ArrayList<>(found.size());
+    for (Binding binding : found) {
+      targets.add(target(binding, addressOfRecord));
+    }
+    return targets;
   }
 
   private Target target(Binding binding, String addressOfRecord) {
     // Headers in a URI have no place in a request line (RFC 3261 section 19.1.1).
-    String uri = binding.contact().replaceFirst("\\?[^@]*$", "");
+    String contact = binding.contact();
+    String uri = contact.indexOf('?') < 0 ? contact : URI_HEADERS.matcher(contact).replaceFirst("");
     return isAnotherUser(uri, addressOfRecord)
         ? new Target(binding.flow().listener().loopback(), uri, List.of(), "")
         : new Target(binding.flow(), uri, binding.path(), binding.account());
@@ -196,9 +222,9 @@ public final class Registrar implements LocationService, Registrations {
     try {
       SipUri uri = SipUri.parse(contact);
       // With an address and no port, it may be a phone that shares our host.
-      return site.isSelf(uri)
+      return config.isSelf(uri)
           && (uri.port() != 0 || IpAddresses.literal(uri.host()) == null)
-          && !site.addressOfRecord(uri).equals(addressOfRecord);
+          && !config.addressOfRecord(uri).equals(addressOfRecord);
     } catch (MalformedException e) {
       return false;
     }

@@ -2,32 +2,33 @@ package dev.proxychain.proxy.routing;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.transport.Sender;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request may be forwarded. Pass it through {@link Rewriter} on the way.
+ * A request may be forwarded.
  *
  * @param user who authenticated it, if anybody did
  * @param trusted whether it came from a trusted peer, whose assertions stand
- * @param targets at least one, most preferred first; a stateless engine takes the first
+ * @param targets at least one, most preferred first; a stateless proxy takes the first
  * @param forks whether to try the targets at once, or each only if the one before is out of order
  * @param dialog the dialog whose token it bore
- * @param envelope as the request arrived
  * @param loopMark recognises this request if it comes back unchanged
  */
 public record Admission(
-    TrustLevel standing,
+    TrustLevel level,
     @Nullable AuthenticatedUser user,
     Sender sender,
     boolean trusted,
     List<Target> targets,
     boolean forks,
-    DialogTokens.@Nullable Passage dialog,
-    Envelope envelope,
+    DialogTokens.@Nullable Hops dialog,
     String loopMark)
     implements RoutingDecision {
+  /** The most branches of one request at once, over all proxies (RFC 5393 section 5). */
+  public static final int MAX_BREADTH = 60;
 
   /** Returns whether this proxy has admitted, cleaned and filtered the request once already. */
   public boolean isSpiral() {

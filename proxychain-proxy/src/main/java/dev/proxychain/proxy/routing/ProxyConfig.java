@@ -6,11 +6,12 @@ import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.transport.Listeners;
 
 /**
- * Where a proxy stands.
+ * What routing needs to know of a proxy: its names, its listeners and its peers.
  *
  * @param realm with the operator's domains and the listeners' hosts
+ * @param allowsInbound whether other domains may reach registered phones
  */
-public record ProxyConfig(Realm realm, Listeners listeners, Peers peers) {
+public record ProxyConfig(Realm realm, Listeners listeners, Peers peers, boolean allowsInbound) {
 
   /** Returns whether the URI names this proxy, and not another port of its host. */
   public boolean isSelf(SipUri uri) {

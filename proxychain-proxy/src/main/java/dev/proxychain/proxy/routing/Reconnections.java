@@ -1,12 +1,13 @@
 package dev.proxychain.proxy.routing;
 
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.table.RecentMap;
+import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Listener;
 import java.net.InetAddress;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /**
  * Finds a dialog's phone once it is no longer where the token says. It has either authenticated in
@@ -25,17 +26,20 @@ final class Reconnections {
 
   private final RecentMap<DialogTokens.Hop, Flow> moves = new RecentMap<>(CAPACITY);
   private final RecentMap<Device, Registration> latest = new RecentMap<>(CAPACITY);
+  private final ProxyConfig config;
   private final Predicate<Flow> isConnected;
   private final DialogTokens tokens;
 
-  Reconnections(Predicate<Flow> isConnected, DialogTokens tokens) {
+  Reconnections(ProxyConfig config, Predicate<Flow> isConnected, DialogTokens tokens) {
+    this.config = config;
     this.isConnected = isConnected;
     this.tokens = tokens;
   }
 
-  void registered(String addressOfRecord, String account, Flow flow) {
+  void registered(SipUri address, String account, Flow flow) {
     if (flow.transport().isStream()) {
-      latest.put(new Device(addressOfRecord, flow), new Registration(account, flow));
+      latest.put(
+          new Device(config.addressOfRecord(address), flow), new Registration(account, flow));
     }
   }
 
@@ -45,12 +49,12 @@ final class Reconnections {
   }
 
   /** Returns the flow by which a hop, whose address in the dialog is this one, is reached now. */
-  Flow flowTo(DialogTokens.Hop hop, Supplier<String> addressOfRecord, String callId) {
+  Flow flowTo(DialogTokens.Hop hop, SipUri address, String callId) {
     Flow flow = Objects.requireNonNullElse(moves.get(hop), hop.flow());
     if (!flow.transport().isStream() || isConnected.test(flow)) {
       return flow;
     }
-    Registration since = latest.get(new Device(addressOfRecord.get(), flow));
+    Registration since = latest.get(new Device(config.addressOfRecord(address), flow));
     return since != null && tokens.accountMark(since.account, callId) == hop.accountMark()
         ? since.flow
         : flow;

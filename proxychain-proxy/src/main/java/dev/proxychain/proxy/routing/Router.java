@@ -1,101 +1,111 @@
 package dev.proxychain.proxy.routing;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.Objects.requireNonNull;
 
+import dev.proxychain.Arrival;
 import dev.proxychain.Authenticator;
-import dev.proxychain.RequestView;
+import dev.proxychain.Verdict;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
-import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a request is let through, and to where. A request that has no {@link TrustLevel}
- * is challenged or refused, and goes nowhere. Thread-safe. Of a call it remembers only that a phone
- * has moved.
+ * Validates, authenticates and routes one request at a time (RFC 3261 sections 16.3 to 16.5). One
+ * that has no {@link TrustLevel} is challenged or refused, and goes nowhere. Thread-safe.
  */
 public final class Router {
-  final ProxyConfig site;
-  final Tokens tokens;
-  final @Nullable Authenticator authenticator;
-  final LocationService locations;
-  final boolean allowsInbound;
-  final Reconnections reconnections;
-  private final Rewriter rewriter;
+  private final ProxyConfig config;
+  private final @Nullable Authenticator authenticator;
+  private final RequestValidator validator;
+  private final AccessControl accessControl;
+  private final TargetSelector targets;
 
   /**
-   * Creates a policy.
+   * Creates a router.
    *
-   * @param key for tokens; they stay valid as long as it stays the same
    * @param authenticator null to challenge nothing, which leaves every method exempt
-   * @param allowsInbound whether other domains may reach registered phones
    * @param isConnected whether a TCP or TLS flow has an open connection
    */
   public Router(
-      ProxyConfig site,
-      byte[] key,
+      ProxyConfig config,
+      Tokens tokens,
       @Nullable Authenticator authenticator,
       LocationService locations,
-      boolean allowsInbound,
       Predicate<Flow> isConnected) {
-    this.site = site;
-    this.tokens = Tokens.under(key, site.listeners());
+    this.config = config;
     this.authenticator = authenticator;
-    this.locations = locations;
-    this.allowsInbound = allowsInbound;
-    this.reconnections = new Reconnections(isConnected, tokens.dialogs());
-    this.rewriter =
-        new Rewriter(
-            site, tokens, authenticator == null ? value -> false : authenticator::isOwnCredentials);
+    this.validator = new RequestValidator(config, tokens.branches());
+    this.targets = new TargetSelector(config, tokens, locations);
+    this.accessControl =
+        new AccessControl(
+            config,
+            tokens,
+            authenticator,
+            targets,
+            new Reconnections(config, isConnected, tokens.dialogs()));
   }
 
   /**
-   * Rules on a request. It never blocks, and the result never completes exceptionally.
+   * Decides what to do with a request. It never blocks.
    *
-   * <p>The result is complete on return unless a credential must be fetched. The work then goes on
-   * through {@code executor}, and the request must stay unchanged until it ends.
-   *
-   * @param message gives the bytes that arrived, by which a UDP retransmission is recognised
+   * @param executor where the work goes on if a credential must be fetched
    */
-  public CompletableFuture<RoutingDecision> decide(
-      RequestView request, Sender sender, Supplier<ByteBuffer> message, Executor executor) {
-    CompletableFuture<RoutingDecision> ruling;
+  public RoutingDecision route(SipRequest request, Sender sender, Executor executor) {
     try {
-      ruling = new Hearing(this, request, sender, message, executor).rule();
+      RequestContext context = RequestContext.read(request, sender, config);
+      RoutingDecision.Reply answer = validator.check(context);
+      if (answer != null) {
+        return answer;
+      }
+      Access access = accessControl.classify(context);
+      if (access == null) {
+        return RoutingDecision.Reply.INVALID_TOKEN;
+      }
+      if (!access.challenged()) {
+        return targets.select(context, access, null);
+      }
+      CompletableFuture<Verdict> verdict = authenticate(context, access, executor);
+      return verdict.isDone()
+          ? afterAuthentication(context, access, verdict.join())
+          : new RoutingDecision.Deferred(
+              verdict.thenApply(late -> afterAuthentication(context, access, late)));
     } catch (MalformedException e) {
-      ruling = completedFuture(new RoutingDecision.Reply(400, e.problem()));
-    } catch (RuntimeException e) {
-      ruling = CompletableFuture.failedFuture(e);
+      return RoutingDecision.Reply.badRequest(e);
     }
-    boolean ack = request.method().equals("ACK");
-    return ruling
-        .exceptionally(failure -> new RoutingDecision.Reply(500, "Server Internal Error"))
-        .thenApply(
-            result ->
-                ack && result instanceof RoutingDecision.Reply
-                    ? new RoutingDecision.Drop()
-                    : result);
   }
 
-  public Rewriter rewriter() {
-    return rewriter;
+  private CompletableFuture<Verdict> authenticate(
+      RequestContext context, Access access, Executor executor) {
+    Flow source = context.sender().source();
+    Arrival arrival = Arrival.from(source.remote());
+    if (!source.transport().isStream()) {
+      arrival = arrival.asDatagram(context.request()::received);
+    }
+    return requireNonNull(authenticator)
+        .authenticate(
+            context.request(),
+            access.dialog() == null ? arrival : arrival.inKnownDialog(),
+            executor);
   }
 
-  /**
-   * Returns where a response goes, given its top Via, or null if it answers no request of ours.
-   *
-   * @param sequence the CSeq number
-   */
-  public @Nullable Flow wayBack(
-      String viaHost, int viaPort, String branch, String callId, long sequence) {
-    return site.listeners().hasSentBy(viaHost, viaPort)
-        ? tokens.branches().wayBack(branch, callId, Long.toString(sequence))
-        : null;
+  private RoutingDecision afterAuthentication(
+      RequestContext context, Access access, Verdict verdict) {
+    if (!(verdict instanceof Verdict.Accepted accepted)) {
+      return RoutingDecision.Reply.of((Verdict.Rejection) verdict);
+    }
+    try {
+      return accessControl.accept(context, access, accepted.user())
+          ? targets.select(context, access, accepted.user())
+          : RoutingDecision.Reply.INVALID_TOKEN;
+    } catch (MalformedException e) {
+      return RoutingDecision.Reply.badRequest(e);
+    }
   }
 }

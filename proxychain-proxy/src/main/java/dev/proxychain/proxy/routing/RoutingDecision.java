@@ -2,12 +2,14 @@ package dev.proxychain.proxy.routing;
 
 import dev.proxychain.Header;
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.sip.MalformedException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
-/** What an engine is to do with a request. */
+/** What the proxy is to do with a request. */
 public sealed interface RoutingDecision
-    permits Admission, RoutingDecision.Register, RoutingDecision.Reply, RoutingDecision.Drop {
+    permits Admission, RoutingDecision.Register, RoutingDecision.Reply, RoutingDecision.Deferred {
 
   /**
    * Hand it to the registrar.
@@ -17,14 +19,21 @@ public sealed interface RoutingDecision
    */
   record Register(String account, boolean trusted) implements RoutingDecision {}
 
-  /** Answer it. It goes no further. */
+  /** Answer it, unless it is an ACK. It goes no further. */
   record Reply(int status, String reason, List<Header> headers) implements RoutingDecision {
+    public static final Reply INTERNAL_ERROR = new Reply(500, "Server Internal Error");
+    static final Reply INVALID_TOKEN = new Reply(403, "Invalid Route Token");
+
     public Reply(int status, String reason) {
       this(status, reason, List.of());
     }
 
     public static Reply of(Verdict.Rejection rejection) {
       return new Reply(rejection.status(), rejection.reason(), rejection.headers());
+    }
+
+    public static Reply badRequest(MalformedException cause) {
+      return new Reply(400, cause.problem());
     }
 
     /** Returns a 420 for these option tags. */
@@ -39,6 +48,6 @@ public sealed interface RoutingDecision
     }
   }
 
-  /** Ignore it: it is an ACK that goes nowhere, and an ACK has no response. */
-  record Drop() implements RoutingDecision {}
+  /** Wait: a credential is being fetched. The request must stay unchanged until then. */
+  record Deferred(CompletableFuture<RoutingDecision> decision) implements RoutingDecision {}
 }

@@ -21,7 +21,7 @@ public enum TrustLevel {
    * Returns whether the sender's later requests in the dialog are challenged. An exempt request
    * must not open a dialog in which the other methods would pass unchallenged too.
    */
-  boolean answersChallenges() {
+  public boolean answersChallenges() {
     return this == AUTHENTICATED || this == EXEMPT;
   }
 }

@@ -1,6 +1,5 @@
 /**
- * What a proxy lets through, to where, and how it rewrites it. Every engine asks {@link
- * dev.proxychain.proxy.routing.Router}, and none decides for itself.
+ * Whether a request may pass, and where to: validation, authentication and the choice of targets.
  */
 @NullMarked
 package dev.proxychain.proxy.routing;

@@ -1,9 +1,14 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.token;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxychain.RequestView;
+import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.message.HeaderName;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.message.Via;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Listeners;
 import java.nio.ByteBuffer;
@@ -14,32 +19,30 @@ import org.jspecify.annotations.Nullable;
  * The branch in our Via. It carries the way back, so that a response needs no state and cannot be
  * steered, and a mark by which a loop is told from a spiral (RFC 5393 section 4.2).
  */
-final class Branches {
+public final class Branches {
   private static final String COOKIE = "z9hG4bK";
   private static final int MARK_LENGTH = 12;
   private static final String KIND = "1-";
   private static final String SPIRAL_PARAMETER = "spiral";
   private static final String SPIRAL_KIND = "pcs1-";
 
-  private final TokenSigner seal;
+  private final TokenSigner signer;
   private final Listeners listeners;
 
-  Branches(TokenSigner seal, Listeners listeners) {
-    this.seal = seal;
+  Branches(TokenSigner signer, Listeners listeners) {
+    this.signer = signer;
     this.listeners = listeners;
   }
 
   /** Hashes what routing depends on. An INVITE shares it with its CANCEL and its failure's ACK. */
-  String loopMark(Envelope request, RouteSet routes) {
-    long mark =
-        seal.mark(
-            "loop", routes.requestUri(), routes.token(), request.callId(), request.sequence());
+  public String loopMark(SipRequest request, String requestUri, String routeToken) {
+    long mark = signer.mark("loop", requestUri, routeToken, request.callId(), sequenceOf(request));
     return HexFormat.of().toHexDigits(mark).substring(0, MARK_LENGTH);
   }
 
-  static boolean hasLooped(RequestView request, String loopMark) {
+  public static boolean hasLooped(SipRequest request, String loopMark) {
     String start = COOKIE + loopMark;
-    for (String via : request.headers("Via")) {
+    for (String via : request.headers(HeaderName.VIA)) {
       if (via.contains(start)) {
         return true;
       }
@@ -47,54 +50,74 @@ final class Branches {
     return false;
   }
 
-  /** Returns the same branch for the same request, target and attempt (RFC 3261 section 16.11). */
-  String issue(Envelope request, Admission admission, Target target, int attempt) {
-    Flow back = admission.sender().reply();
+  /**
+   * Returns the same branch for the same request, target and attempt (RFC 3261 section 16.11).
+   *
+   * @param back where its responses are to go
+   */
+  public String issue(SipRequest request, String loopMark, Flow back, Target target, int attempt)
+      throws MalformedException {
     ByteBuffer content = ByteBuffer.allocate(Flow.MAX_BYTES + Long.BYTES);
     back.writeTo(content);
     ByteBuffer where = ByteBuffer.allocate(Flow.MAX_BYTES + Integer.BYTES).putInt(attempt);
     target.flow().writeTo(where);
     content.putLong(
-        seal.mark(
+        signer.mark(
             "fork",
             where.array(),
-            request.viaParameter("branch"),
-            request.fromTag(),
+            request.via().branch(),
+            request.from().tag(),
             target.requestUri()));
-    String mark = admission.loopMark();
-    return COOKIE + mark + seal.close(KIND, content, mark, request.callId(), request.sequence());
+    return COOKIE
+        + loopMark
+        + signer.sign(KIND, content, loopMark, request.callId(), sequenceOf(request));
   }
 
-  /** Returns where the request with this branch came from, or null if the branch is not ours. */
-  @Nullable Flow wayBack(String branch, String callId, String sequence) {
+  /** Returns where a response goes, or null if its top Via is not one that we wrote. */
+  public @Nullable Flow wayBack(SipResponse response) {
+    String branch = response.via().branch();
     int endOfMark = COOKIE.length() + MARK_LENGTH;
     if (!branch.startsWith(COOKIE) || branch.length() < endOfMark) {
       return null;
     }
     String mark = branch.substring(COOKIE.length(), endOfMark);
-    ByteBuffer content = seal.open(KIND, branch.substring(endOfMark), mark, callId, sequence);
+    ByteBuffer content =
+        signer.verify(
+            KIND, branch.substring(endOfMark), mark, response.callId(), sequenceOf(response));
     return content == null ? null : Flow.readFrom(content, listeners);
   }
 
   /**
    * Returns the Via parameter for a request that we send to ourselves. It stands apart from the
-   * branch, which an INVITE and its CANCEL must share although their standings differ.
+   * branch, which an INVITE and its CANCEL must share although their trust levels differ.
    */
-  String spiralParameter(Envelope request, TrustLevel standing, String branch, String requestUri) {
-    byte[] name = standing.name().getBytes(UTF_8);
+  public String spiralParameter(SipRequest request, String branch, String trustLevel)
+      throws MalformedException {
+    byte[] name = trustLevel.getBytes(UTF_8);
     ByteBuffer content = ByteBuffer.allocate(name.length).put(name);
-    String token = seal.close(SPIRAL_KIND, content, spiralContext(request, branch, requestUri));
-    return ";" + SPIRAL_PARAMETER + "=" + token;
+    return ";"
+        + SPIRAL_PARAMETER
+        + "="
+        + signer.sign(SPIRAL_KIND, content, spiralContext(request, branch));
   }
 
-  /** Returns the standing that a spiral had on its last pass, or null if we did not send it. */
-  @Nullable TrustLevel standingOfSpiral(Envelope request, String requestUri) {
-    String[] context = spiralContext(request, request.viaParameter("branch"), requestUri);
-    ByteBuffer content = seal.open(SPIRAL_KIND, request.viaParameter(SPIRAL_PARAMETER), context);
-    return content == null ? null : TrustLevel.valueOf(UTF_8.decode(content).toString());
+  /** Returns the trust level that a spiral had on its last pass, or null if we did not send it. */
+  public @Nullable String trustLevelOfSpiral(SipRequest request) throws MalformedException {
+    Via via = request.via();
+    ByteBuffer content =
+        signer.verify(
+            SPIRAL_KIND, via.parameter(SPIRAL_PARAMETER), spiralContext(request, via.branch()));
+    return content == null ? null : UTF_8.decode(content).toString();
   }
 
-  private static String[] spiralContext(Envelope request, String branch, String requestUri) {
-    return new String[] {branch, request.method(), requestUri, request.callId(), request.fromTag()};
+  private static String[] spiralContext(SipRequest request, String branch)
+      throws MalformedException {
+    return new String[] {
+      branch, request.method(), request.requestUri(), request.callId(), request.from().tag()
+    };
+  }
+
+  private static String sequenceOf(SipMessage message) {
+    return Long.toString(message.sequence());
   }
 }

@@ -1,14 +1,16 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.token;
 
+import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Listeners;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The token in Record-Route: a dialog's two hops, valid for its Call-ID and its caller's tag. */
-final class DialogTokens {
-  static final String FAMILY = "pcd";
+public final class DialogTokens {
+  private static final String FAMILY = "pcd";
   private static final String KIND = FAMILY + "1-";
   private static final int NO_ACCOUNT = 0;
   private static final int CHALLENGED = 1;
@@ -23,38 +25,46 @@ final class DialogTokens {
    * @param chained whether the dialog had passed us before, and nobody since recorded a route
    * @param accountMark tells which account may take this end over from another address
    */
-  record Hop(Flow flow, boolean challenged, boolean asymmetric, boolean chained, int accountMark) {
-    boolean hasAccount() {
+  public record Hop(
+      Flow flow, boolean challenged, boolean asymmetric, boolean chained, int accountMark) {
+    public boolean hasAccount() {
       return accountMark != NO_ACCOUNT;
     }
   }
 
-  /** A dialog as one of its requests crosses it. */
-  record Passage(Hop from, Hop to, boolean fromCaller) {}
+  /** A dialog's two ends, in the direction of one of its requests. */
+  public record Hops(Hop from, Hop to, boolean fromCaller) {}
 
-  private final TokenSigner seal;
+  private final TokenSigner signer;
   private final Listeners listeners;
 
-  DialogTokens(TokenSigner seal, Listeners listeners) {
-    this.seal = seal;
+  DialogTokens(TokenSigner signer, Listeners listeners) {
+    this.signer = signer;
     this.listeners = listeners;
   }
 
-  /** Returns a mark that differs from call to call, so that it names no anonymous caller. */
-  int accountMark(String account, String callId) {
-    return account.isEmpty() ? NO_ACCOUNT : (int) seal.mark("account", account, callId) | 1;
+  /** Returns whether the text has the form of such a token, in any version. */
+  public static boolean isToken(String text) {
+    return TokenSigner.isOfFamily(text, FAMILY);
   }
 
-  String issue(Passage passage, Envelope request) {
+  /** Returns a mark that differs from call to call, so that it names no anonymous caller. */
+  public int accountMark(String account, String callId) {
+    return account.isEmpty() ? NO_ACCOUNT : (int) signer.mark("account", account, callId) | 1;
+  }
+
+  public String issue(Hops hops, SipRequest request) throws MalformedException {
     ByteBuffer content = ByteBuffer.allocate(2 * (Flow.MAX_BYTES + 1 + Integer.BYTES));
-    write(passage.fromCaller() ? passage.from() : passage.to(), content);
-    write(passage.fromCaller() ? passage.to() : passage.from(), content);
-    return seal.close(KIND, content, request.callId(), callerTag(request, passage.fromCaller()));
+    write(hops.fromCaller() ? hops.from() : hops.to(), content);
+    write(hops.fromCaller() ? hops.to() : hops.from(), content);
+    return signer.sign(KIND, content, request.callId(), callerTag(request, hops.fromCaller()));
   }
 
   /** Returns the dialog, or null unless the token is for this request, in this direction. */
-  @Nullable Passage open(String token, Envelope request, boolean fromCaller) {
-    ByteBuffer content = seal.open(KIND, token, request.callId(), callerTag(request, fromCaller));
+  public @Nullable Hops open(String token, SipRequest request, boolean fromCaller)
+      throws MalformedException {
+    ByteBuffer content =
+        signer.verify(KIND, token, request.callId(), callerTag(request, fromCaller));
     if (content == null) {
       return null;
     }
@@ -63,11 +73,12 @@ final class DialogTokens {
     if (caller == null || callee == null) {
       return null;
     }
-    return fromCaller ? new Passage(caller, callee, true) : new Passage(callee, caller, false);
+    return fromCaller ? new Hops(caller, callee, true) : new Hops(callee, caller, false);
   }
 
-  private static String callerTag(Envelope request, boolean fromCaller) {
-    return Syntax.lowerCase(fromCaller ? request.fromTag() : request.toTag());
+  private static String callerTag(SipRequest request, boolean fromCaller)
+      throws MalformedException {
+    return Syntax.lowerCase((fromCaller ? request.from() : request.to()).tag());
   }
 
   private static void write(Hop hop, ByteBuffer out) {

@@ -1,4 +1,4 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.token;
 
 import dev.proxychain.internal.bytes.Fields;
 import dev.proxychain.internal.bytes.Hashes;
@@ -39,7 +39,7 @@ final class TokenSigner {
    *
    * @param context text that the token is valid for, but does not carry
    */
-  String close(String kind, ByteBuffer written, String... context) {
+  String sign(String kind, ByteBuffer written, String... context) {
     byte[] content = new byte[written.position()];
     written.get(0, content);
     byte[] token = Arrays.copyOf(content, content.length + MAC_BYTES);
@@ -48,7 +48,7 @@ final class TokenSigner {
   }
 
   /** Returns a token's content, or null unless we made it, of this kind and for this context. */
-  @Nullable ByteBuffer open(String kind, String token, String... context) {
+  @Nullable ByteBuffer verify(String kind, String token, String... context) {
     if (!token.startsWith(kind)) {
       return null;
     }

@@ -1,14 +1,22 @@
-package dev.proxychain.proxy.routing;
+package dev.proxychain.proxy.token;
 
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.transport.Listeners;
 
 /** Everything that a proxy signs, so that it can remember without storing. */
-record Tokens(DialogTokens dialogs, PathTokens paths, Branches branches) {
-  static Tokens under(byte[] key, Listeners listeners) {
-    var seal = new TokenSigner(key);
+public record Tokens(DialogTokens dialogs, PathTokens paths, Branches branches) {
+  /** Returns tokens that stay valid as long as the key and the listeners stay the same. */
+  public static Tokens under(byte[] key, Listeners listeners) {
+    var signer = new TokenSigner(key);
     return new Tokens(
-        new DialogTokens(seal, listeners),
-        new PathTokens(seal, listeners),
-        new Branches(seal, listeners));
+        new DialogTokens(signer, listeners),
+        new PathTokens(signer, listeners),
+        new Branches(signer, listeners));
+  }
+
+  /** Returns the dialog or Path token in a URI of Route, which is empty if it has none. */
+  public static String in(SipUri route) {
+    String user = route.user();
+    return route.isSip() && (DialogTokens.isToken(user) || PathTokens.isToken(user)) ? user : "";
   }
 }

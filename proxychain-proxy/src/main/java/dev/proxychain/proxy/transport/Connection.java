@@ -1,7 +1,6 @@
 package dev.proxychain.proxy.transport;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.proxy.locate.Peer;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -10,6 +9,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.concurrent.Promise;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -25,35 +25,37 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends the connection anyway.
 final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
   private static final Logger log = LoggerFactory.getLogger(Connection.class);
-  // Reading pauses here, so that one connection cannot fill the SIP thread's queue.
+  // Reading pauses here, so that one connection cannot fill a worker's queue.
   private static final int MAX_UNHANDLED_MESSAGES = 64;
   private static final int SECONDS_FOR_LAST_RESPONSE = 2;
   private static final byte[] PONG = {'\r', '\n'};
 
   private final Channel channel;
   private final Flow flow;
-  private final @Nullable Peer dialled;
-  private final Worker sipThread;
+  private final @Nullable Endpoint dialled;
+  private final Workers workers;
   private final Duration idleTimeout;
   private final Promise<Channel> usable;
   private final SendBudget.Share unsent;
   private final AtomicInteger unhandled = new AtomicInteger();
   private final AtomicLong keepUntilNanos = new AtomicLong(System.nanoTime());
   private Set<String> names = Set.of();
+  private int readInThisTurn;
+  private boolean keepsUp = true;
   private @Nullable Future<?> idleCheck;
 
   /** Takes a channel that is registered. {@code dialled} is null if the other side opened it. */
   Connection(
       Channel channel,
       Flow flow,
-      @Nullable Peer dialled,
-      Worker sipThread,
+      @Nullable Endpoint dialled,
+      Workers workers,
       Limits limits,
       SendBudget budget) {
     this.channel = channel;
     this.flow = flow;
     this.dialled = dialled;
-    this.sipThread = sipThread;
+    this.workers = workers;
     this.unsent = budget.new Share();
     this.idleTimeout = limits.idleTimeout();
     this.usable = channel.eventLoop().newPromise();
@@ -131,9 +133,9 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
     // Only whole messages count, so that a trickle of bytes keeps no connection open.
     keepFor(idleTimeout);
     if (frame instanceof StreamFramer.Message message) {
-      deliver(new Packet(message.bytes(), flow, names, false));
+      deliver(message.bytes(), false);
     } else if (frame instanceof StreamFramer.Broken broken) {
-      deliver(new Packet(broken.start(), flow, names, broken.oversized()));
+      deliver(broken.start(), broken.oversized());
       channel
           .eventLoop()
           .schedule(() -> channel.close(), SECONDS_FOR_LAST_RESPONSE, TimeUnit.SECONDS);
@@ -142,12 +144,25 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
     }
   }
 
-  private void deliver(Packet packet) {
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    keepsUp = readInThisTurn < Workers.MESSAGES_TO_KEEP_UP;
+    readInThisTurn = 0;
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // The framer wraps an array from its start.
+  private void deliver(ByteBuffer bytes, boolean oversized) {
+    Packet packet = workers.parse(bytes.array(), bytes.limit(), flow, names, oversized);
+    if (packet == null) {
+      return;
+    }
+    keepsUp &= readInThisTurn++ < Workers.MESSAGES_TO_KEEP_UP;
     if (unhandled.incrementAndGet() == MAX_UNHANDLED_MESSAGES) {
       pauseOrResume();
     }
-    sipThread.offer(
+    workers.dispatch(
         packet,
+        keepsUp,
         () -> {
           if (unhandled.decrementAndGet() == MAX_UNHANDLED_MESSAGES - 1) {
             channel.eventLoop().execute(this::pauseOrResume);
@@ -175,7 +190,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
 
   private void fail(Throwable cause) {
     if (usable.tryFailure(cause) && dialled != null) {
-      log.warn("Cannot connect to {}: {}", dialled.endpoint(), Causes.describe(cause));
+      log.warn("Cannot connect to {}: {}", dialled, Causes.describe(cause));
     } else {
       log.debug("Closing {}: {}", flow, Causes.describe(cause));
     }

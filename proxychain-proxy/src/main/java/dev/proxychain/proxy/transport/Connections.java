@@ -3,7 +3,6 @@ package dev.proxychain.proxy.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.proxy.locate.Peer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.Channel;
@@ -30,14 +29,14 @@ final class Connections {
   private final Map<InetAddress, Integer> acceptedFrom = new HashMap<>();
   private final SendBudget budget = new SendBudget();
   private final ReceiveBudget unfinished = new ReceiveBudget();
-  private final Workers threads;
+  private final Workers workers;
   private final @Nullable TlsContexts tls;
   private final Limits limits;
   private final Counter refused;
   private int accepted;
 
-  Connections(Workers threads, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
-    this.threads = threads;
+  Connections(Workers workers, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
+    this.workers = workers;
     this.tls = tls;
     this.limits = limits;
     this.refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
@@ -89,7 +88,7 @@ final class Connections {
   }
 
   /** Starts to connect, from the listener's own address so that the peer recognises us. */
-  synchronized Connection dial(Flow flow, Peer peer) {
+  synchronized Connection dial(Flow flow, Endpoint peer) {
     Connection justDialled = open.get(flow);
     if (justDialled != null) {
       return justDialled;
@@ -97,7 +96,7 @@ final class Connections {
     var local = new InetSocketAddress(flow.listener().bound().getAddress(), 0);
     SocketChannel channel = Sockets.client(local);
     channel.config().setKeepAlive(true).setConnectTimeoutMillis(CONNECT_TIMEOUT_MILLIS);
-    ChannelFuture registered = threads.streamLoops().register(channel);
+    ChannelFuture registered = workers.streamLoops().register(channel);
     Connection connection = attach(channel, flow, peer);
     registered.addListener(
         unused ->
@@ -113,9 +112,8 @@ final class Connections {
     return connection;
   }
 
-  private Connection attach(Channel channel, Flow flow, @Nullable Peer dialled) {
-    Worker thread = threads.serving(channel.eventLoop());
-    var connection = new Connection(channel, flow, dialled, thread, limits, budget);
+  private Connection attach(Channel channel, Flow flow, @Nullable Endpoint dialled) {
+    var connection = new Connection(channel, flow, dialled, workers, limits, budget);
     if (flow.transport() == Transport.TLS) {
       TlsContexts contexts = requireNonNull(tls);
       channel
@@ -123,7 +121,7 @@ final class Connections {
           .addLast(
               dialled == null
                   ? contexts.accepting(channel.alloc())
-                  : contexts.connecting(channel.alloc(), dialled.endpoint()));
+                  : contexts.connecting(channel.alloc(), dialled));
     }
     channel
         .pipeline()

@@ -1,150 +1,172 @@
 package dev.proxychain.proxy.transport;
 
 import dev.proxychain.internal.log.Causes;
-import io.netty.bootstrap.Bootstrap;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoop;
-import io.netty.channel.FixedRecvByteBufAllocator;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.epoll.EpollChannelOption;
-import io.netty.channel.socket.DatagramPacket;
-import io.netty.channel.unix.UnixChannelOption;
+import dev.proxychain.proxy.message.SipMessage;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoRegistration;
+import io.netty.channel.nio.NioIoOps;
+import io.netty.channel.nio.NioSelectableChannelIoHandle;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One UDP port. On Linux each event loop has its own socket on it, and the kernel gives all that
- * one sender sends to the same one (SO_REUSEPORT).
+ * One UDP port. Where the system allows it, each event loop has its own socket on the port
+ * (SO_REUSEPORT), so that neither reading nor sending is shared. The sockets are used directly: a
+ * Netty pipeline would add a buffer, an envelope and a promise to every datagram.
  */
-final class DatagramPort {
+final class DatagramPort implements MessageSender {
   private static final Logger log = LoggerFactory.getLogger(DatagramPort.class);
+
   private static final int SOCKET_BUFFER_BYTES = 4 << 20;
   private static final int MAX_DATAGRAM_BYTES = 65_535;
-  private static final int MAX_NIO_READS_IN_A_TURN = 256;
+  // More than a worker handles in a turn, so that an overload shows in its backlog.
+  private static final int MAX_READS_IN_A_TURN = 256;
 
-  private final List<Channel> sockets = new ArrayList<>();
-  private final Workers threads;
+  private final List<Reader> readers = new ArrayList<>();
+  private final Workers workers;
   private final int maxMessageBytes;
-  private final InetSocketAddress address;
+  private final Listener listener;
 
   /** Binds the port, which receives nothing before {@link #start}. */
-  DatagramPort(InetSocketAddress wanted, Workers threads, int maxMessageBytes) throws IOException {
-    this.threads = threads;
+  DatagramPort(
+      InetSocketAddress wanted,
+      Function<InetSocketAddress, Listener> describe,
+      Workers workers,
+      int maxMessageBytes)
+      throws IOException {
+    this.workers = workers;
     this.maxMessageBytes = maxMessageBytes;
-    List<EventLoop> loops = threads.datagramLoops();
+    InetSocketAddress address;
+    boolean shared;
     // Alone at first, or a second proxy on the same port would silently take half of the calls.
-    Channel alone = bind(wanted, loops.get(0), false);
-    int port = ((InetSocketAddress) alone.localAddress()).getPort();
-    this.address = new InetSocketAddress(wanted.getAddress(), port);
-    if (loops.size() == 1 || !Sockets.NATIVE) {
-      sockets.add(alone);
-      return;
+    try (DatagramChannel alone = bind(wanted, false)) {
+      address = new InetSocketAddress(wanted.getAddress(), alone.socket().getLocalPort());
+      shared =
+          workers.all().size() > 1
+              && alone.supportedOptions().contains(StandardSocketOptions.SO_REUSEPORT);
     }
-    alone.close().syncUninterruptibly();
-    for (EventLoop loop : loops) {
-      sockets.add(bind(address, loop, true));
-    }
-  }
-
-  private Channel bind(InetSocketAddress local, EventLoop loop, boolean shared) throws IOException {
-    // One byte over the limit is enough to know that a message is too long.
-    int slotBytes = Math.min(MAX_DATAGRAM_BYTES, maxMessageBytes + 1);
-    Bootstrap socket =
-        new Bootstrap()
-            .group(loop)
-            .channelFactory(() -> Sockets.datagram(local))
-            .handler(Sockets.batchingWrites())
-            .option(ChannelOption.AUTO_READ, false)
-            .option(ChannelOption.SO_RCVBUF, SOCKET_BUFFER_BYTES)
-            .option(ChannelOption.SO_SNDBUF, SOCKET_BUFFER_BYTES)
-            .option(
-                ChannelOption.WRITE_BUFFER_WATER_MARK,
-                new WriteBufferWaterMark(SOCKET_BUFFER_BYTES, SOCKET_BUFFER_BYTES));
-    if (Sockets.NATIVE) {
-      socket
-          .option(UnixChannelOption.SO_REUSEPORT, shared)
-          .option(EpollChannelOption.MAX_DATAGRAM_PAYLOAD_SIZE, slotBytes)
-          .option(ChannelOption.RECVBUF_ALLOCATOR, new DatagramSlots(slotBytes));
-    } else {
-      socket.option(
-          ChannelOption.RECVBUF_ALLOCATOR,
-          new FixedRecvByteBufAllocator(slotBytes).maxMessagesPerRead(MAX_NIO_READS_IN_A_TURN));
-    }
-    ChannelFuture bound = socket.bind(local).awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      throw new IOException(bound.cause());
-    }
-    return bound.channel();
-  }
-
-  InetSocketAddress address() {
-    return address;
-  }
-
-  void start(Listener listener) {
-    for (Channel socket : sockets) {
-      socket.pipeline().addLast(new Receiver(listener, threads.serving(socket.eventLoop())));
-      socket.config().setAutoRead(true);
+    this.listener = describe.apply(address);
+    List<IoEventLoop> loops = workers.datagramLoops();
+    for (IoEventLoop loop : shared ? loops : loops.subList(0, 1)) {
+      readers.add(new Reader(bind(address, shared), loop));
     }
   }
 
-  void send(InetSocketAddress remote, byte[] message, Runnable failed) {
-    Channel socket = nearestSocket();
-    // With the buffers full the datagram is lost, as it would be further along.
-    if (socket.isWritable()) {
-      socket
-          .writeAndFlush(new DatagramPacket(Unpooled.wrappedBuffer(message), remote))
-          .addListener(
-              written -> {
-                if (!written.isSuccess()) {
-                  failed.run();
-                }
-              });
+  private static DatagramChannel bind(InetSocketAddress local, boolean shared) throws IOException {
+    boolean ipv4 = local.getAddress() instanceof Inet4Address;
+    DatagramChannel socket;
+    try {
+      socket =
+          DatagramChannel.open(ipv4 ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
+    } catch (UnsupportedOperationException noIpv6) {
+      throw new IOException(noIpv6);
+    }
+    try {
+      if (shared) {
+        socket.setOption(StandardSocketOptions.SO_REUSEPORT, true);
+      }
+      socket.setOption(StandardSocketOptions.SO_RCVBUF, SOCKET_BUFFER_BYTES);
+      socket.setOption(StandardSocketOptions.SO_SNDBUF, SOCKET_BUFFER_BYTES);
+      socket.bind(local).configureBlocking(false);
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
     }
   }
 
-  /** Prefers the calling thread's own socket, for which no other thread has to be woken. */
-  private Channel nearestSocket() {
-    for (Channel socket : sockets) {
-      if (socket.eventLoop().inEventLoop()) {
-        return socket;
+  Listener listener() {
+    return listener;
+  }
+
+  void start() {
+    for (Reader reader : readers) {
+      IoRegistration registration = reader.loop.register(reader).syncUninterruptibly().getNow();
+      reader.loop.execute(() -> registration.submit(NioIoOps.READ));
+    }
+  }
+
+  /** Closes the sockets, also if the port was never started. */
+  void close() throws IOException {
+    for (Reader reader : readers) {
+      reader.socket.close();
+    }
+  }
+
+  /** With the socket's buffer full the datagram is lost, as it would be further along. */
+  @Override
+  public void send(Flow flow, byte[] message, Runnable failed) {
+    try {
+      nearestSocket().send(ByteBuffer.wrap(message), flow.remote());
+    } catch (IOException | UnsupportedAddressTypeException e) {
+      failed.run();
+    }
+  }
+
+  /** Prefers the calling thread's own socket, whose lock nobody else wants. */
+  private DatagramChannel nearestSocket() {
+    for (int n = readers.size() - 1; n > 0; n--) {
+      if (readers.get(n).loop.inEventLoop()) {
+        return readers.get(n).socket;
       }
     }
-    return sockets.get(0);
+    return readers.get(0).socket;
   }
 
-  private final class Receiver extends SimpleChannelInboundHandler<DatagramPacket> {
-    private final Listener listener;
-    private final Worker thread;
+  private final class Reader extends NioSelectableChannelIoHandle<DatagramChannel> {
+    final DatagramChannel socket;
+    final IoEventLoop loop;
+    // One byte over the limit is enough to know that a message is too long.
+    private final ByteBuffer buffer =
+        ByteBuffer.allocateDirect(Math.min(MAX_DATAGRAM_BYTES, maxMessageBytes + 1));
+    private boolean keepsUp = true;
 
-    Receiver(Listener listener, Worker thread) {
-      this.listener = listener;
-      this.thread = thread;
+    Reader(DatagramChannel socket, IoEventLoop loop) {
+      super(socket);
+      this.socket = socket;
+      this.loop = loop;
     }
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, DatagramPacket datagram) {
-      var bytes = ByteBuffer.wrap(ByteBufUtil.getBytes(datagram.content()));
-      var source = new Flow(listener, datagram.sender());
-      boolean oversized = bytes.remaining() > maxMessageBytes;
-      thread.offer(new Packet(bytes, source, Set.of(), oversized), () -> {});
+    protected void handle(DatagramChannel ready, SelectionKey key) {
+      int reads = 0;
+      try {
+        while (reads < MAX_READS_IN_A_TURN
+            && socket.receive(buffer.clear()) instanceof InetSocketAddress source) {
+          keepsUp &= reads++ < Workers.MESSAGES_TO_KEEP_UP;
+          deliver(source);
+        }
+      } catch (IOException e) {
+        log.debug("A datagram was lost: {}", Causes.describe(e));
+      } catch (RuntimeException e) {
+        Worker.report(e);
+      }
+      keepsUp = reads < Workers.MESSAGES_TO_KEEP_UP;
     }
 
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      log.debug("A datagram was lost: {}", Causes.describe(cause));
+    private void deliver(InetSocketAddress source) {
+      int length = buffer.position();
+      byte[] bytes = new byte[length + SipMessage.ROOM_FOR_EDITS];
+      buffer.get(0, bytes, 0, length);
+      Packet packet =
+          workers.parse(
+              bytes, length, new Flow(listener, source), Set.of(), length > maxMessageBytes);
+      if (packet != null) {
+        workers.dispatch(packet, keepsUp, () -> {});
+      }
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.proxychain.proxy.transport;
 
 import dev.proxychain.internal.sip.Syntax;
+import java.net.InetAddress;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +27,12 @@ public record Endpoint(Transport transport, String host, int port) {
     }
     throw new IllegalArgumentException(
         "write udp://HOST:PORT, tcp://HOST:PORT or tls://HOST:PORT, with an IPv6 host in brackets");
+  }
+
+  /** Returns the name that its certificate must have, in the form of {@link Sender#names}. */
+  public String certifiedName() {
+    InetAddress literal = IpAddresses.literal(host);
+    return literal == null ? host : IpAddresses.asHost(literal);
   }
 
   @Override

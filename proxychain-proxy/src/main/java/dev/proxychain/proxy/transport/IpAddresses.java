@@ -1,5 +1,6 @@
 package dev.proxychain.proxy.transport;
 
+import io.netty.util.NetUtil;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -28,22 +29,22 @@ public final class IpAddresses {
     }
   }
 
+  /** Returns whether the text spells out this address. */
+  public static boolean spells(String host, InetAddress address) {
+    return address instanceof Inet4Address
+        ? host.equals(address.getHostAddress())
+        : address.equals(literal(host));
+  }
+
   /** Returns the address as a URI's host: IPv6 in brackets, and in the short form of RFC 5952. */
   public static String asHost(InetAddress address) {
-    if (address instanceof Inet4Address) {
-      return address.getHostAddress();
-    }
-    String groups = ":" + address.getHostAddress().replaceFirst("%.*", "") + ":";
-    for (int zeros = 8; zeros >= 2 && !groups.contains("::"); zeros--) {
-      groups = groups.replaceFirst(":" + "0:".repeat(zeros), "::");
-    }
-    return "[" + groups.replaceAll("^:(?!:)|(?<!:):$", "") + "]";
+    String text = NetUtil.toAddressString(address);
+    return address instanceof Inet4Address ? text : "[" + text + "]";
   }
 
   /** Returns the address as in Via's {@code received} parameter. */
   public static String withoutBrackets(InetAddress address) {
-    String host = asHost(address);
-    return address instanceof Inet4Address ? host : host.substring(1, host.length() - 1);
+    return NetUtil.toAddressString(address);
   }
 
   public static boolean sameFamily(InetAddress one, InetAddress other) {

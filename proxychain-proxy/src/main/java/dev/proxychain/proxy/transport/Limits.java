@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param maxMessageBytes a longer message gets 513
  * @param maxConnections accepted connections; one address may hold half of them
  * @param idleTimeout for a connection that carries neither a registration nor a recent call
- * @param maxBacklog messages waiting for the SIP thread, beyond which new requests get 503
+ * @param maxBacklog messages waiting for one worker, beyond which new requests get 503
  * @param maxTransactions server transactions, beyond which requests get 503
  */
 public record Limits(
@@ -18,7 +18,7 @@ public record Limits(
     int maxBacklog,
     int maxTransactions) {
   public static final Limits DEFAULT =
-      new Limits(32 * 1024, 20_000, Duration.ofMinutes(5), 4096, 200_000);
+      new Limits(32 * 1024, 20_000, Duration.ofMinutes(5), 4096, 1_000_000);
 
   public Limits {
     if (maxMessageBytes < 1500 || maxMessageBytes > 1 << 20) {
@@ -30,7 +30,9 @@ public record Limits(
     }
   }
 
-  /** Returns the most client transactions. Each keeps its whole request, so there are fewer. */
+  /**
+   * Returns the most client transactions that wait for a response. Each keeps its whole request.
+   */
   public int maxBranches() {
     return Math.max(100, maxTransactions / 10);
   }

@@ -1,13 +1,12 @@
 package dev.proxychain.proxy.transport;
 
-import java.nio.ByteBuffer;
+import dev.proxychain.proxy.message.SipMessage;
 import java.util.Set;
 
 /**
- * One message as it arrived.
+ * One message, and how it arrived.
  *
- * @param bytes never changed
  * @param names the SIP domains in the sender's verified certificate
- * @param oversized whether the message was too long, and {@code bytes} is only its start
+ * @param oversized whether it was too long, so that only its start was read
  */
-public record Packet(ByteBuffer bytes, Flow source, Set<String> names, boolean oversized) {}
+public record Packet(SipMessage message, Flow source, Set<String> names, boolean oversized) {}

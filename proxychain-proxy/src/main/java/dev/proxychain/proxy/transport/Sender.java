@@ -25,18 +25,17 @@ public record Sender(Flow source, Flow reply, int listeningPort, Set<String> nam
    * <p>Replies go to the source address, never to a host from a header. They go to the Via's port
    * (RFC 3261 section 18.2.2) unless the sender asks for {@code rport}, or is evidently behind NAT.
    *
-   * @param viaPort not positive if the Via has none
+   * @param viaPort 0 if the Via has none
+   * @param viaNamesSource whether the Via has the source's address, and no {@code rport}
    */
-  public static Sender of(
-      Flow source, Set<String> names, String viaHost, int viaPort, boolean rport) {
-    int port = viaPort > 0 && viaPort <= 0xffff ? viaPort : source.transport().defaultPort();
+  public static Sender of(Flow source, Set<String> names, int viaPort, boolean viaNamesSource) {
+    int port = viaPort > 0 ? viaPort : source.transport().defaultPort();
     InetAddress address = source.remote().getAddress();
     boolean symmetric =
-        rport
+        !viaNamesSource
             || source.transport().isStream()
             || source.isLoopback()
-            || port == source.remote().getPort()
-            || !address.equals(IpAddresses.literal(viaHost));
+            || port == source.remote().getPort();
     Flow reply =
         symmetric ? source : new Flow(source.listener(), new InetSocketAddress(address, port));
     return new Sender(source, reply.isLoopback() ? source : reply, port, names);

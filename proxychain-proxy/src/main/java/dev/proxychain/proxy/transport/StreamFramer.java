@@ -2,6 +2,7 @@ package dev.proxychain.proxy.transport;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxychain.proxy.message.SipMessage;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
@@ -142,8 +143,8 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
   }
 
   private static ByteBuffer take(ByteBuf in, int length) {
-    byte[] bytes = new byte[length];
-    in.readBytes(bytes);
-    return ByteBuffer.wrap(bytes);
+    byte[] bytes = new byte[length + SipMessage.ROOM_FOR_EDITS];
+    in.readBytes(bytes, 0, length);
+    return ByteBuffer.wrap(bytes, 0, length);
   }
 }

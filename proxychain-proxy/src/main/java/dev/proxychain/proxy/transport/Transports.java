@@ -3,8 +3,6 @@ package dev.proxychain.proxy.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.proxy.locate.Peer;
-import dev.proxychain.proxy.locate.Peers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -14,7 +12,6 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,28 +23,31 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A proxy's sockets. What arrives goes to a {@link Worker}, and sending never blocks. */
-public final class Transports {
-  private final Map<Listener, DatagramPort> datagramPorts = new ConcurrentHashMap<>();
+public final class Transports implements MessageSender, AutoCloseable {
+  private final Map<Listener, MessageSender> datagramSenders = new ConcurrentHashMap<>();
+  private final List<DatagramPort> datagramPorts = new ArrayList<>();
   private final List<Channel> streamPorts = new ArrayList<>();
-  private final Workers threads;
-  private final Peers peers;
+  private final Workers workers;
+  private final Function<Flow, @Nullable Endpoint> peerAt;
   private final Limits limits;
   private final @Nullable TlsContexts tls;
   private final Connections connections;
 
-  /** Creates a set of sockets that lasts until its threads are closed. */
+  /**
+   * Creates a set of sockets, which opens connections only to the peers that {@code peerAt} knows.
+   */
   public Transports(
-      Workers threads,
-      Peers peers,
+      Workers workers,
+      Function<Flow, @Nullable Endpoint> peerAt,
       @Nullable TlsFiles tlsFiles,
       Limits limits,
       MeterRegistry metrics)
       throws IOException {
-    this.threads = threads;
-    this.peers = peers;
+    this.workers = workers;
+    this.peerAt = peerAt;
     this.limits = limits;
     this.tls = tlsFiles == null ? null : new TlsContexts(tlsFiles);
-    this.connections = new Connections(threads, tls, limits, metrics);
+    this.connections = new Connections(workers, tls, limits, metrics);
   }
 
   /**
@@ -73,10 +73,15 @@ public final class Transports {
   private Listener bindDatagram(
       InetSocketAddress address, Function<InetSocketAddress, Listener> describe)
       throws IOException {
-    var port = new DatagramPort(address, threads, limits.maxMessageBytes());
-    Listener listener = describe.apply(port.address());
-    datagramPorts.put(listener, port);
-    return listener;
+    var port = new DatagramPort(address, describe, workers, limits.maxMessageBytes());
+    datagramPorts.add(port);
+    sendThrough(port.listener(), port);
+    return port.listener();
+  }
+
+  /** Sets what sends a UDP listener's datagrams. The warm-up gives something that is no socket. */
+  public void sendThrough(Listener listener, MessageSender sender) {
+    datagramSenders.put(listener, sender);
   }
 
   private Listener bindStream(
@@ -85,7 +90,7 @@ public final class Transports {
     var listener = new CompletableFuture<Listener>();
     ChannelFuture bound =
         new ServerBootstrap()
-            .group(threads.streamLoops())
+            .group(workers.streamLoops())
             .channelFactory(() -> Sockets.server(address))
             .option(ChannelOption.AUTO_READ, false)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
@@ -108,35 +113,33 @@ public final class Transports {
   }
 
   public void start() {
-    datagramPorts.forEach((listener, port) -> port.start(listener));
+    datagramPorts.forEach(DatagramPort::start);
     streamPorts.forEach(port -> port.config().setAutoRead(true));
   }
 
-  /** Sends a message whose loss calls for nothing. */
-  public void send(Flow flow, byte[] message) {
-    send(flow, message, () -> {});
-  }
-
-  /**
-   * Sends a message, from any thread. It opens connections only to the operator's peers: a phone is
-   * reached over its own connection, or not at all.
-   *
-   * @param failed runs on any thread, and perhaps at once, if the message is known not to have left
-   */
+  /** A phone is reached over its own connection, or not at all. */
+  @Override
   public void send(Flow flow, byte[] message, Runnable failed) {
     if (flow.isLoopback()) {
-      var spiral = new Packet(ByteBuffer.wrap(message), flow, Set.of(), false);
-      threads.handlers().get(0).offer(spiral, () -> {});
+      sendToSelf(flow, message);
     } else if (flow.transport().isStream()) {
       sendOnConnection(flow, message, failed);
     } else {
-      requireNonNull(datagramPorts.get(flow.listener())).send(flow.remote(), message, failed);
+      requireNonNull(datagramSenders.get(flow.listener())).send(flow, message, failed);
+    }
+  }
+
+  /** A spiral is queued, since its worker is the one that sends it. */
+  private void sendToSelf(Flow flow, byte[] message) {
+    Packet packet = workers.parse(message, message.length, flow, Set.of(), false);
+    if (packet != null) {
+      workers.dispatch(packet, false, () -> {});
     }
   }
 
   private void sendOnConnection(Flow flow, byte[] message, Runnable failed) {
     Connection connection = connections.find(flow);
-    Peer peer = connection == null ? peers.at(flow) : null;
+    Endpoint peer = connection == null ? peerAt.apply(flow) : null;
     if (peer != null) {
       connection = connections.dial(flow, peer);
     }
@@ -160,10 +163,9 @@ public final class Transports {
   }
 
   /** Sends to a peer over the TLS connection that it opened and offered for reuse (RFC 5923). */
-  public void reuse(Sender sender) {
-    Flow toPeer = peers.flowTo(sender);
-    if (toPeer.transport() == Transport.TLS && !toPeer.equals(sender.source())) {
-      connections.alias(toPeer, sender.source());
+  public void alias(Flow toPeer, Flow itsConnection) {
+    if (toPeer.transport() == Transport.TLS && !toPeer.equals(itsConnection)) {
+      connections.alias(toPeer, itsConnection);
     }
   }
 
@@ -176,6 +178,14 @@ public final class Transports {
   public void refreshTls() {
     if (tls != null) {
       tls.refresh();
+    }
+  }
+
+  /** Closes the UDP sockets. The others end with their event loops. */
+  @Override
+  public void close() throws IOException {
+    for (DatagramPort port : datagramPorts) {
+      port.close();
     }
   }
 }

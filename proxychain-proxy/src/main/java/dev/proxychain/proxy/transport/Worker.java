@@ -5,54 +5,65 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.proxychain.internal.table.Heap;
 import io.micrometer.core.instrument.Counter;
 import io.netty.util.concurrent.EventExecutor;
-import java.time.Duration;
+import java.nio.ByteBuffer;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A thread that handles SIP messages one at a time, and the bounded queue in front of it. */
+/**
+ * Handles its share of the calls, one message or task at a time, so that their state needs no
+ * locks. While it is idle, the thread that read a message does the work itself, because waking
+ * another costs more than the message. Otherwise the work waits in a bounded queue, in order, for
+ * the worker's own event loop.
+ */
 public final class Worker implements Executor {
+  private static final Logger log = LoggerFactory.getLogger(Worker.class);
+
   // Past the backlog, the rest of the queue is for responses and for calls in progress.
   private static final int CAPACITY_IN_BACKLOGS = 4;
   private static final int MIN_CAPACITY = 1024;
   private static final long MAX_QUEUED_BYTES = 64L << 20;
-  // Between turns the thread runs its timers and, if it is an event loop, reads and writes.
-  private static final int MESSAGES_IN_A_TURN = 32;
+  // Between turns the event loop reads its sockets.
+  private static final int JOBS_IN_A_TURN = 32;
 
-  private record Queued(Packet packet, Runnable done, boolean tracked) {}
+  private record Datagram(ByteBuffer bytes, Flow source) {}
 
-  private final Queue<Queued> queue = new ConcurrentLinkedQueue<>();
-  private final Set<Packet> trackedDatagrams = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger queued = new AtomicInteger();
+  private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
+  // The jobs in the queue, and the one that runs. Whoever raises it from 0 sees to all of them.
+  private final AtomicInteger jobs = new AtomicInteger();
+  private final AtomicInteger backlog = new AtomicInteger();
   private final AtomicLong queuedBytes = new AtomicLong();
-  private final EventExecutor thread;
+  private final Set<Datagram> queuedDatagrams = ConcurrentHashMap.newKeySet();
+  private final EventExecutor loop;
   private final Counter dropped;
   private final int maxBacklog;
   private final long capacity;
-  private final int handlers;
+  private final int workers;
   private final long maxQueuedBytes;
   private volatile Consumer<Packet> receiver = packet -> {};
 
-  /** Takes how many such threads the proxy has, which share the heap. */
-  Worker(EventExecutor thread, int handlers, int maxBacklog, Counter dropped) {
-    this.thread = thread;
-    this.handlers = handlers;
-    this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, Heap.part(8) / handlers);
+  /** Takes how many workers the proxy has, which share the heap. */
+  Worker(EventExecutor loop, int workers, int maxBacklog, Counter dropped) {
+    this.loop = loop;
+    this.workers = workers;
+    this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, heapPart(8));
     this.maxBacklog = maxBacklog;
     this.capacity = Math.max(MIN_CAPACITY, (long) CAPACITY_IN_BACKLOGS * maxBacklog);
     this.dropped = dropped;
   }
 
-  /** Returns this thread's share of a part of the heap. */
+  /** Returns this worker's share of a part of the heap. */
   public long heapPart(int divisor) {
-    return Heap.part(divisor) / handlers;
+    return Heap.part(divisor) / workers;
   }
 
   public void deliverTo(Consumer<Packet> receiver) {
@@ -69,75 +80,122 @@ public final class Worker implements Executor {
     return backlog() > 2L * maxBacklog || queuedBytes.get() > maxQueuedBytes / 2;
   }
 
-  /** Returns how many messages wait behind the one that is being handled. */
+  /** Returns how many messages wait. */
   int backlog() {
-    return Math.max(0, queued.get() - 1);
+    return backlog.get();
   }
 
-  /** Queues a message, unless the queue is full. Runs {@code done} afterwards in either case. */
-  void offer(Packet packet, Runnable done) {
+  /** Handles a message on the calling thread. Returns false, and does nothing, if it is busy. */
+  boolean tryHandle(Packet packet) {
+    if (!jobs.compareAndSet(0, 1)) {
+      return false;
+    }
+    try {
+      receiver.accept(packet);
+    } catch (RuntimeException e) {
+      report(e);
+    } finally {
+      leave();
+    }
+    return true;
+  }
+
+  /** Queues a message, unless the queue is full. Runs {@code done} when it has left the queue. */
+  void enqueue(Packet packet, Runnable done) {
     if (backlog() >= capacity || queuedBytes.get() >= maxQueuedBytes) {
       dropped.increment();
       done.run();
       return;
     }
     // In a long queue, a retransmission of what is still waiting would only make the wait longer.
-    boolean tracked = backlog() >= MESSAGES_IN_A_TURN && !packet.source().transport().isStream();
-    if (tracked && !trackedDatagrams.add(packet)) {
+    Datagram datagram =
+        backlog() >= JOBS_IN_A_TURN && !packet.source().transport().isStream()
+            ? new Datagram(packet.message().received(), packet.source())
+            : null;
+    if (datagram != null && !queuedDatagrams.add(datagram)) {
       done.run();
       return;
     }
-    queuedBytes.addAndGet(packet.bytes().remaining());
-    queue.add(new Queued(packet, done, tracked));
-    if (queued.getAndIncrement() == 0) {
-      execute(this::takeTurn);
-    }
+    long bytes = packet.message().unparsedHeapBytes();
+    queuedBytes.addAndGet(bytes);
+    backlog.incrementAndGet();
+    execute(
+        () -> {
+          backlog.decrementAndGet();
+          queuedBytes.addAndGet(-bytes);
+          if (datagram != null) {
+            queuedDatagrams.remove(datagram);
+          }
+          done.run();
+          receiver.accept(packet);
+        });
   }
 
-  /** Handles some of the queue. A message counts until it is handled, so one turn is ever due. */
-  private void takeTurn() {
-    int left = MESSAGES_IN_A_TURN;
-    boolean more = true;
-    try {
-      while (more && left-- > 0) {
-        try {
-          handle(queue.remove());
-        } finally {
-          more = queued.decrementAndGet() > 0;
-        }
-      }
-    } finally {
-      if (more && !thread.isShuttingDown()) {
-        // A plain task would run before the event loop looks at its sockets again.
-        var unused = after(Duration.ZERO, this::takeTurn);
-      }
-    }
-  }
-
-  private void handle(Queued next) {
-    queuedBytes.addAndGet(-next.packet.bytes().remaining());
-    if (next.tracked) {
-      trackedDatagrams.remove(next.packet);
-    }
-    next.done.run();
-    receiver.accept(next.packet);
-  }
-
-  /** Runs a task on this thread, or never if the proxy is stopping. */
+  /** Runs a task later, on the worker's own thread; or never, if the proxy is stopping. */
   @Override
   public void execute(Runnable task) {
-    try {
-      thread.execute(task);
-    } catch (RejectedExecutionException stopping) {
-      dropped.increment();
+    queue.add(task);
+    if (jobs.getAndIncrement() == 0) {
+      scheduleTurn();
     }
   }
 
-  public Future<?> after(Duration delay, Runnable task) {
-    return thread.schedule(task, delay.toMillis(), MILLISECONDS);
+  /** Runs a task on the calling thread if the worker is idle, and otherwise later. */
+  void runOrExecute(Runnable task) {
+    if (!jobs.compareAndSet(0, 1)) {
+      execute(task);
+      return;
+    }
+    try {
+      run(task);
+    } finally {
+      leave();
+    }
   }
 
-  public Future<?> every(Duration first, Duration period, Runnable task) {
-    return thread.scheduleWithFixedDelay(task, first.toMillis(), period.toMillis(), MILLISECONDS);
+  private void takeTurn() {
+    try {
+      run(queue.remove());
+      for (int left = JOBS_IN_A_TURN - 1; left > 0 && jobs.get() > 1; left--) {
+        jobs.decrementAndGet();
+        run(queue.remove());
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  /** Ends the job that has run, and leaves any that have come since to the event loop. */
+  private void leave() {
+    if (jobs.decrementAndGet() > 0) {
+      scheduleTurn();
+    }
+  }
+
+  private void scheduleTurn() {
+    try {
+      if (loop.inEventLoop()) {
+        // A plain task would run before the event loop looks at its sockets again.
+        var unused = loop.schedule(this::takeTurn, 0, MILLISECONDS);
+      } else {
+        loop.execute(this::takeTurn);
+      }
+    } catch (RejectedExecutionException stopping) {
+      log.debug("Work is left undone, since the proxy is stopping");
+    }
+  }
+
+  private static void run(Runnable job) {
+    try {
+      job.run();
+    } catch (RuntimeException e) {
+      report(e);
+    }
+  }
+
+  /** Logs a fault without its message, which may quote a request. */
+  public static void report(Exception fault) {
+    log.error(
+        "{} at {}", fault.getClass().getName(), Stream.of(fault.getStackTrace()).limit(3).toList());
   }
 }

@@ -1,7 +1,4 @@
-/**
- * UDP, TCP and TLS on Netty, with no SIP stack. JAIN-SIP's own transports block on a stalled peer,
- * queue without bound and check no names.
- */
+/** Sockets, and the threads that read them and handle their messages. */
 @NullMarked
 package dev.proxychain.proxy.transport;
 

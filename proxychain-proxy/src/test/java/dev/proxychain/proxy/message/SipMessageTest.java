@@ -7,9 +7,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.ResponseTags;
-import dev.proxychain.proxy.routing.RoutingDecision;
-import java.nio.ByteBuffer;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,9 +31,8 @@ class SipMessageTest {
       body""";
 
   private static SipMessage read(String text) throws MalformedException {
-    // In the middle of an array, as a slice of a larger buffer is.
-    byte[] padded = ("pad" + text + "pad").getBytes(ISO_8859_1);
-    return SipMessage.read(ByteBuffer.wrap(padded).slice(3, text.length()));
+    // What follows it in the array is room for edits, and no part of it.
+    return SipMessage.parse((text + "\r\n\r\npad").getBytes(ISO_8859_1), text.length());
   }
 
   private static SipRequest request(String text) throws MalformedException {
@@ -56,27 +54,23 @@ class SipMessageTest {
         arguments("Length: 4", "Length: 4294967300", "Body shorter than Content-Length"),
         arguments("Length: 4", "Length: -4", "Content-Length is not a number"),
         arguments("Length: 4", "Length: 0, 4", "Content-Length is not a number"),
-        arguments("call\r\n", "call\n", "Line feed without carriage return"),
-        arguments("To:", "X: a\rb\r\nTo:", "Control character in a header"),
-        arguments("To:", "X: a\\\0\r\nTo:", "Control character in a header"),
-        arguments("To:", "X: \"a\\\rb\"\r\nTo:", "Control character in a header"),
-        arguments("To:", " \t\r\nTo:", "Blank line among the headers"),
+        arguments("call\r\n", "call\ni: other\n", "Repeated Call-ID header"),
+        arguments("To:", "X: a\rb\r\nTo:", "Malformed header name"),
+        arguments("To:", "X: a\\\0b\r\nTo:", "Control character in a header"),
+        arguments("To:", "X: \"a\\\rb\"\r\nTo:", "Malformed header name"),
+        arguments("To:", "X: a\r\r\nTo:", "Control character in a header"),
         arguments("To:", "X Y: a\r\nTo:", "Malformed header name"),
-        arguments("To:", "X\r\n : a\r\nTo:", "Malformed header name"),
-        arguments("Via:", " X: a\r\nVia:", "Malformed header name"),
+        arguments("To:", "X\r\n Y: a\r\nTo:", "Malformed header name"),
+        arguments("Via:", " X: a\r\nVia:", "Malformed first line"),
         arguments("To:", "X: a\r\n".repeat(256) + "To:", "Too many headers"),
         arguments("\r\n\r\nbody", "\r\n", "No empty line after the headers"),
         arguments("bK1", "bK1;BRANCH=z9hG4bK2", "Repeated branch parameter"),
         arguments("call", "c".repeat(1025), "Call-ID or branch too long"),
         arguments("call", "ca ll", "Malformed Call-ID or branch"),
-        arguments("call", "cäll", "Malformed Call-ID or branch"),
         arguments("7 INV", "4294967303 INV", "Malformed CSeq header"),
         arguments("7 INV", "7 BYE INV", "Malformed CSeq header"),
         arguments("\"Alice\"", "Al\\", "Ambiguous From header"),
-        arguments("sip:alice", "sip:älice", "Malformed From header"),
-        arguments("tag=1", "tag=ä", "Malformed From header"),
-        arguments("INVITE sip:bob", "INVITE sip:böb", "Malformed first line"),
-        arguments("INVITE sip", "INVITE  sip", "Malformed first line"),
+        arguments("INVITE sip:bob", "INVITE sip: bob", "Malformed first line"),
         arguments("INVITE sip:bob", "INVITE sip:\0bob", "Malformed first line"),
         arguments("com SIP/2.0", "com SIP/3.0", "Malformed first line"));
   }
@@ -105,7 +99,7 @@ class SipMessageTest {
         "192.0.2.1",
         "SIP/2.0/UDP a b",
         "SIP/2.0/UDP a:0",
-        VIA + ";x=ä"
+        VIA + ";x=\"a"
       })
   void withoutAReadableViaItCannotBeAnswered(String via) {
     assertThatThrownBy(() -> read(INVITE.replace(VIA, via))).isInstanceOf(MalformedException.class);
@@ -125,7 +119,9 @@ class SipMessageTest {
 
     request.stamp("192.0.2.2", 40_000);
 
-    assertThat(request.topVia()).isEqualTo(new TopVia("[::1]", 5061, "z9", true, true));
+    assertThat(request.via())
+        .extracting(Via::host, Via::port, Via::branch, Via::hasRport, Via::hasAlias)
+        .containsExactly("[::1]", 5061, "z9", true, true);
     assertThat(request.headers("Via"))
         .singleElement()
         .asString()
@@ -154,13 +150,11 @@ class SipMessageTest {
     SipRequest request = request(INVITE.replace("call\r\n", "call\rEvil: 1\r\n"));
 
     String response =
-        text(
-            request.response(
-                new RoutingDecision.Reply(400, "Bad"), new ResponseTags(new SecureRandom())));
+        text(request.response(400, "Bad", List.of(), new ResponseTags(new SecureRandom())));
 
     assertThat(response)
         .startsWith("SIP/2.0 400 Bad\r\nVia: " + VIA + "\r\n")
-        .containsPattern("\r\nTo: <sip:bob@example.com>;tag=\\w{16}\r\nCSeq")
+        .containsPattern("\r\nTo: <sip:bob@example.com>;tag=\\w{16}\r\nCall-ID: call\r\nCSeq")
         .doesNotContain("Evil")
         .endsWith("Content-Length: 0\r\n\r\n");
   }
@@ -175,7 +169,7 @@ class SipMessageTest {
 
     assertThat(text(response.encode())).isEqualTo(ok);
     assertThat(response.status()).isEqualTo(200);
-    assertThat(response.method()).isEqualTo("INVITE");
+    assertThat(response.sequenceMethod()).isEqualTo("INVITE");
     assertThat(read(ok.replace(" 200", " 2000")).problem()).isEqualTo("Malformed first line");
   }
 }

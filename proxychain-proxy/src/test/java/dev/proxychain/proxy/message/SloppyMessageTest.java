@@ -1,83 +1,113 @@
-package dev.proxychain.proxy.jain;
+package dev.proxychain.proxy.message;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.proxychain.jainsip.internal.Messages;
+import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.testing.TextRequest;
-import gov.nist.javax.sip.message.SIPMessage;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MessageReaderTest {
+/** Sloppy messages get through, in a form that the next hop can read in only one way. */
+class SloppyMessageTest {
   private static final TextRequest INVITE =
       TextRequest.of("INVITE", "alice", "id")
           .with("Route", "\"a\" <sip:a@[::1]:5;lr?x=y>, <tel:+1;b=c>");
 
-  private static MessageReader.Read read(String text) {
-    return MessageReader.read(ByteBuffer.wrap(text.getBytes(UTF_8)));
+  private static SipRequest read(String text) throws MalformedException {
+    return (SipRequest) SipMessage.parse(text.getBytes(ISO_8859_1));
+  }
+
+  private static String forwarded(String text) throws MalformedException {
+    SipRequest request = read(text);
+    assertThat(request.problem()).isNull();
+    assertThat(List.of(request.from(), request.to())).noneMatch(at -> at.uri().isEmpty());
+    return new String(request.encode(), ISO_8859_1);
+  }
+
+  static Stream<Arguments> isForwardedInItsNormalForm() {
+    return Stream.of(
+        arguments("\r\n", "\n", "\r\n"),
+        arguments("70\r\n", "70\n", "70\r\n"),
+        arguments("70\r\n", "70\r", "70\r\n"),
+        arguments("70\r\n", "70\r\n \t\r\n", "70 \r\n"),
+        arguments("Max-Forwards:", "Max-Forwards\r\n :", "Max-Forwards :"),
+        arguments("70\r\n", "70\0\r\n", "70\r\n"),
+        arguments("From: ", "From: Smith, Al; Jr ", "From: \"Smith, Al; Jr\" "),
+        arguments("<sip:bob@example.com>", "sip:+1;npdi@a;x=1", "<sip:+1;npdi@a>;x=1"),
+        arguments("CSeq: 1 ", "CSeq: 1\n \t ", "CSeq: 1 "),
+        arguments("INVITE sip", " \r\n INVITE  sip", "INVITE sip"),
+        arguments("com SIP/2.0", "com\tSIP/2.0 ", "com SIP/2.0"),
+        arguments("sip:alice@127", "sip:älice@127", "sip:?lice@127"),
+        arguments("sip:alice@example", "sip:älice@example", "sip:?lice@example"),
+        arguments("INVITE sip:bob", "INVITE sip:böb", "INVITE sip:b?b"),
+        arguments("tag=a1", "tag=ä", "tag=?"),
+        arguments("Call-ID: id", "Call-ID: ïd", "Call-ID: ?d"),
+        arguments("bKid", "bKid;x=ä", "bKid;x=?"));
   }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "f: <sip:boss@example.com>|Repeated From header",
-        "l: 0|Repeated Content-Length header",
-        "Record-Route: nonsense|Malformed Record-Route header",
-        "Via: SIP/2.0/UDP host (\\|Malformed Via header",
-        "P-Asserted-Identity <sip:boss@example.com>|Malformed header name"
+  @MethodSource
+  void isForwardedInItsNormalForm(String usual, String sloppy, String normal)
+      throws MalformedException {
+    assertThat(forwarded(INVITE.replace(usual, sloppy).text()))
+        .isEqualTo(INVITE.replace(usual, normal).text());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "c: a/b\r\nContent-Type: a/b",
+        "m: <sip:DOMAIN\\alice@host>",
+        "Record-Route: nonsense"
       })
-  void ambiguousOrUnreadableHeaderIsAProblem(String line, String problem) {
-    assertThat(read(INVITE.replace("CSeq", line + "\r\nCSeq").text()).problem()).isEqualTo(problem);
+  void oddityThatHidesNothingPassesAsItIs(String lines) throws MalformedException {
+    String text = INVITE.replace("CSeq", lines + "\r\nCSeq").text();
+
+    assertThat(forwarded(text)).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sip:boss@a, <sip:al@a>",
+        "<sip:boss@a>, <sip:al@a>",
+        "\"Boss\", Al <sip:al@a>",
+        "sip:boss@a,sip:al@a",
+        "sip:boss;x@a;y@b"
+      })
+  void twoAddressesAreNotMadeIntoOne(String from) throws MalformedException {
+    SipRequest request = read(INVITE.replace("<sip:alice@example.com>", from).text());
+
+    assertThatThrownBy(request::from).isInstanceOf(MalformedException.class);
   }
 
   @Test
-  void headerAfterABareCarriageReturnIsSeenAsOne() {
-    SIPMessage message = read(INVITE.with("Subject", "x\rRemote-Party-ID: boss").text()).message();
-    assertThat(Messages.headers(message, "Remote-Party-ID")).hasSize(1);
-  }
+  void headerAfterABareCarriageReturnIsSeenAsOne() throws MalformedException {
+    SipRequest request = read(INVITE.with("Subject", "x\rRemote-Party-ID: boss").text());
 
-  @Test
-  void identifiersThatTablesKeepAreLimited() {
-    for (String start : List.of("Call-ID: ", "z9hG4bK")) {
-      assertThat(read(INVITE.replace(start, start + "x".repeat(1024)).text()).problem())
-          .contains("too long");
-    }
-  }
-
-  @Test
-  void bodyIsExactlyAsLongAsDeclared() {
-    String text = INVITE.replace("Length: 0", "Length: 3").text();
-    assertThat(read(text + "abcdef").message().getRawContent()).asString().isEqualTo("abc");
-    assertThat(read(text + "ab").problem()).isEqualTo("Body shorter than Content-Length");
+    assertThat(request.headers("Remote-Party-ID")).containsExactly("boss");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"\r\n\r\n", "\n\n", "\r\n\n", "\n\r\n"})
-  void bodyBeginsAfterTheFirstEmptyLine(String ending) {
+  void bodyBeginsAfterTheFirstEmptyLine(String ending) throws MalformedException {
     String head = INVITE.replace("Length: 0", "Length: 7").text().stripTrailing();
-    MessageReader.Read read = read("\r\n\r\n" + head + ending + "\r\na\r\n\r\n");
-    assertThat(read.problem()).isNull();
-    assertThat(read.message().getRawContent()).asString().isEqualTo("\r\na\r\n\r\n");
-  }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"\r\n ", "\r\n\t", "\n \t "})
-  void foldedHeaderIsOneLine(String fold) {
-    SIPMessage message = read(INVITE.with("Subject", "one" + fold + "two").text()).message();
-    assertThat(Wire.encode(message)).asString(UTF_8).contains("Subject: one two\r\n");
+    assertThat(forwarded("\r\n\r\n" + head + ending + "\r\na\r\n\r\n"))
+        .isEqualTo(head + "\r\n\r\n\r\na\r\n\r\n");
   }
 
   @Test
-  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-  void damagedMessagesNeitherHangTheParserNorGainHeaders() {
+  void damagedMessagesGainNoHeaderThatWeHaveNotSeen() {
     var random = new Random(3261);
     String damage = "\\\"()<>[]%;,:=@?/ \t\r\n\0é";
     int accepted = 0;
@@ -87,16 +117,28 @@ class MessageReaderTest {
         int at = random.nextBoolean() ? random.nextInt(text.length()) : endOfALine(text, random);
         text.insert(at, damage.charAt(random.nextInt(damage.length())));
       }
-      MessageReader.Read first = read(text.toString());
-      if (first.problem() == null) {
+      SipRequest request = soundRequest(text.toString());
+      if (request != null) {
         accepted++;
-        String sent = new String(Wire.encode(first.message()), UTF_8);
+        String sent = new String(request.encode(), ISO_8859_1).replaceAll("\r\n[ \t]", " ");
         assertThat(sent.lines().takeWhile(line -> !line.isEmpty()).skip(1))
             .as("%s", text)
-            .allMatch(line -> first.message().hasHeader(line.substring(0, line.indexOf(':'))));
+            .allMatch(
+                line -> !request.headers(line.substring(0, line.indexOf(':')).trim()).isEmpty());
       }
     }
     assertThat(accepted).isBetween(100, 9900);
+  }
+
+  private static SipRequest soundRequest(String text) {
+    try {
+      return SipMessage.parse(text.getBytes(ISO_8859_1)) instanceof SipRequest request
+              && request.problem() == null
+          ? request
+          : null;
+    } catch (MalformedException dropped) {
+      return null;
+    }
   }
 
   private static int endOfALine(StringBuilder text, Random random) {

@@ -10,6 +10,8 @@ import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
@@ -32,6 +34,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,7 +65,8 @@ class RegistrarTest {
     bindings.keepIn(file(), LISTENERS);
     var peers = new Peers(List.of(), Map.of(), new TrustList(List.of()));
     var site =
-        new ProxyConfig(new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers);
+        new ProxyConfig(
+            new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers, false);
     registrar = new Registrar(site, bindings, (flow, time) -> {});
   }
 
@@ -80,7 +88,9 @@ class RegistrarTest {
 
   private RoutingDecision.Reply send(TextRequest request) throws MalformedException {
     var ruling = new RoutingDecision.Register("bob", trusted);
-    return registrar.register(request, Sender.of(FLOW, Set.of()), ruling).join();
+    return registrar
+        .register((SipRequest) SipMessage.parse(request.bytes()), Sender.of(FLOW, Set.of()), ruling)
+        .join();
   }
 
   private List<String> contactsAfter(TextRequest request) throws MalformedException {
@@ -187,6 +197,33 @@ class RegistrarTest {
 
     assertThat(contactsAfter(register())).containsExactly("<sip:a@h>;q=0.1;expires=3595");
     assertThat(registrar.find(BOB).get(0).flow()).isEqualTo(FLOW);
+  }
+
+  @Test
+  void devicesThatRegisterOneAddressAtOnceAllStayAlsoInTheFile() throws Exception {
+    int devices = 4;
+    ExecutorService threads = Executors.newFixedThreadPool(devices);
+    try {
+      for (int round = 0; round < 300; round++) {
+        send(register("*").with("Expires", "0"));
+        var together = new CyclicBarrier(devices);
+        List<Callable<?>> phones = new ArrayList<>();
+        for (int n = 0; n < devices; n++) {
+          TextRequest request = register("<sip:" + n + "@h>");
+          phones.add(() -> together.await() + send(request).status());
+        }
+        for (Future<?> done : phones.stream().map(threads::submit).toList()) {
+          done.get();
+        }
+        assertThat(targets()).hasSize(devices);
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+    stop();
+    start();
+
+    assertThat(targets()).hasSize(devices);
   }
 
   @Test

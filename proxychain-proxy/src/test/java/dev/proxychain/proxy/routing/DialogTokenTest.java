@@ -97,8 +97,8 @@ class DialogTokenTest {
 
     assertThat(rig.refusal(rig.signed("mallory", bye, STRANGER), STRANGER)).isEqualTo(403);
     assertThat(rig.refusal(bye, ALICE)).isEqualTo(407);
-    assertThat(rig.rule(fromCallee("ACK", call), neighbour)).isEqualTo(new RoutingDecision.Drop());
-    assertThat(rig.rule(bye, Sender.of(neighbour, Set.of(), "198.51.100.2", 40002, false)))
+    assertThat(rig.refusal(fromCallee("ACK", call), neighbour)).isEqualTo(403);
+    assertThat(rig.rule(bye, Sender.of(neighbour, Set.of(), 40002, true)))
         .isInstanceOf(RoutingDecision.Reply.class);
     assertThat(rig.destinations(rig.signed("bob", bye, neighbour), neighbour))
         .containsExactly(ALICE);
@@ -107,13 +107,13 @@ class DialogTokenTest {
   @Test
   void phoneThatHasMovedAndAuthenticatedIsTheHopFromThenOn() {
     Flow moved = udp("203.0.113.5", 41000);
-    assertThat(rig.rule(fromCallee("ACK", call), moved)).isEqualTo(new RoutingDecision.Drop());
+    assertThat(rig.refusal(fromCallee("ACK", call), moved)).isEqualTo(403);
 
     rig.forwarded(rig.signed("bob", fromCallee("INVITE", call), moved), moved);
 
     assertThat(rig.destinations(fromCallee("ACK", call), moved)).containsExactly(ALICE);
     assertThat(rig.destinations(fromCaller("ACK", call), ALICE)).containsExactly(moved);
-    assertThat(rig.rule(fromCallee("ACK", call), STRANGER)).isEqualTo(new RoutingDecision.Drop());
+    assertThat(rig.refusal(fromCallee("ACK", call), STRANGER)).isEqualTo(403);
   }
 
   @Test
@@ -127,7 +127,7 @@ class DialogTokenTest {
   @Test
   void phoneThatSendsFromOtherPortsIsKnownByItsVia() {
     Function<Integer, Sender> fromPort =
-        port -> Sender.of(udp("198.51.100.1", port), Set.of(), "198.51.100.1", 5060, false);
+        port -> Sender.of(udp("198.51.100.1", port), Set.of(), 5060, true);
     TextRequest signed = rig.signed("alice", invite(), fromPort.apply(50001).source());
     TextRequest delivered = rig.forwarded(signed, fromPort.apply(50001));
 
@@ -176,16 +176,16 @@ class DialogTokenTest {
         edge.call()
             .replace("INVITE sip:bob@example.com", "INVITE " + BOBS_CONTACT)
             .with("Route", edge.forwarded(register, BOB).headers("Path").get(0));
-    var recorded = new EditableText(returning);
-    recorded.prepend("Record-Route", "<sip:10.0.0.1;lr>");
+    TextRequest recorded =
+        returning.replace("Record-Route: ", "Record-Route: <sip:10.0.0.1;lr>\r\nRecord-Route: ");
 
     assertThat(edge.destinations(fromCallee("BYE", edge.forwarded(returning, PBX)), BOB))
         .containsExactly(ALICE);
-    TextRequest bye = fromCallee("BYE", edge.forwarded(recorded.result(), PBX));
+    TextRequest bye = fromCallee("BYE", edge.forwarded(recorded, PBX));
     assertThat(edge.destinations(bye, BOB)).containsExactly(PBX);
     assertThat(edge.forwarded(bye, BOB).headers("Route")).hasSize(2);
     assertThat(edge.destinations(bye.replace("<sip:10.0.0.1;lr>, ", ""), BOB)).containsExactly(PBX);
-    TextRequest ack = fromCaller("ACK", edge.forwarded(recorded.result(), PBX));
+    TextRequest ack = fromCaller("ACK", edge.forwarded(recorded, PBX));
     assertThat(edge.destinations(ack.replace("<sip:10.0.0.1;lr>, ", ""), ALICE))
         .containsExactly(PBX);
   }

@@ -12,12 +12,17 @@ import static dev.proxychain.proxy.routing.RouterRig.invite;
 import static dev.proxychain.proxy.routing.RouterRig.registrar;
 import static dev.proxychain.proxy.routing.RouterRig.request;
 import static dev.proxychain.proxy.routing.RouterRig.udp;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Header;
+import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Sender;
 import dev.proxychain.testing.TextRequest;
@@ -31,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** RFC 3261 sections 16.3, 16.6 and 16.11. */
 class ForwardingRulesTest {
   private final RouterRig rig = registrar();
+  private final RouterRig restarted = registrar();
 
   @Test
   void maxForwardsIsCountedDownSuppliedAndEnforced() {
@@ -100,29 +106,31 @@ class ForwardingRulesTest {
   }
 
   @Test
-  void responseGoesBackOnlyByOurViaAndOurMac() {
+  void responseGoesBackOnlyByOurMac() throws MalformedException {
     String branch = branchOf(rig.call());
-    Router restarted = registrar().policy;
+    String ok = rig.call().text().replaceFirst("INVITE \\S+ SIP/2.0", "SIP/2.0 200 OK");
 
-    assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-1", 1)).isEqualTo(ALICE);
-    assertThat(restarted.wayBack("192.0.2.9", 5060, branch, "call-1", 1)).isNull();
-    assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-2", 1)).isNull();
-    assertThat(restarted.wayBack("192.0.2.1", 5060, branch, "call-1", 2)).isNull();
+    assertThat(wayBackAfterARestart(ok)).isEqualTo(ALICE);
+    assertThat(wayBackAfterARestart(ok.replace("Call-ID: call-1", "Call-ID: call-2"))).isNull();
+    assertThat(wayBackAfterARestart(ok.replace("CSeq: 1", "CSeq: 2"))).isNull();
     for (int length = 0; length < branch.length(); length++) {
-      assertThat(restarted.wayBack("192.0.2.1", 5060, branch.substring(0, length), "call-1", 1))
-          .isNull();
+      assertThat(wayBackAfterARestart(ok.replace(branch, branch.substring(0, length)))).isNull();
     }
   }
 
+  private Flow wayBackAfterARestart(String response) throws MalformedException {
+    return restarted
+        .tokens
+        .branches()
+        .wayBack((SipResponse) SipMessage.parse(response.getBytes(UTF_8)));
+  }
+
   @ParameterizedTest
-  @CsvSource({
-    "198.51.100.1, 5070, false, 5070",
-    "198.51.100.1, -1, false, 5060",
-    "198.51.100.1, 5070, true, 40001",
-    "192.168.1.10, 5070, false, 40001"
-  })
-  void repliesGoToTheSourceAddress(String viaHost, int viaPort, boolean rport, int port) {
-    assertThat(Sender.of(ALICE, Set.of(), viaHost, viaPort, rport).reply())
+  @CsvSource({"198.51.100.1, 5070, 5070", "198.51.100.1, 0, 5060", "192.168.1.10, 5070, 40001"})
+  void repliesGoToTheSourceAddress(String viaHost, int viaPort, int port) {
+    boolean viaNamesSource = IpAddresses.spells(viaHost, ALICE.remote().getAddress());
+
+    assertThat(Sender.of(ALICE, Set.of(), viaPort, viaNamesSource).reply())
         .isEqualTo(udp("198.51.100.1", port));
   }
 

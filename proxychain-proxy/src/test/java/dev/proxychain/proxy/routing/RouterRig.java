@@ -10,10 +10,14 @@ import dev.proxychain.Header;
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.proxy.forward.Rewriter;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.message.SipMessage;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.IpAddresses;
@@ -24,7 +28,6 @@ import dev.proxychain.proxy.transport.Transport;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,7 +37,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A policy with no sockets: Bob's phone, a static route, a trusted network, perhaps a PBX. */
+/** A router with no sockets: Bob's phone, a static route, a trusted network, perhaps a PBX. */
 final class RouterRig {
   static final Listener UDP = Listener.at(Transport.UDP, address("192.0.2.1", 5060));
   static final Listener TCP = Listener.at(Transport.TCP, address("192.0.2.1", 5060));
@@ -49,7 +52,9 @@ final class RouterRig {
 
   final Set<Flow> closed = new HashSet<>();
   final Peers peers;
-  final Router policy;
+  final Router router;
+  final Tokens tokens;
+  private final Rewriter rewriter;
   final Map<String, List<Target>> registered = new HashMap<>();
 
   RouterRig(List<Flow> upstreams, boolean inbound, String key, String... methods) {
@@ -70,13 +75,17 @@ final class RouterRig {
       registered.put(
           "sip:bob@example.com", List.of(new Target(BOB, BOBS_CONTACT, List.of(), "bob")));
     }
-    policy =
+    var config = new ProxyConfig(new Realm("example.com", hosts), listeners, peers, inbound);
+    Authenticator authenticator =
+        (methods.length == 0 ? settings : settings.onlyMethods(List.of(methods))).build();
+    tokens = Tokens.under(key.repeat(16).getBytes(UTF_8), listeners);
+    rewriter = new Rewriter(config, tokens, authenticator);
+    router =
         new Router(
-            new ProxyConfig(new Realm("example.com", hosts), listeners, peers),
-            key.repeat(16).getBytes(UTF_8),
-            (methods.length == 0 ? settings : settings.onlyMethods(List.of(methods))).build(),
+            config,
+            tokens,
+            authenticator,
             address -> registered.getOrDefault(address, List.of()),
-            inbound,
             flow -> !closed.contains(flow));
   }
 
@@ -114,9 +123,19 @@ final class RouterRig {
   }
 
   RoutingDecision rule(TextRequest request, Sender sender) {
-    return policy
-        .decide(request, sender, () -> ByteBuffer.wrap(request.bytes()), Runnable::run)
-        .join();
+    SipRequest parsed = parse(request);
+    if (parsed.problem() != null) {
+      return new RoutingDecision.Reply(400, parsed.problem());
+    }
+    return router.route(parsed, sender, Runnable::run);
+  }
+
+  private static SipRequest parse(TextRequest request) {
+    try {
+      return (SipRequest) SipMessage.parse(request.bytes());
+    } catch (MalformedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** Returns the status with which the request is turned away. */
@@ -146,14 +165,14 @@ final class RouterRig {
   /** Returns the request as its first target gets it. */
   TextRequest forwarded(TextRequest request, Sender sender) {
     Admission admission = admitted(request, sender);
-    var editable = new EditableText(request);
+    SipRequest editable = parse(request);
     try {
-      policy.rewriter().clean(editable, admission);
-      policy.rewriter().address(editable, admission, admission.targets().get(0), 0);
+      rewriter.clean(editable, admission);
+      rewriter.address(editable, admission, admission.targets().get(0), 0);
     } catch (MalformedException e) {
       throw new AssertionError(e);
     }
-    return editable.result();
+    return new TextRequest(new String(editable.encode(), UTF_8));
   }
 
   /** Has the request challenged, and returns it with this user's Digest answer. */

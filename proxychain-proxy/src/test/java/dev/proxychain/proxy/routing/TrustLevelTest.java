@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** For each standing outside a dialog: where it lets a request go, and where it does not. */
+/** For each trust level outside a dialog: where it lets a request go, and where it does not. */
 class TrustLevelTest {
   private static final String PAI = "P-Asserted-Identity";
   private static final String ELSEWHERE = "<sip:203.0.113.9;lr>";
@@ -141,7 +141,7 @@ class TrustLevelTest {
     assertThat(edge.refusal(abroad, udp("10.0.0.1", 5061))).isEqualTo(407);
     assertThat(edge.refusal(abroad, new Flow(TCP, PBX.remote()))).isEqualTo(407);
     assertThat(edge.refusal(abroad, GATEWAY)).isEqualTo(407);
-    assertThat(edge.rule(abroad, Sender.of(udp("10.0.0.1", 9), Set.of(), "10.0.0.1", 5060, false)))
+    assertThat(edge.rule(abroad, Sender.of(udp("10.0.0.1", 9), Set.of(), 5060, true)))
         .isInstanceOf(RoutingDecision.Reply.class);
   }
 
@@ -149,7 +149,7 @@ class TrustLevelTest {
   void nameIsTrustedOnlyFromACertificate() {
     assertThat(registrar.rule(invite(), Sender.of(STRANGER, Set.of("sbc.example.org"))))
         .isInstanceOf(Admission.class);
-    assertThat(registrar.rule(invite(), Sender.of(STRANGER, Set.of(), "sbc.example.org", 0, true)))
+    assertThat(registrar.rule(invite().replace("127.0.0.1:5070;", "sbc.example.org;"), STRANGER))
         .isInstanceOf(RoutingDecision.Reply.class);
   }
 
@@ -230,8 +230,7 @@ class TrustLevelTest {
       assertThat(edge.forwarded(routed, STRANGER).headers("Route")).isEmpty();
     }
     for (String uri : List.of("sip:1@example.net", "sip:1@203.0.113.9")) {
-      assertThat(registrar.rule(request("ACK", "alice", uri), STRANGER))
-          .isEqualTo(new RoutingDecision.Drop());
+      assertThat(registrar.refusal(request("ACK", "alice", uri), STRANGER)).isIn(403, 404);
       assertThat(registrar.refusal(request("CANCEL", "alice", uri), STRANGER)).isIn(403, 404);
     }
   }

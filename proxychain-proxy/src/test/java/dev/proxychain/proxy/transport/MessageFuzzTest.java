@@ -8,7 +8,6 @@ import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.proxy.message.SipMessage;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
-import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.FuzzCases;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -16,7 +15,7 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
 
-/** The Netty engine's parser and the stream's framer, which must find the same end of a message. */
+/** The parser and the stream's framer, which must find the same end of a message. */
 class MessageFuzzTest extends FuzzCases {
   private final ResponseTags tags = new ResponseTags(new SecureRandom());
 
@@ -38,8 +37,7 @@ class MessageFuzzTest extends FuzzCases {
         .containsExactly(new StreamFramer.Message(ByteBuffer.wrap(forwarded)));
     if (message instanceof SipRequest request) {
       request.stamp("192.0.2.1", 5062);
-      assertThat(readAgain(request.encode()).topVia().branch())
-          .isEqualTo(request.topVia().branch());
+      assertThat(readAgain(request.encode()).via().branch()).isEqualTo(request.via().branch());
     } else if (message instanceof SipResponse response && response.hasSecondVia()) {
       response.removeTopVia();
       assertThat(response.encode()).hasSizeLessThan(forwarded.length);
@@ -50,12 +48,12 @@ class MessageFuzzTest extends FuzzCases {
   private SipMessage soundMessage(byte[] input) {
     SipMessage message;
     try {
-      message = SipMessage.read(ByteBuffer.wrap(input));
+      message = SipMessage.parse(input);
     } catch (MalformedException dropped) {
       return null;
     }
     if (message instanceof SipRequest request && request.problem() != null) {
-      byte[] refusal = request.response(new RoutingDecision.Reply(400, request.problem()), tags);
+      byte[] refusal = request.response(400, request.problem(), List.of(), tags);
       // Text of the request must not end the refusal early.
       assertThat(new String(refusal, ISO_8859_1)).containsOnlyOnce("\r\n\r\n");
     }
@@ -63,7 +61,7 @@ class MessageFuzzTest extends FuzzCases {
   }
 
   private static SipMessage readAgain(byte[] bytes) throws MalformedException {
-    SipMessage again = SipMessage.read(ByteBuffer.wrap(bytes));
+    SipMessage again = SipMessage.parse(bytes);
     assertThat(again.problem()).isNull();
     return again;
   }

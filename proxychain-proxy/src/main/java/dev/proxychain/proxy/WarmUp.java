@@ -1,0 +1,131 @@
+package dev.proxychain.proxy;
+
+import dev.proxychain.Authenticator;
+import dev.proxychain.CredentialSource;
+import dev.proxychain.proxy.locate.Peers;
+import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.registrar.Bindings;
+import dev.proxychain.proxy.transaction.Timers;
+import dev.proxychain.proxy.transport.Endpoint;
+import dev.proxychain.proxy.transport.Limits;
+import dev.proxychain.proxy.transport.Listeners;
+import dev.proxychain.proxy.transport.MessageSender;
+import dev.proxychain.proxy.transport.Transports;
+import dev.proxychain.proxy.transport.Workers;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Has the JIT compile the paths of calls and registrations before real ones come, since a cold JVM
+ * is some twenty times too slow for a busy network. Imaginary phones use engines of their own,
+ * which have no socket and share no table, key or metric with any other.
+ */
+public final class WarmUp implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(WarmUp.class);
+
+  private static final int USERS = 512;
+  private static final int CALLS_IN_A_ROUND = 64;
+  // Transactions end within a second, so that their timers run too.
+  private static final Timers QUICK = new Timers(Duration.ofMinutes(1), Duration.ofMinutes(1), 8);
+
+  private final boolean stateless;
+  private final MeterRegistry metrics;
+  private final CredentialSource accounts = new WarmUpAccounts();
+  private final List<Workers> threads = new ArrayList<>();
+
+  private WarmUp(boolean stateless, MeterRegistry metrics) {
+    this.stateless = stateless;
+    this.metrics = metrics;
+  }
+
+  /** Warms up for a proxy with these settings, and returns how many calls it completed. */
+  public static long run(ProxyBuilder settings, Duration time)
+      throws IOException, InterruptedException {
+    // Of the same kind as the proxy's, since the JIT compiles for the classes that it sees.
+    MeterRegistry scratch =
+        settings.metrics instanceof PrometheusMeterRegistry
+            ? new PrometheusMeterRegistry(PrometheusConfig.DEFAULT)
+            : new SimpleMeterRegistry();
+    // Gauges would belong to one engine each.
+    scratch.config().meterFilter(MeterFilter.deny(meter -> meter.getType() == Meter.Type.GAUGE));
+    return run(!settings.stateful, scratch, time);
+  }
+
+  static long run(boolean stateless, MeterRegistry scratch, Duration limit)
+      throws IOException, InterruptedException {
+    try (var warmUp = new WarmUp(stateless, scratch)) {
+      long calls = warmUp.callFor(limit);
+      log.debug("Warmed up with {} calls", calls);
+      return calls;
+    }
+  }
+
+  private long callFor(Duration limit) throws IOException, InterruptedException {
+    long end = System.nanoTime() + limit.toNanos();
+    // Three classes send, so that the JIT counts on none, and keeps its code when a socket does.
+    List<WarmUpPhones> sites =
+        List.of(
+            start(true, List.of("INVITE"), phones -> (flow, bytes, failed) -> phones.take(bytes)),
+            start(
+                true,
+                List.of("INVITE", "BYE"),
+                phones -> (flow, bytes, failed) -> phones.take(bytes)),
+            start(
+                false,
+                List.of("INVITE", "BYE"),
+                phones -> (flow, bytes, failed) -> phones.take(bytes)));
+
+    do {
+      for (WarmUpPhones phones : sites) {
+        phones.call(CALLS_IN_A_ROUND);
+      }
+    } while (System.nanoTime() - end < 0);
+    return sites.stream().mapToLong(WarmUpPhones::completedCalls).sum();
+  }
+
+  private WarmUpPhones start(
+      boolean isEdge, List<String> challenged, Function<WarmUpPhones, MessageSender> network)
+      throws IOException {
+    ProxyBuilder settings =
+        new ProxyBuilder()
+            .authentication(Authenticator.builder().credentials(accounts).onlyMethods(challenged))
+            .stateless(stateless)
+            .timers(QUICK)
+            .metrics(metrics);
+    var listeners = new Listeners(List.of(WarmUpPhones.PROXY));
+    List<Endpoint> upstreams =
+        isEdge ? List.of(Endpoint.parse(WarmUpPhones.CALLEE.toString())) : List.of();
+    var peers = new Peers(upstreams, Map.of(), new TrustList(List.of()));
+    peers.all().forEach(peer -> peer.resolvedTo(List.of(WarmUpPhones.CALLEE)));
+    var workers = new Workers(2, Duration.ZERO, Limits.DEFAULT.maxBacklog(), metrics);
+    threads.add(workers);
+    var transports = new Transports(workers, peers::endpointAt, null, Limits.DEFAULT, metrics);
+    var phones = new WarmUpPhones(workers, USERS, !isEdge);
+    transports.sendThrough(WarmUpPhones.PROXY, network.apply(phones));
+    new Engine(
+            settings,
+            listeners,
+            peers,
+            transports,
+            new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock))
+        .runOn(workers);
+    return phones;
+  }
+
+  @Override
+  public void close() {
+    threads.forEach(Workers::close);
+  }
+}

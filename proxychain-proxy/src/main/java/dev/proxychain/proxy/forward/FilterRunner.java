@@ -1,0 +1,65 @@
+package dev.proxychain.proxy.forward;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RoutingDecision;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Calls a {@link RequestFilter}, which may throw, fail or never complete, for one worker. */
+public final class FilterRunner {
+  private static final Logger log = LoggerFactory.getLogger(FilterRunner.class);
+  private static final long TIMEOUT_SECONDS = 10;
+  private static final Optional<RoutingDecision.Reply> FAILED =
+      Optional.of(RoutingDecision.Reply.unavailable(Duration.ofSeconds(5)));
+
+  private final RequestFilter filter;
+  private final Executor worker;
+
+  public FilterRunner(RequestFilter filter, Executor worker) {
+    this.filter = filter;
+    this.worker = worker;
+  }
+
+  public boolean appliesTo(SipRequest request, Admission admission) {
+    return filter != RequestFilter.NONE && !admission.isSpiral() && !request.followsInvite();
+  }
+
+  /** Completes on any thread, and never exceptionally. */
+  public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
+      SipRequest request, Admission admission) {
+    return guarded(() -> filter.filter(request, admission), FAILED);
+  }
+
+  /** Tells {@code then}, later and on the worker, whether to send the request again. */
+  void amendAfter(
+      SipResponse refusal, SipRequest request, Admission admission, Consumer<Boolean> then) {
+    var unused =
+        guarded(
+                () -> filter.amendAfter(refusal.status(), refusal.reason(), request, admission),
+                false)
+            .thenAccept(again -> worker.execute(() -> then.accept(again)));
+  }
+
+  private static <T> CompletableFuture<T> guarded(Supplier<CompletableFuture<T>> step, T fallback) {
+    return completedFuture(step)
+        .thenCompose(Supplier::get)
+        .orTimeout(TIMEOUT_SECONDS, SECONDS)
+        .exceptionally(
+            failure -> {
+              log.warn("A request filter failed: {}", Causes.describe(failure));
+              return fallback;
+            });
+  }
+}

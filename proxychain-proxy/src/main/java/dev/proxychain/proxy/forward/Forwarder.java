@@ -1,0 +1,31 @@
+package dev.proxychain.proxy.forward;
+
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.transaction.ClientTransaction;
+import dev.proxychain.proxy.transport.Sender;
+import org.jspecify.annotations.Nullable;
+
+/** Sends admitted requests on, with transactions or without. Each worker has its own. */
+public interface Forwarder {
+  /**
+   * Forwards a request that has been cleaned and filtered.
+   *
+   * @param id of its server transaction
+   */
+  void forward(SipRequest request, Admission admission, long id) throws MalformedException;
+
+  /** Returns whether this request belonged to a transaction, and needs nothing more. */
+  boolean absorb(SipRequest request, Sender sender, long id);
+
+  /** Returns whether there is no room for another transaction. Calls in progress have more. */
+  boolean isFull(boolean inDialog);
+
+  /** Returns the client transaction that a response belongs to, if there is one. */
+  @Nullable ClientTransaction transactionOf(SipResponse response);
+
+  /** Returns whether a response to a request of ours goes back although it has no transaction. */
+  boolean relaysWithoutTransaction(SipResponse response);
+}

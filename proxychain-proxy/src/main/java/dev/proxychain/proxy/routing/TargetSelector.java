@@ -1,0 +1,145 @@
+package dev.proxychain.proxy.routing;
+
+import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Peer;
+import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.token.PathTokens;
+import dev.proxychain.proxy.token.Tokens;
+import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Determines where a request goes, as far as its trust level allows (RFC 3261 section 16.5). */
+final class TargetSelector {
+  private static final RoutingDecision NOT_FOUND = new RoutingDecision.Reply(404, "Not Found");
+
+  private final ProxyConfig config;
+  private final Tokens tokens;
+  private final LocationService locations;
+
+  TargetSelector(ProxyConfig config, Tokens tokens, LocationService locations) {
+    this.config = config;
+    this.tokens = tokens;
+    this.locations = locations;
+  }
+
+  RoutingDecision select(RequestContext context, Access access, @Nullable AuthenticatedUser user)
+      throws MalformedException {
+    return new Selection(context, access, user).decide();
+  }
+
+  /** Returns the phones that are registered for the Request-URI. */
+  List<Target> phones(RequestContext context) {
+    return locations == LocationService.NONE
+        ? List.of()
+        : locations.find(config.addressOfRecord(context.target()));
+  }
+
+  private final class Selection {
+    private final RequestContext context;
+    private final Access access;
+    private final @Nullable AuthenticatedUser user;
+
+    Selection(RequestContext context, Access access, @Nullable AuthenticatedUser user) {
+      this.context = context;
+      this.access = access;
+      this.user = user;
+    }
+
+    RoutingDecision decide() throws MalformedException {
+      DialogRoute dialog = access.dialog();
+      if (dialog != null) {
+        return admit(List.of(dialog.target()), false);
+      }
+      if (context.request().is("REGISTER")) {
+        List<Peer> upstreams = config.peers().upstreams();
+        return upstreams.isEmpty()
+            ? new RoutingDecision.Register(user == null ? "" : user.username(), context.trusted())
+            : toPeers(upstreams);
+      }
+      return context.trusted() && context.routes().hasPathToken()
+          ? downPath()
+          : byOperatorsRoutes();
+    }
+
+    private RoutingDecision downPath() throws MalformedException {
+      RouteSet routes = context.routes();
+      PathTokens.Phone phone = tokens.paths().open(routes.token());
+      return phone == null
+          ? RoutingDecision.Reply.INVALID_TOKEN
+          : admit(
+              List.of(
+                  new Target(
+                      phone.flow(), routes.requestUri(), routes.next().values(), phone.account())),
+              false);
+    }
+
+    /** What the sender put in Route counts for nothing here. */
+    private RoutingDecision byOperatorsRoutes() {
+      List<Target> phones = phones(context);
+      if (!phones.isEmpty()) {
+        return admit(phones, true);
+      }
+      String host = context.target().host();
+      boolean ours = config.realm().hasHost(host);
+      List<Peer> staticRoute = config.peers().routeFor(host, ours);
+      List<Peer> upstreams = config.peers().upstreams();
+      if (access.level() == TrustLevel.INBOUND) {
+        return NOT_FOUND;
+      } else if (staticRoute != null) {
+        return access.level().mayUseStaticRoutes()
+            ? toPeers(staticRoute)
+            : new RoutingDecision.Reply(403, "Relaying Not Allowed");
+      } else if (!upstreams.isEmpty() && !config.peers().isUpstream(context.sender())) {
+        return toPeers(upstreams);
+      }
+      return ours && upstreams.isEmpty()
+          ? new RoutingDecision.Reply(480, "Temporarily Unavailable")
+          : NOT_FOUND;
+    }
+
+    /** Lists the peers' addresses in order, with those that do not answer as the last resort. */
+    private RoutingDecision toPeers(List<Peer> peers) {
+      List<Target> targets = new ArrayList<>(peers.size());
+      int up = 0;
+      for (Peer peer : peers) {
+        for (Flow flow : peer.flows()) {
+          var hop = new Target(flow, context.routes().requestUri(), List.of(), "");
+          targets.add(peer.isUp(flow) ? up++ : targets.size(), hop);
+        }
+      }
+      return targets.isEmpty()
+          ? RoutingDecision.Reply.unavailable(Duration.ofSeconds(5))
+          : admit(targets, false);
+    }
+
+    private RoutingDecision admit(List<Target> targets, boolean forks) {
+      DialogRoute dialog = access.dialog();
+      // RFC 5630 section 5.3: a SIPS request stays on TLS, even on the last hop.
+      List<Target> allowed =
+          dialog == null && context.target().scheme().equals("sips")
+              ? targets.stream().filter(to -> to.flow().transport() == Transport.TLS).toList()
+              : targets;
+      if (allowed.isEmpty()) {
+        return new RoutingDecision.Reply(480, "SIPS Not Allowed");
+      }
+      if (forks && allowed.size() > context.maxBreadth()) {
+        return new RoutingDecision.Reply(440, "Max-Breadth Exceeded");
+      }
+      return new Admission(
+          access.level(),
+          user,
+          context.sender(),
+          context.trusted(),
+          allowed,
+          forks,
+          dialog == null ? null : dialog.hops(),
+          context.loopMark(tokens.branches()));
+    }
+  }
+}

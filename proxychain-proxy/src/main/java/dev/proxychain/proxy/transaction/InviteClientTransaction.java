@@ -1,0 +1,131 @@
+package dev.proxychain.proxy.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.transport.Flow;
+import org.jspecify.annotations.Nullable;
+
+/** RFC 3261 section 17.1.1, with the Accepted state of RFC 6026 section 7.2, and its CANCEL. */
+final class InviteClientTransaction extends ClientTransaction {
+  private enum State {
+    CALLING,
+    PROCEEDING,
+    ACCEPTED,
+    COMPLETED
+  }
+
+  /**
+   * The INVITE's own final response tells the outcome, so that of its CANCEL counts for nothing.
+   */
+  private static final User CANCELLER =
+      new User() {
+        @Override
+        public void onResponse(SipResponse response) {}
+
+        @Override
+        public void onTimeout() {}
+
+        @Override
+        public void onTransportError() {}
+      };
+
+  private record Sent(SipRequest invite, String branch) {}
+
+  private State state = State.CALLING;
+  private @Nullable Sent sent;
+  private byte @Nullable [] ack;
+  private boolean cancelled;
+
+  InviteClientTransaction(
+      TransactionLayer layer, long id, Flow flow, SipRequest invite, String branch, User user) {
+    super(layer, id, flow, invite.encode(), user);
+    this.sent = new Sent(invite, branch);
+  }
+
+  @Override
+  public boolean receive(SipResponse response) {
+    int statusClass = response.status() / 100;
+    if (state == State.CALLING || state == State.PROCEEDING) {
+      switch (statusClass) {
+        case 1 -> enterProceeding(response);
+        case 2 -> enterAccepted(response);
+        default -> enterCompleted(response);
+      }
+      return true;
+    }
+    if (state == State.COMPLETED && statusClass > 2) {
+      sendAck();
+    }
+    // A 2xx can follow a failure too, if the INVITE forked further on.
+    return statusClass != 2;
+  }
+
+  /** Stops Timers A and B. How long it may ring is the user's Timer C. */
+  private void enterProceeding(SipResponse provisional) {
+    if (state == State.CALLING) {
+      state = State.PROCEEDING;
+      stopTimer();
+      if (cancelled) {
+        sendCancel();
+      }
+    }
+    user().onResponse(provisional);
+  }
+
+  /** Lets only further 2xx responses through, until Timer M. */
+  private void enterAccepted(SipResponse success) {
+    state = State.ACCEPTED;
+    sent = null;
+    User last = finish();
+    endStateAfter(layer.timers.timeout());
+    last.onResponse(success);
+  }
+
+  /** Acknowledges the failure, and each repetition of it until Timer D. */
+  private void enterCompleted(SipResponse failure) {
+    state = State.COMPLETED;
+    ack = requireNonNull(sent).invite.ack(failure);
+    sent = null;
+    User last = finish();
+    holdBytes(ack.length);
+    sendAck();
+    lingerFor(layer.timers.timeout());
+    last.onResponse(failure);
+  }
+
+  private void sendAck() {
+    layer.transport.send(flow, requireNonNull(ack));
+  }
+
+  /**
+   * A CANCEL must not overtake its INVITE, so it waits for a provisional response (section 9.1).
+   */
+  @Override
+  public void cancel() {
+    if (isPending() && !cancelled) {
+      cancelled = true;
+      if (state == State.PROCEEDING) {
+        sendCancel();
+      }
+    }
+  }
+
+  private void sendCancel() {
+    Sent original = requireNonNull(sent);
+    byte[] cancel = original.invite.cancel();
+    long cancelId = layer.ids.client(original.invite, original.branch, "CANCEL");
+    layer.start(
+        new NonInviteClientTransaction(layer, cancelId, flow, cancel, CANCELLER), cancel.length);
+    // A phone of RFC 2543 sends no 487.
+    endStateAfter(layer.timers.timeout());
+  }
+
+  /** Timer A. */
+  @Override
+  int retransmit(int waitedMillis) {
+    sendRequest();
+    return 2 * waitedMillis;
+  }
+}

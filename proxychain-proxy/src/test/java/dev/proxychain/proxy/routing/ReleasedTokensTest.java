@@ -1,0 +1,49 @@
+package dev.proxychain.proxy.routing;
+
+import static dev.proxychain.proxy.routing.RouterRig.ALICE;
+import static dev.proxychain.proxy.routing.RouterRig.BOB;
+import static dev.proxychain.proxy.routing.RouterRig.PBX;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxychain.testing.TextRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The fixtures are requests as version 1 forwarded them, under the key and listeners of the rig.
+ */
+class ReleasedTokensTest {
+  private static TextRequest fixture(String name) throws IOException {
+    try (InputStream in = ReleasedTokensTest.class.getResourceAsStream("/formats/" + name)) {
+      return new TextRequest(new String(in.readAllBytes(), UTF_8));
+    }
+  }
+
+  @Test
+  void callInProgressCanBeEndedFromBothSides() throws IOException {
+    TextRequest invite = fixture("invite-1.sip");
+    RouterRig rig = RouterRig.registrar("INVITE");
+
+    assertThat(rig.destinations(RouterRig.fromCallee("BYE", invite), BOB)).containsExactly(ALICE);
+    assertThat(rig.destinations(RouterRig.fromCaller("BYE", invite), ALICE)).containsExactly(BOB);
+  }
+
+  @Test
+  void ringingCallKeepsItsBranchAndTheSameTokensAreStillIssued() throws IOException {
+    TextRequest released = fixture("invite-1.sip");
+    TextRequest now = RouterRig.registrar().call();
+
+    assertThat(now.headers("Via")).isEqualTo(released.headers("Via"));
+    assertThat(now.headers("Record-Route")).isEqualTo(released.headers("Record-Route"));
+  }
+
+  @Test
+  void pathStillLeadsToItsPhone() throws IOException {
+    String path = fixture("register-1.sip").headers("Path").get(0);
+
+    assertThat(RouterRig.edge().destinations(RouterRig.invite().with("Route", path), PBX))
+        .containsExactly(BOB);
+  }
+}

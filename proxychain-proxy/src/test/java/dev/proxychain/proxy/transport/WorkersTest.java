@@ -1,0 +1,118 @@
+package dev.proxychain.proxy.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.proxychain.testing.TextRequest;
+import dev.proxychain.testing.conformance.UdpPeer;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WorkersTest {
+  private static final Listener LISTENER =
+      Listener.at(Transport.UDP, new InetSocketAddress("192.0.2.1", 5060));
+  private static final Flow PEER = new Flow(LISTENER, new InetSocketAddress("192.0.2.2", 5060));
+  private static final int CALLS = 64;
+
+  private final Workers workers = new Workers(4, Duration.ZERO, 100_000, new SimpleMeterRegistry());
+
+  @AfterEach
+  void stop() {
+    workers.close();
+  }
+
+  private void arrive(String callId, int sequence, boolean keepsUp) {
+    byte[] bytes =
+        TextRequest.of("INFO", "alice", callId).replace("CSeq: 1", "CSeq: " + sequence).bytes();
+    workers.dispatch(workers.parse(bytes, bytes.length, PEER, Set.of(), false), keepsUp, () -> {});
+  }
+
+  private void onEachMessage(Consumer<Packet> action) {
+    workers.all().forEach(worker -> worker.deliverTo(action));
+  }
+
+  @Test
+  void readerThatKeepsUpWakesNoOtherThread() {
+    List<Thread> threads = new CopyOnWriteArrayList<>();
+    onEachMessage(packet -> threads.add(Thread.currentThread()));
+
+    IntStream.range(0, CALLS).forEach(n -> arrive("call" + n, 1, true));
+
+    assertThat(threads).hasSize(CALLS).containsOnly(Thread.currentThread());
+  }
+
+  @Test
+  void callsOfOneBusyPeerSpreadOverEveryThread() {
+    List<Thread> threads = new CopyOnWriteArrayList<>();
+    onEachMessage(packet -> threads.add(Thread.currentThread()));
+
+    IntStream.range(0, CALLS).forEach(n -> arrive("call" + n, 1, false));
+
+    await().atMost(UdpPeer.PATIENCE).until(() -> threads.size() == CALLS);
+    assertThat(Set.copyOf(threads)).hasSize(4).doesNotContain(Thread.currentThread());
+  }
+
+  @Test
+  void workerDoesOneThingAtATimeAndKeepsEachReadersOrder() {
+    int readers = 4;
+    int messages = 5000;
+    var faults = new AtomicInteger();
+    var handled = new AtomicInteger();
+    for (Worker worker : workers.all()) {
+      var inside = new AtomicBoolean();
+      Map<String, Long> latest = new HashMap<>();
+      worker.deliverTo(
+          packet -> {
+            boolean alone = inside.compareAndSet(false, true);
+            Long before = latest.put(packet.message().callId(), packet.message().sequence());
+            if (!alone || (before != null && before >= packet.message().sequence())) {
+              faults.incrementAndGet();
+            }
+            inside.set(false);
+            handled.incrementAndGet();
+          });
+    }
+
+    for (int reader = 0; reader < readers; reader++) {
+      var random = new Random(reader);
+      String calls = "reader" + reader + "-";
+      new Thread(
+              () ->
+                  IntStream.range(0, messages)
+                      .forEach(n -> arrive(calls + n % 8, n, random.nextInt(50) > 0)))
+          .start();
+    }
+
+    await().atMost(UdpPeer.PATIENCE).until(() -> handled.get() == readers * messages);
+    assertThat(faults).hasValue(0);
+  }
+
+  @Test
+  void faultStopsNoLaterMessage() {
+    var handled = new AtomicInteger();
+    onEachMessage(
+        packet -> {
+          handled.incrementAndGet();
+          throw new IllegalStateException("broken on purpose");
+        });
+
+    arrive("call", 1, true);
+    arrive("call", 2, false);
+    arrive("call", 3, false);
+
+    await().atMost(UdpPeer.PATIENCE).until(() -> handled.get() == 3);
+  }
+}
