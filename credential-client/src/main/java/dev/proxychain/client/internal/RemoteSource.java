@@ -3,11 +3,11 @@ package dev.proxychain.client.internal;
 import dev.proxychain.client.ClientStatistics;
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.client.PreloadProgress;
-import dev.proxychain.client.internal.backup.Standby;
+import dev.proxychain.client.internal.backup.BackupSource;
 import dev.proxychain.client.internal.bundle.WatchedBundle;
 import dev.proxychain.client.internal.cache.HomeUsers;
 import dev.proxychain.client.internal.cache.LeaseRotation;
-import dev.proxychain.client.internal.cache.Sweep;
+import dev.proxychain.client.internal.cache.Prefetcher;
 import dev.proxychain.client.internal.cache.TieredAccounts;
 import dev.proxychain.client.internal.connection.Dialer;
 import dev.proxychain.client.internal.connection.Link;
@@ -36,17 +36,17 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteSource implements CredentialClient, CredentialSupply, Link.Listener {
   private static final Duration FILE_CHECK_PAUSE = Duration.ofSeconds(1);
   private static final Duration TICK = Duration.ofMillis(100);
-  private static final Duration SWEEP_PAUSE = Duration.ofMillis(250);
+  private static final Duration PREFETCH_PAUSE = Duration.ofMillis(250);
 
   private final Threads threads;
   private final Clock clock;
   private final WatchedBundle bundle;
-  private final @Nullable Standby standby;
+  private final @Nullable BackupSource backup;
   private final TieredAccounts accounts;
   private final CredentialCache cache;
   private final Link link;
   private final LeaseRotation leases;
-  private final Sweep sweep;
+  private final Prefetcher prefetcher;
   private final HomeUsers homeUsers;
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -57,19 +57,19 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
     this.threads = threads;
     this.clock = settings.clock();
     this.bundle = new WatchedBundle(settings.bundle(), clock);
-    this.standby =
+    this.backup =
         settings.backup() == null
             ? null
-            : new Standby(settings.backup(), bundle.current().secret(), threads.disk, clock);
-    this.cursor = standby == null ? Wire.NO_CURSOR : standby.cursor();
+            : new BackupSource(settings.backup(), bundle.current().secret(), threads.disk, clock);
+    this.cursor = backup == null ? Wire.NO_CURSOR : backup.cursor();
     this.accounts = new TieredAccounts(settings.roamingCapacity());
     this.cache =
         new CredentialCache(this::fetch, accounts, settings.mode(), clock, new SecureRandom());
     var dialer = new Dialer(threads.loop, threads.chores, bundle::tls);
     this.link = new Link(settings.servers(), dialer, settings.timeout(), threads.loop, this);
     this.leases = new LeaseRotation(cache::useLeases, clock);
-    this.sweep = new Sweep(cache, accounts, leases, link::isUp, clock);
-    this.homeUsers = new HomeUsers(cache, link, sweep::observe, threads.callbacks);
+    this.prefetcher = new Prefetcher(cache, accounts, leases, link::isUp, clock);
+    this.homeUsers = new HomeUsers(cache, link, prefetcher::observe, threads.callbacks);
   }
 
   public static CredentialClient start(Settings settings) throws IOException {
@@ -78,7 +78,7 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
       var source = new RemoteSource(settings, threads);
       threads.loop.execute(source.link::dial);
       Threads.repeat(threads.loop, TICK, source::tick);
-      Threads.repeat(threads.chores, SWEEP_PAUSE, source.sweep::advance);
+      Threads.repeat(threads.chores, PREFETCH_PAUSE, source.prefetcher::advance);
       Threads.repeat(threads.chores, FILE_CHECK_PAUSE, source::checkFiles);
       return source;
     } catch (IOException | RuntimeException e) {
@@ -94,27 +94,27 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
   }
 
   private void updateLeases() {
-    leases.update(standby == null ? null : standby.lease(), link.isDown());
+    leases.update(backup == null ? null : backup.lease(), link.isDown());
   }
 
   private void checkFiles() {
     bundle.check();
-    if (standby != null) {
-      standby.check();
+    if (backup != null) {
+      backup.check();
     }
   }
 
   private CompletableFuture<Grant> fetch(Query query) {
     CompletableFuture<Grant> live = link.fetch(query).thenApply(this::observed);
-    Standby backup = standby;
-    return backup == null
+    BackupSource fallback = backup;
+    return fallback == null
         ? live
         : live.exceptionallyCompose(
-            failure -> backup.fetch(query.username(), accounts.peek(query.username()), failure));
+            failure -> fallback.fetch(query.username(), accounts.peek(query.username()), failure));
   }
 
   private Grant observed(Grant grant) {
-    sweep.observe(grant);
+    prefetcher.observe(grant);
     return grant;
   }
 
@@ -126,42 +126,42 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
   @Override
   public void onMessage(ToProxy message) {
     if (message instanceof ToProxy.Revoked revoked) {
-      heard(revoked.cursor(), revoked.changes());
+      applyChanges(revoked.cursor(), revoked.changes());
     } else if (message instanceof ToProxy.RevokedAll all) {
       cursor = all.cursor();
-      if (standby != null) {
-        standby.revokeAll(cursor);
+      if (backup != null) {
+        backup.revokeAll(cursor);
       }
       forgetAll();
     } else if (message instanceof ToProxy.ManyAdded added) {
-      heard(added.cursor(), List.of());
+      applyChanges(added.cursor(), List.of());
       cache.distrustFetches();
       accounts.forgetUnknown();
       homeUsers.startOver();
     } else if (message instanceof ToProxy.LeaseOffer offer) {
       leases.offer(offer.leases());
     } else if (message instanceof ToProxy.Ready ready) {
-      heard(ready.cursor(), List.of());
-      sweep.hurry();
+      applyChanges(ready.cursor(), List.of());
+      prefetcher.hurry();
     } else if (message instanceof ToProxy.Preloaded batch) {
       homeUsers.onBatch(batch);
     } else if (message instanceof ToProxy.PreloadEnd end) {
       homeUsers.onEnd(end);
     } else if (message instanceof ToProxy.Refusal refusal
         && refusal.reason() == ToProxy.Reason.REVOKED) {
-      if (standby != null) {
-        standby.revokeProxy();
+      if (backup != null) {
+        backup.revokeProxy();
       }
       leases.offer(List.of());
       forgetAll();
     }
   }
 
-  // The backup file hears first, or a request could load from it what the cache has just dropped.
-  private void heard(long upTo, List<ToProxy.Change> changes) {
+  // Revoke in the backup first, or a request could reload from it what the cache has just dropped.
+  private void applyChanges(long upTo, List<ToProxy.Change> changes) {
     cursor = upTo;
-    if (standby != null) {
-      standby.revoke(upTo, changes.stream().map(ToProxy.Change::username).toList());
+    if (backup != null) {
+      backup.revoke(upTo, changes.stream().map(ToProxy.Change::username).toList());
     }
     for (ToProxy.Change change : changes) {
       cache.revoke(change.username());
@@ -231,14 +231,14 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
     OpenQueries queries = link.queries();
     return new Snapshot(
         link.isUp(),
-        link.isDown() && !closed.get() && standby != null && standby.lease() != null,
+        link.isDown() && !closed.get() && backup != null && backup.lease() != null,
         accounts.hits(),
         accounts.misses(),
         cache.waits(),
         queries.answered(),
         queries.answerTime(),
         queries.failed(),
-        standby == null ? 0 : standby.served(),
+        backup == null ? 0 : backup.served(),
         accounts.homeUsers(),
         accounts.roamingUsers(),
         () -> accounts.credentialsLeft(clock.millis()),
@@ -267,8 +267,8 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
     }
     threads.loop.execute(link::close);
     threads.close();
-    if (standby != null) {
-      standby.close();
+    if (backup != null) {
+      backup.close();
     }
     // No revocation is heard from now on, so nothing may be trusted.
     cache.revokeAll();

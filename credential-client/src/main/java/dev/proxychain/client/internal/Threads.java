@@ -24,7 +24,7 @@ final class Threads implements AutoCloseable {
   /** For the connection, and everything that must happen in the order of its messages. */
   final EventLoop loop = group.next();
 
-  /** One thread each for the sweep, the watched files and DNS, any of which can take long. */
+  /** One thread each for prefetching, the watched files and DNS, any of which can take long. */
   final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, named("chores"));
 
   /** For reading the backup file and saving revocations. */

@@ -39,9 +39,9 @@ public final class Import {
     String progress = " %d of " + found.rows() + " rows";
     BulkUpsert.Totals totals;
     if (options.dryRun()) {
-      var rehearsal = new Rehearsal(home.accounts(), merge);
-      readAgain(found, "compared" + progress, rehearsal::put);
-      totals = rehearsal.flush();
+      var dryRun = new DryRun(home.accounts(), merge);
+      readAgain(found, "compared" + progress, dryRun::put);
+      totals = dryRun.flush();
     } else {
       totals =
           home.accounts()

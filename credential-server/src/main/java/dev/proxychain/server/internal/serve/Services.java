@@ -13,7 +13,7 @@ record Services(
     LogWatcher watcher,
     Granter granter,
     QueryQueue queries,
-    Pool followers,
+    Pool feeds,
     Pool preloads)
     implements AutoCloseable {
 
@@ -40,7 +40,7 @@ record Services(
   @Override
   public void close() {
     queries.close();
-    followers.close();
+    feeds.close();
     preloads.close();
   }
 }

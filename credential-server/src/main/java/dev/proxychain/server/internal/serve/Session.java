@@ -33,7 +33,7 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   private final Connections connections;
 
   private @Nullable Peer peer;
-  private @Nullable Follower follower;
+  private @Nullable ChangeFeed feed;
   private @Nullable Preloader preloader;
   private int silentSeconds;
 
@@ -85,11 +85,11 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
       return;
     }
     silentSeconds = 0;
-    if (follower == null && message instanceof ToServer.Greeting greeting) {
+    if (feed == null && message instanceof ToServer.Greeting greeting) {
       greet(peer, greeting);
-    } else if (follower != null && message instanceof ToServer.Ping) {
+    } else if (feed != null && message instanceof ToServer.Ping) {
       peer.send(new ToProxy.Pong());
-    } else if (follower == null || !follower.isReady() || !serve(peer, message)) {
+    } else if (feed == null || !feed.isReady() || !serve(peer, message)) {
       peer.refuse(ToProxy.Reason.REJECTED, "A message came out of order.");
     }
   }
@@ -102,7 +102,7 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
               .formatted(greeting.version(), Wire.VERSION));
       return;
     }
-    follower = new Follower(peer, services, greeting.cursor());
+    feed = new ChangeFeed(peer, services, greeting.cursor());
     preloader = new Preloader(peer, services);
     review(peer);
   }
@@ -133,8 +133,8 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   private void review(Peer peer) {
     if (services.watcher().whyStale().isPresent()) {
       peer.refuse(ToProxy.Reason.UNAVAILABLE, "The server has lost its database.");
-    } else if (peer.checkCertificate(services.home().clock()) && follower != null) {
-      follower.poke();
+    } else if (peer.checkCertificate(services.home().clock()) && feed != null) {
+      feed.sendPending();
     }
   }
 

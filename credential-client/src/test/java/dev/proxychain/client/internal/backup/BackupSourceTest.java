@@ -20,53 +20,53 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class StandbyTest {
+class BackupSourceTest {
   private final IOException outage = new IOException("no server answers");
 
   @TempDir Path folder;
   private final ManualClock clock = new ManualClock();
   private Path path;
-  private Standby standby;
+  private BackupSource source;
 
   @BeforeEach
   void start() throws IOException {
     path = Samples.copyFixture("east-1.backup", folder);
-    standby = new Standby(path, Samples.SECRET, Runnable::run, clock);
+    source = new BackupSource(path, Samples.SECRET, Runnable::run, clock);
   }
 
   @AfterEach
   void stop() {
-    standby.close();
+    source.close();
   }
 
   private void restart() throws IOException {
-    standby.close();
-    standby = new Standby(path, Samples.SECRET, Runnable::run, clock);
+    source.close();
+    source = new BackupSource(path, Samples.SECRET, Runnable::run, clock);
   }
 
   private void replaceFile(long cursor, int daysLater) throws IOException {
     Instant created = Samples.TERMS.created().plus(Duration.ofDays(daysLater));
     Samples.backup(path, new BackupTerms(created, cursor, Samples.BACKUP_LEASE), "alice", "bob");
-    standby.check();
+    source.check();
   }
 
   private List<String> served() {
     return Stream.of("alice", "bob", "nobody")
-        .filter(name -> !standby.fetch(name, null, outage).isCompletedExceptionally())
+        .filter(name -> !source.fetch(name, null, outage).isCompletedExceptionally())
         .toList();
   }
 
   @Test
   void remembersARevocationAcrossRestarts() throws IOException {
-    assertThat(standby.cursor()).isEqualTo(10);
+    assertThat(source.cursor()).isEqualTo(10);
     assertThat(served()).containsExactly("alice", "bob");
 
-    standby.revoke(11, List.of("alice"));
+    source.revoke(11, List.of("alice"));
     assertThat(served()).containsExactly("bob");
     restart();
 
     assertThat(served()).containsExactly("bob");
-    assertThat(standby.cursor()).isEqualTo(11);
+    assertThat(source.cursor()).isEqualTo(11);
   }
 
   @Test
@@ -79,8 +79,8 @@ class StandbyTest {
 
   @Test
   void newFileOutranksOnlyTheRevocationsBeforeIt() throws IOException {
-    standby.revoke(11, List.of("alice"));
-    standby.revoke(13, List.of("bob"));
+    source.revoke(11, List.of("alice"));
+    source.revoke(13, List.of("bob"));
 
     replaceFile(12, 1);
 
@@ -89,18 +89,18 @@ class StandbyTest {
 
   @Test
   void olderFileCannotBringBackWhatWasRevoked() throws IOException {
-    standby.revoke(11, List.of("alice"));
+    source.revoke(11, List.of("alice"));
     replaceFile(12, 1);
     Samples.copyFixture("east-1.backup", folder);
     restart();
 
     assertThat(served()).isEmpty();
-    assertThat(standby.lease()).isNull();
+    assertThat(source.lease()).isNull();
   }
 
   @Test
   void revokingEveryoneVoidsTheFileAlsoIfTheLogWentBack() throws IOException {
-    standby.revokeAll(3);
+    source.revokeAll(3);
     restart();
     assertThat(served()).isEmpty();
 
@@ -111,7 +111,7 @@ class StandbyTest {
   @Test
   void revokedProxyUsesNoFileMadeBefore() throws IOException {
     clock.advance(Duration.ofDays(2));
-    standby.revokeProxy();
+    source.revokeProxy();
     replaceFile(20, 1);
     restart();
 
@@ -120,7 +120,7 @@ class StandbyTest {
 
   @Test
   void tooManyRevocationsVoidTheFile() {
-    standby.revoke(
+    source.revoke(
         11, IntStream.rangeClosed(0, Revocations.MAX_NAMES).mapToObj(n -> "user" + n).toList());
 
     assertThat(served()).isEmpty();
@@ -146,11 +146,11 @@ class StandbyTest {
     Path list = folder.resolve("east-1.backup.revoked");
     Files.delete(list);
     Files.createDirectory(list);
-    standby.revoke(11, List.of("alice"));
+    source.revoke(11, List.of("alice"));
     assertThat(served()).containsExactly("bob");
 
     Files.delete(list);
-    standby.check();
+    source.check();
     restart();
 
     assertThat(served()).containsExactly("bob");
@@ -160,6 +160,6 @@ class StandbyTest {
   void doesNotTakeThePlaceOfANewerRevision() {
     CachedAccount newer = new TestIssuer().cache().load(Samples.grant("alice", 2, Samples.LEASE));
 
-    assertThat(standby.fetch("alice", newer, outage)).isCompletedExceptionally();
+    assertThat(source.fetch("alice", newer, outage)).isCompletedExceptionally();
   }
 }

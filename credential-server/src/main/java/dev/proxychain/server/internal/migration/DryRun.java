@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Counts what an import would do, and neither writes nor locks anything. */
-final class Rehearsal {
+final class DryRun {
   private final Accounts accounts;
   private final Merge merge;
   private final Map<String, User> batch = new HashMap<>();
@@ -16,7 +16,7 @@ final class Rehearsal {
   private long changed;
   private long unchanged;
 
-  Rehearsal(Accounts accounts, Merge merge) {
+  DryRun(Accounts accounts, Merge merge) {
     this.accounts = accounts;
     this.merge = merge;
   }

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers from the backup file when no server does, but never for a revoked user. Thread-safe. */
-public final class Standby implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Standby.class);
+/** Serves unrevoked credentials from the backup file while no server answers. Thread-safe. */
+public final class BackupSource implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(BackupSource.class);
   private static final String REMEDY = "make a new one with: backup ID --out FILE";
 
   private final WatchedFile watched;
@@ -37,7 +37,7 @@ public final class Standby implements AutoCloseable {
   private final AtomicLong served = new AtomicLong();
 
   private volatile BackupFile file;
-  // What was last logged, so that nothing is logged twice: by check(), and on the disk's thread.
+  // These suppress repeated log lines. check() uses the first, and the disk thread the others.
   private @Nullable String warning;
   private boolean cannotSave;
   private boolean cannotRead;
@@ -45,7 +45,8 @@ public final class Standby implements AutoCloseable {
   /**
    * @param disk has one thread, which may block
    */
-  public Standby(Path path, ProxySecret secret, Executor disk, Clock clock) throws IOException {
+  public BackupSource(Path path, ProxySecret secret, Executor disk, Clock clock)
+      throws IOException {
     this.watched = new WatchedFile(path);
     this.secret = secret;
     this.disk = disk;
@@ -65,7 +66,7 @@ public final class Standby implements AutoCloseable {
     }
   }
 
-  /** Returns how far the revocations have been heard. */
+  /** Returns the change log position up to which revocations are known. */
   public long cursor() {
     return revocations.cursor();
   }
@@ -88,8 +89,8 @@ public final class Standby implements AutoCloseable {
    * Reads a user's grant without blocking the caller.
    *
    * @param cached what the proxy holds for the user
-   * @param outage is the result if the file has nothing to add to that. A user who is not in the
-   *     file may be newer than it, and so is never called unknown.
+   * @param outage the failure to return if the file has nothing better. A user who is not in the
+   *     file may have been added since, so is never reported as unknown.
    */
   public CompletableFuture<Grant> fetch(
       String username, @Nullable CachedAccount cached, Throwable outage) {

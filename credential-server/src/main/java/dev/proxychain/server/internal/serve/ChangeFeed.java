@@ -11,13 +11,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one proxy current: its catch-up, then every later change and lease.
+ * Streams the change log to one proxy: first what it missed, then each new change and lease.
  *
  * <p>One step runs at a time, on a pool, and the next starts only when the socket has taken the
  * last one's messages. So a slow proxy falls behind in the log instead of filling memory.
  */
-final class Follower {
-  private static final Logger log = LoggerFactory.getLogger(Follower.class);
+final class ChangeFeed {
+  private static final Logger log = LoggerFactory.getLogger(ChangeFeed.class);
 
   private final Peer peer;
   private final Services services;
@@ -31,7 +31,7 @@ final class Follower {
   private boolean stepping;
   private volatile boolean ready;
 
-  Follower(Peer peer, Services services, long cursor) {
+  ChangeFeed(Peer peer, Services services, long cursor) {
     this.peer = peer;
     this.services = services;
     this.home = services.home();
@@ -43,12 +43,12 @@ final class Follower {
   }
 
   /** Starts a step if there is anything to send. Call this on the event loop. */
-  void poke() {
+  void sendPending() {
     if (!stepping
         && peer.isOpen()
         && (settledHead != services.watcher().head() || leasesAreDue())) {
       stepping = true;
-      services.followers().execute(this::step);
+      services.feeds().execute(this::step);
     }
   }
 
@@ -71,7 +71,7 @@ final class Follower {
     peer.afterSending(
         () -> {
           stepping = false;
-          poke();
+          sendPending();
         });
   }
 
@@ -101,7 +101,7 @@ final class Follower {
     }
   }
 
-  // The cursor comes first, so that a revocation after the check is in the log after the cursor.
+  // Read the log's head before checking the proxy, so that a revocation in between is not missed.
   private boolean admit() {
     if (cursor == Wire.NO_CURSOR) {
       cursor = home.changes().head();

@@ -18,18 +18,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 /**
- * Walks round the cache at a steady pace, and fetches what each user will soon lack: a chain that
- * outlasts the horizon, the next lease's states, or live credentials after backup ones. The pace is
- * what spreads the fetches. One thread calls {@link #advance}.
+ * Refreshes cached credentials before they are needed: a chain that will expire soon, the Digest
+ * states of the next lease, and backup credentials once a server is back. It scans the cache at a
+ * steady rate, which spreads the load on the server. One thread calls {@link #advance}.
  */
-public final class Sweep {
-  /** The most fetches that a sweep has under way. */
+public final class Prefetcher {
+  /** The most fetches in flight at once. */
   static final int MAX_FETCHES = 256;
 
   private static final Duration LONGEST_PASS = Duration.ofMinutes(30);
-  // A chain is replaced with a third of its life left, which is what an outage can count on.
+  // A chain is replaced with a third of its life left, so it lasts at least that long in an outage.
   private static final int HORIZONS_IN_A_LIFETIME = 3;
-  // So that a pass with a failure can be made up for in time.
+  // Leaves time to retry a failed fetch in a later pass.
   private static final int PASSES_IN_A_HORIZON = 4;
 
   private final CredentialCache cache;
@@ -48,7 +48,7 @@ public final class Sweep {
   private double visitsDue;
   private long lastMillis;
 
-  public Sweep(
+  public Prefetcher(
       CredentialCache cache,
       TieredAccounts accounts,
       LeaseRotation leases,
@@ -140,7 +140,7 @@ public final class Sweep {
     var unused =
         cache
             .fetch(account.username(), horizon)
-            // That may have joined a fetch under way, which asked for less.
+            // It may have joined a fetch in flight that asked for a shorter horizon.
             .thenCompose(
                 fetched ->
                     isDue(fetched)

@@ -19,8 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The sweep and the rotation of leases, with the real issuer and a clock that the test moves. */
-class SweepTest {
+/**
+ * The prefetcher and the rotation of leases, with the real issuer and a clock that the test moves.
+ */
+class PrefetcherTest {
   private static final int USERS = 600;
 
   private final ManualClock clock = new ManualClock();
@@ -36,7 +38,8 @@ class SweepTest {
   private String failingUser = "";
   private CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
   private int fetches;
-  private final Sweep sweep = new Sweep(cache, accounts, leases, () -> connected, clock);
+  private final Prefetcher prefetcher =
+      new Prefetcher(cache, accounts, leases, () -> connected, clock);
 
   private Lease lease(int id, int hours) {
     return Lease.draw(id, clock.millis() / 1000 + hours * 3600L, new SecureRandom());
@@ -67,7 +70,7 @@ class SweepTest {
       int before = fetches;
       clock.advance(Duration.ofMinutes(1));
       leases.update(null, !connected);
-      sweep.advance();
+      prefetcher.advance();
       most = Math.max(most, fetches - before);
     }
     return most;
@@ -141,8 +144,8 @@ class SweepTest {
     assertThat(fetches).isZero();
 
     connected = true;
-    sweep.hurry();
-    sweep.advance();
+    prefetcher.hurry();
+    prefetcher.advance();
     assertThat(fetches).isEqualTo(USERS);
   }
 
