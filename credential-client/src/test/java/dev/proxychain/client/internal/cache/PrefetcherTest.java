@@ -150,7 +150,7 @@ class PrefetcherTest {
   }
 
   @Test
-  void clockThatIsSetBackDoesNotStopTheSweep() {
+  void clockThatIsSetBackDoesNotStopPrefetching() {
     clock.advance(Duration.ofHours(-1));
     leases.offer(List.of(first, second));
 

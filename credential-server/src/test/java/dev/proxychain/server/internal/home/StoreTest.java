@@ -181,7 +181,7 @@ class StoreTest extends Deployed {
   }
 
   @Test
-  void followerOfConcurrentWritersMissesNothing() {
+  void readerOfConcurrentWritersMissesNothing() {
     long cursor = home.changes().head();
     ExecutorService threads = Executors.newFixedThreadPool(6);
     var writing =
