@@ -1,8 +1,6 @@
 package dev.proxychain.client;
 
 import dev.proxychain.CredentialSource;
-import dev.proxychain.client.internal.RemoteSource;
-import dev.proxychain.client.internal.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.proxychain.client.internal.cache;
 
-import dev.proxychain.client.PreloadProgress;
 import dev.proxychain.client.internal.connection.Link;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
@@ -42,7 +41,13 @@ public final class HomeUsers {
     LOADED
   }
 
-  private record Caller(Consumer<PreloadProgress> progress, CompletableFuture<Long> result) {}
+  /** Hears how many home users have been loaded, out of how many. */
+  @FunctionalInterface
+  public interface ProgressListener {
+    void onProgress(long loaded, long total);
+  }
+
+  private record Caller(ProgressListener progress, CompletableFuture<Long> result) {}
 
   private final CredentialCache cache;
   private final Link link;
@@ -67,7 +72,7 @@ public final class HomeUsers {
     this.callbacks = callbacks;
   }
 
-  public void preload(Consumer<PreloadProgress> progress, CompletableFuture<Long> result) {
+  public void preload(ProgressListener progress, CompletableFuture<Long> result) {
     callers.add(new Caller(progress, result));
     enter(State.DUE);
     onLinkChange();
@@ -118,8 +123,9 @@ public final class HomeUsers {
     link.send(new ToServer.PreloadAck(streamId, batch.grants().size()));
     sinceNanos = System.nanoTime();
     loaded += batch.grants().size();
-    var progress = new PreloadProgress(loaded, batch.total());
-    callers.forEach(caller -> callbacks.execute(() -> caller.progress().accept(progress)));
+    long soFar = loaded;
+    callers.forEach(
+        caller -> callbacks.execute(() -> caller.progress().onProgress(soFar, batch.total())));
   }
 
   public void onEnd(ToProxy.PreloadEnd end) {

@@ -1,8 +1,5 @@
-package dev.proxychain.client.internal;
+package dev.proxychain.client;
 
-import dev.proxychain.client.ClientStatistics;
-import dev.proxychain.client.CredentialClient;
-import dev.proxychain.client.PreloadProgress;
 import dev.proxychain.client.internal.backup.BackupSource;
 import dev.proxychain.client.internal.bundle.WatchedBundle;
 import dev.proxychain.client.internal.cache.HomeUsers;
@@ -33,7 +30,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link CredentialClient}: it joins the connection, the cache and the backup file. */
-public final class RemoteSource implements CredentialClient, CredentialSupply, Link.Listener {
+final class RemoteSource implements CredentialClient, CredentialSupply, Link.Listener {
   private static final Duration FILE_CHECK_PAUSE = Duration.ofSeconds(1);
   private static final Duration TICK = Duration.ofMillis(100);
   private static final Duration PREFETCH_PAUSE = Duration.ofMillis(250);
@@ -72,7 +69,7 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
     this.homeUsers = new HomeUsers(cache, link, prefetcher::observe, threads.callbacks);
   }
 
-  public static CredentialClient start(Settings settings) throws IOException {
+  static CredentialClient start(Settings settings) throws IOException {
     var threads = new Threads();
     try {
       var source = new RemoteSource(settings, threads);
@@ -212,8 +209,10 @@ public final class RemoteSource implements CredentialClient, CredentialSupply, L
           "Build the Authenticator first: its schemes decide what is preloaded");
     }
     var result = new CompletableFuture<Long>();
+    HomeUsers.ProgressListener listener =
+        (loaded, total) -> progress.accept(new PreloadProgress(loaded, total));
     try {
-      threads.loop.execute(() -> homeUsers.preload(progress, result));
+      threads.loop.execute(() -> homeUsers.preload(listener, result));
     } catch (RejectedExecutionException e) {
       result.completeExceptionally(link.failure());
     }

@@ -1,6 +1,5 @@
-package dev.proxychain.client.internal;
+package dev.proxychain.client;
 
-import dev.proxychain.client.ClientStatistics;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongSupplier;

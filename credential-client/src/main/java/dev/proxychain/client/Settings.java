@@ -1,6 +1,5 @@
-package dev.proxychain.client.internal;
+package dev.proxychain.client;
 
-import dev.proxychain.client.Fetching;
 import dev.proxychain.internal.credential.CredentialCache;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -10,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a client's builder was told. */
-public record Settings(
+record Settings(
     Path bundle,
     List<InetSocketAddress> servers,
     @Nullable Path backup,

@@ -1,4 +1,4 @@
-package dev.proxychain.client.internal;
+package dev.proxychain.client;
 
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
