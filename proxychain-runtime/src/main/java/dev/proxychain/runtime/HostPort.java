@@ -8,7 +8,6 @@ import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import picocli.CommandLine.TypeConversionException;
 
 /** Reads and writes {@code HOST:PORT}, with an IPv6 address in brackets. */
 public final class HostPort {
@@ -17,11 +16,15 @@ public final class HostPort {
 
   private HostPort() {}
 
-  /** Returns the address unresolved, so that a name is looked up when it is used. */
+  /**
+   * Returns the address unresolved, so that a name is looked up when it is used.
+   *
+   * @throws IllegalArgumentException if the text has another form
+   */
   public static InetSocketAddress parse(String text) {
     Matcher form = FORM.matcher(text);
     if (!form.matches() || Integer.parseInt(form.group(3)) > MAX_PORT) {
-      throw new TypeConversionException(
+      throw new IllegalArgumentException(
           "'" + text + "' is not HOST:PORT, such as 127.0.0.1:7400 or [::1]:7400");
     }
     String host = form.group(1) != null ? form.group(1) : form.group(2);

@@ -1,26 +1,24 @@
 package dev.proxychain.examples.demo;
 
+import dev.proxychain.runtime.cli.BaseCommand;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** The {@code demo} command. */
 @Command(
     name = "demo",
     description = "Place real calls on loopback, and draw the messages. It needs no set-up.")
-public final class DemoCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
+public final class DemoCommand extends BaseCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
     // The scenes provoke warnings on purpose, which would break into the diagrams.
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.proxychain", "error");
     System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.proxychain.client", "off");
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out = out();
     try (var stage = new Stage()) {
       // For Ctrl-C. After a normal end there is nothing left to close.
       Runtime.getRuntime().addShutdownHook(new Thread(stage::close, "demo-stop"));

@@ -8,6 +8,7 @@ import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.SigningKey;
 import dev.proxychain.identity.SigningResult;
 import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.cli.BaseCommand;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -16,19 +17,15 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code identity sign}. */
 @Command(
     name = "sign",
     description = "Print a request with its signature. Nobody is authenticated.",
     sortOptions = false)
-final class SignCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class SignCommand extends BaseCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "The SIP request, or - for standard input.")
   private Path file;
@@ -74,7 +71,7 @@ final class SignCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if ((attestation != null || compact) && algorithm != IdentityAlgorithm.ES256) {
-      throw new ParameterException(spec.commandLine(), "--attest and --compact need --alg ES256");
+      throw wrongUsage("--attest and --compact need --alg ES256");
     }
     RequestFile request = RequestFile.read(file);
     SigningResult result = signer().signWithoutAuthentication(request).join();

@@ -7,6 +7,7 @@ import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.cli.BaseCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,22 +20,17 @@ import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code identity test-ca}. */
 @Command(
     name = "test-ca",
     description = "Make a CA for trials, and an EC and an RSA key and certificate for each domain.",
     sortOptions = false)
-final class TestCaCommand implements Callable<Integer> {
+final class TestCaCommand extends BaseCommand implements Callable<Integer> {
   private static final Pattern DOMAIN = Pattern.compile("[a-z0-9-]{1,63}(\\.[a-z0-9-]{1,63})*");
   private static final int MAX_COMMON_NAME = 64;
   private static final Pattern NUMBERS = Pattern.compile("\\+?(\\d{1,15})(?:/([1-9]\\d{0,9}))?");
-
-  @Spec private CommandSpec spec;
 
   @Option(names = "--out", paramLabel = "DIR", required = true, description = "Where the files go.")
   private Path directory;
@@ -60,7 +56,8 @@ final class TestCaCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    require(providerCode.matches("[A-Za-z0-9]{1,16}"), "--spc takes up to 16 letters and digits");
+    checkUsage(
+        providerCode.matches("[A-Za-z0-9]{1,16}"), "--spc takes up to 16 letters and digits");
     var list = new TnAuthList(List.of(providerCode), numbers.stream().map(this::range).toList());
     Instant now = Instant.now();
     TestAuthority root = TestAuthority.root("Proxychain test CA", now);
@@ -68,7 +65,7 @@ final class TestCaCommand implements Callable<Integer> {
     Map<String, String> files = new LinkedHashMap<>(Map.of("ca.pem", root.chainPem()));
     for (String given : domains) {
       String domain = Syntax.lowerCase(given);
-      require(
+      checkUsage(
           domain.length() <= MAX_COMMON_NAME && DOMAIN.matcher(domain).matches(),
           "--domain takes a name of up to 64 characters, such as example.com");
       var ec = root.issue(domain, TestAuthority.keyPair("P-256"), now, TestAuthority.numbers(list));
@@ -96,20 +93,14 @@ final class TestCaCommand implements Callable<Integer> {
       } else {
         Files.writeString(path, file.getValue());
       }
-      spec.commandLine().getOut().println(path);
+      out().println(path);
     }
   }
 
   private TnAuthList.Range range(String text) {
     Matcher range = NUMBERS.matcher(text);
-    require(range.matches(), "--number takes FIRST or FIRST/COUNT, such as 12155551000/100");
+    checkUsage(range.matches(), "--number takes FIRST or FIRST/COUNT, such as 12155551000/100");
     return new TnAuthList.Range(
         range.group(1), range.group(2) == null ? 1 : Long.parseLong(range.group(2)));
-  }
-
-  private void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw new ParameterException(spec.commandLine(), otherwise);
-    }
   }
 }

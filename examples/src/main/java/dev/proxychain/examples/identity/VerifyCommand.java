@@ -9,6 +9,7 @@ import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.identity.internal.trust.X509Codec;
 import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.cli.BaseCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -19,18 +20,15 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code identity verify}. */
 @Command(
     name = "verify",
     description = "Print who signed a request, or exit with 1 and the response that it earns.",
     sortOptions = false)
-final class VerifyCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class VerifyCommand extends BaseCommand implements Callable<Integer> {
 
   @Parameters(paramLabel = "FILE", description = "The SIP request, or - for standard input.")
   private Path file;
@@ -91,7 +89,7 @@ final class VerifyCommand implements Callable<Integer> {
               + request.body().length
               + ", as the body is");
     }
-    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter out = out();
     out.println("verified " + printable(identity.address()));
     out.println("algorithm: " + identity.algorithm().token());
     out.println("signed at: " + identity.signedAt());

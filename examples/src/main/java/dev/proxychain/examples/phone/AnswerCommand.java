@@ -2,21 +2,17 @@ package dev.proxychain.examples.phone;
 
 import dev.proxychain.runtime.cli.Foreground;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The {@code answer} command. */
 @Command(name = "answer", description = "Stay registered and answer every call, with no media.")
-public final class AnswerCommand implements Callable<Integer> {
+public final class AnswerCommand extends PhoneCommand {
   // Short, so that the refreshes also hold a connection or a NAT mapping open.
   private static final Duration LIFETIME = Duration.ofMinutes(2);
   private static final int UNREGISTER_SECONDS = 2;
-
-  @Mixin PhoneOptions options;
 
   @Option(
       names = "--calls",
@@ -29,15 +25,13 @@ public final class AnswerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (calls < 0) {
-      throw options.wrongUsage("--calls cannot be negative.");
-    }
-    Phone.Builder builder = options.phone().answering(this::report);
+    atLeast("--calls", calls, 0);
+    Phone.Builder builder = phone().answering(this::report);
     try (var foreground = new Foreground()) {
       Phone phone = foreground.own(builder.start());
       long refreshSeconds = register(phone);
       foreground.own(() -> CallCommand.happens(phone.register(Duration.ZERO), UNREGISTER_SECONDS));
-      options.out().println("ready " + options.user + "@" + options.realm);
+      out().println("ready " + user + "@" + realm);
       while (!CallCommand.happens(finished, refreshSeconds)) {
         refreshSeconds = register(phone);
       }
@@ -47,18 +41,18 @@ public final class AnswerCommand implements Callable<Integer> {
 
   /** Returns the seconds until the next refresh. */
   private long register(Phone phone) {
-    Outcome outcome = options.sending(() -> phone.register(LIFETIME)).join();
-    Duration granted = phone.granted(options.require("Registration", outcome), LIFETIME);
+    Outcome outcome = sending(() -> phone.register(LIFETIME)).join();
+    Duration granted = phone.granted(require("Registration", outcome), LIFETIME);
     return Math.max(1, granted.toSeconds() / 2);
   }
 
   private void report(Call call) {
-    options.out().println("answered " + call.caller());
+    out().println("answered " + call.caller());
     var unused =
         call.ended()
             .thenRun(
                 () -> {
-                  options.out().println("ended " + call.caller());
+                  out().println("ended " + call.caller());
                   if (endedCalls.incrementAndGet() == calls) {
                     finished.complete(null);
                   }

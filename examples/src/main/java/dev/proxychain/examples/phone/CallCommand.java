@@ -1,21 +1,17 @@
 package dev.proxychain.examples.phone;
 
 import dev.proxychain.runtime.Failure;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.sip.SipException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code call} command. */
 @Command(name = "call", description = "Place one call, with no media, and hang up.")
-public final class CallCommand implements Callable<Integer> {
+public final class CallCommand extends PhoneCommand {
   private static final int CANCEL_SECONDS = 2;
-
-  @Mixin PhoneOptions options;
 
   @Parameters(paramLabel = "TARGET", description = "Such as bob, or sip:bob@example.com.")
   String target;
@@ -34,18 +30,17 @@ public final class CallCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    if (duration < 0 || ring < 1) {
-      throw options.wrongUsage("--duration is at least 0, and --ring at least 1.");
-    }
-    try (Phone phone = options.phone().start()) {
-      Call call = options.sending(() -> phone.call(target));
+    atLeast("--duration", duration, 0);
+    atLeast("--ring", ring, 1);
+    try (Phone phone = phone().start()) {
+      Call call = sending(() -> phone.call(target));
       awaitAnswer(call);
-      options.out().println("answered");
+      out().println("answered");
       if (happens(call.ended(), duration)) {
-        options.out().println("the other side hung up");
+        out().println("the other side hung up");
       } else {
-        options.require("Hanging up", options.sending(call::hangUp).get());
-        options.out().println("hung up");
+        require("Hanging up", sending(call::hangUp).get());
+        out().println("hung up");
       }
     }
     return 0;
@@ -59,7 +54,7 @@ public final class CallCommand implements Callable<Integer> {
         throw new Failure("Nobody answered in " + ring + " s. Check --proxy, or raise --ring.");
       }
     }
-    options.require("The call", call.setUp().join());
+    require("The call", call.setUp().join());
   }
 
   static boolean happens(CompletableFuture<?> event, long seconds) {

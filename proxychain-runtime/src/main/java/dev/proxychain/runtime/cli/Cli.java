@@ -40,7 +40,7 @@ public final class Cli {
     return run(command, writerOn(FileDescriptor.out), writerOn(FileDescriptor.err), args);
   }
 
-  /** Runs with the streams that commands get from {@code spec.commandLine()}. */
+  /** Runs with the streams that commands get from {@link BaseCommand}. */
   public static int run(Object command, PrintWriter out, PrintWriter err, String... args) {
     var cli = new CommandLine(command);
     addCommonOptions(cli);
@@ -50,7 +50,7 @@ public final class Cli {
         // A name may start with "@".
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(InetSocketAddress.class, HostPort::parse)
+        .registerConverter(InetSocketAddress.class, new ParsingConverter<>(HostPort::parse))
         .setParameterExceptionHandler((wrong, unused) -> wrongUsage(wrong, err))
         .setExecutionExceptionHandler((thrown, unused, parsed) -> failed(thrown, err));
     try {

@@ -18,11 +18,10 @@ import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 class CliTest {
   @TempDir Path folder;
@@ -33,8 +32,12 @@ class CliTest {
   static final class Tool {}
 
   @Command(name = "run")
-  static final class Run implements Callable<Integer> {
-    @Spec CommandSpec spec;
+  static final class Run extends BaseCommand implements Callable<Integer> {
+    @Option(names = "--days")
+    int days = 1;
+
+    @Option(names = "--calls")
+    int calls;
 
     @Option(names = "--listen", required = true)
     InetSocketAddress listen;
@@ -50,10 +53,12 @@ class CliTest {
 
     @Override
     public Integer call() throws IOException {
+      inRange("--days", days, 1, 9);
+      atLeast("--calls", calls, 0);
       if (read != null) {
         Files.readString(read);
       }
-      spec.commandLine().getOut().print(HostPort.format(listen) + " " + trust + " " + stateless);
+      out().print(HostPort.format(listen) + " " + trust + " " + stateless);
       return 0;
     }
   }
@@ -93,6 +98,25 @@ class CliTest {
   void wrongUsageTakesTwoLines(String line) {
     assertThat(run(line.isEmpty() ? new String[0] : line.split(" "))).isEqualTo(2);
     assertThat(err.toString()).hasLineCount(2).contains("--help");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--days=0|--days must be from 1 to 9",
+        "--days=10|--days must be from 1 to 9",
+        "--calls=-1|--calls must be at least 0"
+      })
+  void valueOutOfRangeIsWrongUsage(String option, String message) {
+    assertThat(run("run", "--listen=a:1", option)).isEqualTo(2);
+    assertThat(err.toString()).contains(message);
+  }
+
+  @Test
+  void malformedAddressIsExplainedWithoutAnExceptionName() {
+    assertThat(run("run", "--listen=80")).isEqualTo(2);
+    assertThat(err.toString()).contains("'80' is not HOST:PORT").doesNotContain("Exception");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.proxychain.server.internal.command;
 import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.runtime.cli.Foreground;
+import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.monitor.MonitorEndpoint;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
@@ -12,9 +13,10 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Issue credentials to proxies until stopped.")
@@ -28,11 +30,7 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
       description = "Where proxies connect. Default: ${DEFAULT-VALUE}.")
   private InetSocketAddress listen;
 
-  @Option(
-      names = "--metrics",
-      paramLabel = "HOST:PORT",
-      description = "Serve /metrics, /health and /ready over HTTP.")
-  private @Nullable InetSocketAddress metrics;
+  @Mixin private final MetricsOption metrics = new MetricsOption();
 
   @Option(
       names = "--chain-length",
@@ -72,17 +70,14 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
             inRange("--max-chain-length", maxChainLength, chainLength, ChainTerms.MAX_LENGTH),
             Duration.ofSeconds(inRange("--chain-seconds", chainSeconds, 10, MAX_SECONDS)),
             Duration.ofSeconds(inRange("--lease-seconds", leaseSeconds, 10, MAX_SECONDS)),
-            inRange("--busy-rate", busyRate, 1, Integer.MAX_VALUE));
+            atLeast("--busy-rate", busyRate, 1));
     try (var foreground = new Foreground()) {
       Home home = foreground.own(Home.open(folder(), Role.SERVER, clock()));
       PrometheusMeterRegistry registry = MonitorEndpoint.newRegistry();
       var server = foreground.own(new CredentialServer(home, listen, policy, registry));
       String details = HostPort.format(server.address()) + " realm " + home.realm();
-      if (metrics != null) {
-        var monitor = foreground.own(new MonitorEndpoint(metrics, registry, server::whyNotReady));
-        details += " metrics " + HostPort.format(monitor.address());
-      }
-      foreground.ready(out(), details);
+      Optional<String> monitor = metrics.serve(foreground, () -> registry, server::whyNotReady);
+      foreground.ready(out(), details + monitor.map(" metrics "::concat).orElse(""));
     }
     return 0;
   }

@@ -7,24 +7,21 @@ import dev.proxychain.Scheme;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.cli.BaseCommand;
 import dev.proxychain.runtime.cli.PasswordInput;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.text.ParseException;
 import java.util.List;
+import java.util.concurrent.Callable;
 import javax.net.ssl.SSLContext;
 import javax.sip.SipException;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
-/** The options that {@code register}, {@code call} and {@code answer} share. */
-final class PhoneOptions {
+/** The options and error reports that {@code register}, {@code call} and {@code answer} share. */
+abstract class PhoneCommand extends BaseCommand implements Callable<Integer> {
   /** A step that sends something. */
   @FunctionalInterface
   interface Sending<T> {
@@ -44,16 +41,6 @@ final class PhoneOptions {
     }
   }
 
-  static final class ProxyConverter implements ITypeConverter<ProxyAddress> {
-    @Override
-    public ProxyAddress convert(String text) {
-      return ProxyAddress.parse(text);
-    }
-  }
-
-  @Spec(Spec.Target.MIXEE)
-  CommandSpec spec;
-
   @Option(names = "--user", required = true, paramLabel = "NAME", description = "The account.")
   String user;
 
@@ -64,7 +51,7 @@ final class PhoneOptions {
       names = "--proxy",
       required = true,
       paramLabel = "udp://HOST:PORT",
-      converter = ProxyConverter.class,
+      converter = ProxyAddress.Converter.class,
       description = "The proxy that gets every message; also tcp:// or tls://.")
   ProxyAddress proxy;
 
@@ -153,13 +140,5 @@ final class PhoneOptions {
       case 503 -> " Try again later.";
       default -> "";
     };
-  }
-
-  ParameterException wrongUsage(String message) {
-    return new ParameterException(spec.commandLine(), message);
-  }
-
-  PrintWriter out() {
-    return spec.commandLine().getOut();
   }
 }
