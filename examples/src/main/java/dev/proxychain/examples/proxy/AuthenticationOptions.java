@@ -1,5 +1,7 @@
 package dev.proxychain.examples.proxy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.proxychain.Authenticator;
 import dev.proxychain.DigestAlgorithm;
 import dev.proxychain.Scheme;
@@ -17,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code run} that say how to authenticate, and where credentials come from. */
+/** The options of both proxies that say how to authenticate, and where credentials come from. */
 final class AuthenticationOptions {
   private static final String NONE = "none";
   private static final Map<String, Scheme> SCHEMES =
@@ -100,22 +102,41 @@ final class AuthenticationOptions {
    * @return the client that it has started, which the caller closes; none for {@code --auth none}
    */
   Optional<CredentialClient> applyTo(ProxyBuilder proxy, String realm) throws IOException {
+    Authenticator.Builder authenticator = Authenticator.builder();
+    Optional<CredentialClient> client = applyTo(authenticator);
+    try {
+      if (client.isPresent()) {
+        proxy.authentication(authenticator);
+        useBundle(proxy, requireNonNull(bundle));
+      } else {
+        proxy.withoutAuthentication(bundle == null ? realm : useBundle(proxy, bundle).realm());
+      }
+      return client;
+    } catch (IOException | RuntimeException e) {
+      client.ifPresent(CredentialClient::close);
+      throw e;
+    }
+  }
+
+  /**
+   * Sets an authenticator's schemes, methods and credentials.
+   *
+   * @return the client that it has started, which the caller closes; none for {@code --auth none}
+   */
+  Optional<CredentialClient> applyTo(Authenticator.Builder authenticator) throws IOException {
     if (schemes.equals(List.of(NONE))) {
       if (!methods.isEmpty() || !digestAlgorithms.isEmpty()) {
         throw new IllegalArgumentException(
             "--auth none excludes --methods and --digest-algorithms");
       }
-      proxy.withoutAuthentication(bundle == null ? realm : useBundle(proxy, bundle).realm());
       return Optional.empty();
     }
-    Authenticator.Builder settings = settings();
+    setSchemesAndMethods(authenticator);
     if (bundle == null || servers.isEmpty()) {
       throw new IllegalArgumentException("Give --bundle and --server, or else --auth none");
     }
-    CredentialClient.Builder client = client(bundle);
-    useBundle(proxy, bundle);
-    CredentialClient started = client.start();
-    proxy.authentication(settings.credentials(started));
+    CredentialClient started = client(bundle).start();
+    authenticator.credentials(started);
     return Optional.of(started);
   }
 
@@ -125,13 +146,12 @@ final class AuthenticationOptions {
     return bundle;
   }
 
-  private Authenticator.Builder settings() {
+  private void setSchemesAndMethods(Authenticator.Builder settings) {
     if (!SCHEMES.keySet().containsAll(schemes)) {
       throw new IllegalArgumentException(
           "--auth takes pc, digest, pc1 and pc1-sha1, or none alone");
     }
-    var settings =
-        Authenticator.builder().schemes(schemes.stream().map(SCHEMES::get).toArray(Scheme[]::new));
+    settings.schemes(schemes.stream().map(SCHEMES::get).toArray(Scheme[]::new));
     if (!digestAlgorithms.isEmpty()) {
       if (!schemes.contains("digest")) {
         throw new IllegalArgumentException("--digest-algorithms needs digest in --auth");
@@ -145,7 +165,9 @@ final class AuthenticationOptions {
     if (!methods.stream().allMatch(method -> method.matches("[\\w.!%*+`'~-]+"))) {
       throw new IllegalArgumentException("--methods takes names with only commas between them");
     }
-    return methods.isEmpty() ? settings : settings.onlyMethods(methods);
+    if (!methods.isEmpty()) {
+      settings.onlyMethods(methods);
+    }
   }
 
   private CredentialClient.Builder client(Path bundle) {

@@ -1,0 +1,105 @@
+package dev.proxychain.examples.proxy;
+
+import dev.proxychain.client.CredentialClient;
+import dev.proxychain.client.PreloadProgress;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.runtime.cli.Foreground;
+import dev.proxychain.runtime.cli.MetricsOption;
+import dev.proxychain.runtime.monitor.MonitorEndpoint;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a proxy from started to ready: it preloads credentials, and reports on them over HTTP. */
+final class Readiness {
+  private static final Logger log = LoggerFactory.getLogger(Readiness.class);
+  private static final Duration WAIT_FOR_SERVER = Duration.ofSeconds(10);
+  private static final long PROGRESS_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private final Optional<CredentialClient> client;
+  private final boolean preloads;
+  private volatile boolean started;
+
+  /**
+   * @param client none with {@code --auth none}
+   */
+  Readiness(Optional<CredentialClient> client, AuthenticationOptions options) {
+    this.client = client;
+    this.preloads = !options.fetchesOnEveryRequest();
+  }
+
+  /**
+   * Starts the endpoint of {@code --metrics}, and returns its part of the {@code ready} line.
+   *
+   * @param onRegistry gets the registry, if there is one, for the proxy's own meters
+   */
+  String serveMetrics(
+      MetricsOption option, Foreground foreground, Consumer<MeterRegistry> onRegistry) {
+    Supplier<PrometheusMeterRegistry> newRegistry =
+        () -> {
+          PrometheusMeterRegistry registry = MonitorEndpoint.newRegistry();
+          onRegistry.accept(registry);
+          client.ifPresent(source -> CredentialMetrics.publish(source, registry));
+          return registry;
+        };
+    return option
+        .serve(foreground, newRegistry, this::whyNotReady)
+        .map(" http://"::concat)
+        .orElse("");
+  }
+
+  /** Preloads, and is ready from then on. Call it once the authenticator has been built. */
+  void finishStarting() throws InterruptedException {
+    if (client.isPresent()) {
+      preload(client.get());
+    } else {
+      log.warn("With --auth none, anyone who reaches this proxy can register and call");
+    }
+    started = true;
+  }
+
+  // With no server it still starts: calls in progress need it, and the client keeps trying.
+  private void preload(CredentialClient client) throws InterruptedException {
+    try {
+      client.awaitReady(WAIT_FOR_SERVER);
+      if (preloads) {
+        client.preload(progressLog()).get();
+      }
+    } catch (IOException | ExecutionException e) {
+      log.warn("Starting without a preload. {}", Causes.describe(e));
+      if (preloads) {
+        // The client remembers the request, and preloads once a server answers.
+        var unused = client.preload(progressLog());
+      }
+    }
+  }
+
+  private static Consumer<PreloadProgress> progressLog() {
+    var last = new AtomicLong(System.nanoTime());
+    return progress -> {
+      if (System.nanoTime() - last.get() >= PROGRESS_INTERVAL_NANOS) {
+        last.set(System.nanoTime());
+        log.info("Preloading: {} of {} users", progress.loaded(), progress.total());
+      }
+    };
+  }
+
+  // Cached credentials keep a proxy useful through an outage, so it stays ready while it has any.
+  private Optional<String> whyNotReady() {
+    if (!started) {
+      return Optional.of("starting");
+    }
+    return client
+        .map(CredentialClient::statistics)
+        .filter(now -> !now.ready() && now.homeUsers() + now.roamingUsers() == 0)
+        .map(now -> "no credential server answers, and no credentials are at hand");
+  }
+}
