@@ -5,6 +5,7 @@ import dev.proxychain.examples.identity.IdentityCommand;
 import dev.proxychain.examples.phone.AnswerCommand;
 import dev.proxychain.examples.phone.CallCommand;
 import dev.proxychain.examples.phone.RegisterCommand;
+import dev.proxychain.examples.proxy.JainSipProxyCommand;
 import dev.proxychain.examples.proxy.RunCommand;
 import dev.proxychain.runtime.cli.Cli;
 import dev.proxychain.runtime.cli.ConsoleLog;
@@ -18,6 +19,7 @@ import picocli.CommandLine.HelpCommand;
     subcommands = {
       DemoCommand.class,
       RunCommand.class,
+      JainSipProxyCommand.class,
       RegisterCommand.class,
       CallCommand.class,
       AnswerCommand.class,

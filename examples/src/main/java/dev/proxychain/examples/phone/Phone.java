@@ -166,8 +166,7 @@ public final class Phone implements AutoCloseable {
     public Phone start() throws IOException, SipException, ParseException {
       InetSocketAddress resolved = HostPort.resolve(proxy.address());
       var nextHop = new ProxyAddress(proxy.transport(), resolved);
-      String name = proxy.address().getHostString();
-      var stack = new PhoneStack(nextHop, new PhoneSockets(tlsOrDefault(), name, tap));
+      var stack = new PhoneStack(nextHop, new PhoneSockets(tlsOrDefault(), resolved, tap));
       try {
         SipProvider provider = stack.createSipProvider(stack.listen());
         var client = new AuthenticatingClient(account, resolved);

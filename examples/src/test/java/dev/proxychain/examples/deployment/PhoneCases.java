@@ -32,12 +32,18 @@ abstract class PhoneCases {
   Programs servers;
   Programs phones;
 
+  private final String command;
   private final String options;
   private Program proxy;
 
   /** Takes the options of {@code run}, less its credentials and its listeners. */
   PhoneCases(Site site, String options) {
+    this(site, "run", options);
+  }
+
+  PhoneCases(Site site, String command, String options) {
     this.site = site;
+    this.command = command;
     this.options = options;
   }
 
@@ -49,7 +55,7 @@ abstract class PhoneCases {
             "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
                 + " -subj /CN=example.com -keyout key.pem -out cert.pem")
         .done();
-    proxy = site.proxy(servers, options + LISTENERS);
+    proxy = site.proxy(servers, command, options + LISTENERS);
   }
 
   @AfterAll
@@ -123,7 +129,10 @@ abstract class PhoneCases {
   void baresipIsRefusedWithAWrongPasswordAndLogged() {
     Program bob = Baresip.start(phones, "bob", WRONG_PASSWORD, "udp");
     bob.await("reg: sip:bob@example.com.* 40[13] ");
-    proxy.await("Failed login from 127.0.0.1 port \\d+ for user bob$");
+    // The sample keeps no log of logins.
+    if (command.equals("run")) {
+      proxy.await("Failed login from 127.0.0.1 port \\d+ for user bob$");
+    }
     assertThat(bob.out()).doesNotContain("200 OK");
   }
 

@@ -44,6 +44,20 @@ class PhonesInteropIT {
   }
 
   @Nested
+  class JainSipSample extends PhoneCases {
+    JainSipSample() {
+      super(installed, "jain-sip-proxy", "");
+    }
+  }
+
+  @Nested
+  class StatelessJainSipSample extends PhoneCases {
+    StatelessJainSipSample() {
+      super(installed, "jain-sip-proxy", "--stateless");
+    }
+  }
+
+  @Nested
   class BeforeKamailio extends UpstreamCases {
     BeforeKamailio() {
       super(installed, "");

@@ -53,8 +53,13 @@ final class Site {
 
   /** Starts {@code run} in the group, and waits until it is ready. */
   Program proxy(Programs group, String options) {
+    return proxy(group, "run", options);
+  }
+
+  /** The same, with another command that takes a bundle. */
+  Program proxy(Programs group, String name, String options) {
     List<String> run =
-        List.of("run", "--bundle", "" + programs.file("edge.bundle"), "--server", serverAddress);
+        List.of(name, "--bundle", "" + programs.file("edge.bundle"), "--server", serverAddress);
     List<String> command = Programs.java(PROXY_JAR, jvmOptions);
     command.addAll(run);
     Program proxy = group.start(command, words(options));

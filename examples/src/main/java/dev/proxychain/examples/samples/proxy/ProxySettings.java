@@ -1,0 +1,36 @@
+package dev.proxychain.examples.samples.proxy;
+
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to run a {@link JainSipProxy}.
+ *
+ * @param listeners at most one for each transport; port 0 is any free port
+ * @param upstream gets every new request; with none, the proxy is the registrar
+ * @param stateless whether to forward without transactions (RFC 3261 16.11)
+ * @param tls the proxy's certificate, and the authorities that it trusts for the upstream's
+ * @param stackProperties JAIN-SIP properties that replace the proxy's defaults
+ */
+public record ProxySettings(
+    List<Peer> listeners,
+    @Nullable Peer upstream,
+    boolean stateless,
+    SSLContext tls,
+    Map<String, String> stackProperties) {
+
+  public ProxySettings {
+    listeners = List.copyOf(listeners);
+    stackProperties = Map.copyOf(stackProperties);
+    long transports = listeners.stream().map(Peer::transport).distinct().count();
+    if (listeners.isEmpty() || transports < listeners.size()) {
+      throw new IllegalArgumentException("Listen on one address for each transport that you use");
+    }
+    if (listeners.stream().anyMatch(each -> each.address().getAddress().isAnyLocalAddress())) {
+      throw new IllegalArgumentException(
+          "Listen on an address that phones can reach, since it goes into Via and Record-Route");
+    }
+  }
+}

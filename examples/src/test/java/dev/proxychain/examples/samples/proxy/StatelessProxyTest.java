@@ -1,0 +1,7 @@
+package dev.proxychain.examples.samples.proxy;
+
+class StatelessProxyTest extends ProxyCases {
+  StatelessProxyTest() {
+    super(true);
+  }
+}
