@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Calls and refusals on the wire, with and without transactions. */
 abstract class ProxyCases {
   private static final String PASSWORD = "correct horse";
-  private static final Instant NOW = Instant.now();
-  private static final TestAuthority ROOT = TestAuthority.root("Test CA", NOW);
+
+  private final TestAuthority root = TestAuthority.root("Test CA", Instant.now());
 
   @AutoClose final UdpPeer alicePhone = new UdpPeer();
   @AutoClose final UdpPeer bobPhone = new UdpPeer();
@@ -212,7 +212,7 @@ abstract class ProxyCases {
   @ParameterizedTest
   @ValueSource(strings = {"tcp", "tls"})
   void phoneOnUdpCallsThroughAnUpstreamOnAConnection(String transport) throws Exception {
-    start(startSecondProxy(transport, "127.0.0.1"), Map.of());
+    start(startSecondProxy(transport, "localhost"), Map.of());
 
     Call first = call();
     assertThat(first.received.items("Record-Route")).hasSize(4);
@@ -235,7 +235,7 @@ abstract class ProxyCases {
 
   @Test
   void upstreamThatIsDownIsReportedAtOnce() throws Exception {
-    Peer upstream = startSecondProxy("tcp", "127.0.0.1");
+    Peer upstream = startSecondProxy("tcp", "localhost");
     proxies.remove(0).close();
     start(upstream, Map.of());
 
@@ -264,7 +264,7 @@ abstract class ProxyCases {
             List.of(Loopback.anyPort("udp")),
             upstream,
             stateless,
-            WebTls.trusting(ROOT.chain()),
+            WebTls.trusting(root.chain()),
             properties);
     proxies.add(JainSipProxy.start(settings, authenticator.build()));
     proxy = Loopback.addressOf(proxies.get(proxies.size() - 1));
@@ -274,7 +274,7 @@ abstract class ProxyCases {
 
   /** Starts a proxy that passes everything from a connection to Bob's phone. */
   private Peer startSecondProxy(String transport, String certifiedName) throws Exception {
-    TestAuthority own = ROOT.issue(certifiedName, TestAuthority.keyPair("RSA-2048"), NOW);
+    TestAuthority own = root.issue(certifiedName, TestAuthority.keyPair("RSA-2048"), Instant.now());
     var settings =
         new ProxySettings(
             List.of(Loopback.anyPort(transport)),
@@ -283,9 +283,7 @@ abstract class ProxyCases {
             WebTls.serving(own.key(), own.chain()),
             Map.of());
     proxies.add(JainSipProxy.startWithoutAuthentication(settings));
-    return new Peer(
-        transport,
-        new InetSocketAddress("127.0.0.1", Loopback.addressOf(proxies.get(0)).getPort()));
+    return proxies.get(0).listeners().get(0);
   }
 
   WireMessage ring(TextRequest invite) {
