@@ -76,7 +76,7 @@ public final class JainSipProxyCommand extends ServiceCommand {
             stateless,
             tls(),
             Map.of());
-    Authenticator.Builder authenticator = Authenticator.builder();
+    Authenticator.Builder authenticator = Authenticator.builder().domains(settings.hosts());
     Optional<CredentialClient> client = authentication.applyTo(authenticator).map(foreground::own);
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, registry -> {});

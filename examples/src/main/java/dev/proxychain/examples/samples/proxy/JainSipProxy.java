@@ -7,6 +7,8 @@ import dev.proxychain.jainsip.ServerGuard;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import javax.sip.SipListener;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +39,13 @@ public final class JainSipProxy implements AutoCloseable {
     ProxyStack stack = ProxyStack.create(settings);
     try {
       var tokens = new Tokens();
-      var registrar = new Registrar(Clock.systemUTC(), Registrar.MAX_ADDRESSES);
-      String realm = authenticator == null ? null : authenticator.realm();
-      var router = new Router(settings, realm, registrar, tokens);
+      Set<String> ownHosts = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+      ownHosts.addAll(settings.hosts());
+      if (authenticator != null) {
+        ownHosts.add(authenticator.realm());
+      }
+      var registrar = new Registrar(ownHosts, Clock.systemUTC(), Registrar.MAX_ADDRESSES);
+      var router = new Router(settings, ownHosts, authenticator == null, registrar, tokens);
       SipListener listener = new ProxyListener(stack, router, registrar, tokens, settings);
       if (authenticator != null) {
         ServerGuard.Builder guard =

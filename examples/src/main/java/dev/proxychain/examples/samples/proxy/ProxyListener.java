@@ -6,7 +6,6 @@ import gov.nist.javax.sip.header.MaxForwards;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.text.ParseException;
-import javax.sip.ClientTransaction;
 import javax.sip.DialogTerminatedEvent;
 import javax.sip.IOExceptionEvent;
 import javax.sip.InvalidArgumentException;
@@ -16,6 +15,7 @@ import javax.sip.ServerTransaction;
 import javax.sip.SipException;
 import javax.sip.SipListener;
 import javax.sip.TimeoutEvent;
+import javax.sip.Transaction;
 import javax.sip.TransactionTerminatedEvent;
 import javax.sip.header.ProxyRequireHeader;
 import javax.sip.message.Request;
@@ -193,8 +193,12 @@ final class ProxyListener implements SipListener {
 
   @Override
   public void processTimeout(TimeoutEvent event) {
+    // Either transaction's lifetime may end first, and the server's cannot answer after that.
     ResponseContext context =
-        event.isServerTransaction() ? null : contextOf(event.getClientTransaction());
+        contextOf(
+            event.isServerTransaction()
+                ? event.getServerTransaction()
+                : event.getClientTransaction());
     try {
       if (context != null) {
         context.timeOut();
@@ -216,7 +220,7 @@ final class ProxyListener implements SipListener {
   @Override
   public void processDialogTerminated(DialogTerminatedEvent event) {}
 
-  private static @Nullable ResponseContext contextOf(@Nullable ClientTransaction transaction) {
+  private static @Nullable ResponseContext contextOf(@Nullable Transaction transaction) {
     return transaction == null ? null : (ResponseContext) transaction.getApplicationData();
   }
 

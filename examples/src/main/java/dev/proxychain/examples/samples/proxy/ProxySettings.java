@@ -2,6 +2,7 @@ package dev.proxychain.examples.samples.proxy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -32,5 +33,16 @@ public record ProxySettings(
       throw new IllegalArgumentException(
           "Listen on an address that phones can reach, since it goes into Via and Record-Route");
     }
+  }
+
+  /**
+   * Returns the listeners' hosts, which phones write in place of the realm. Give them to the
+   * authenticator's {@code domains}.
+   */
+  public List<String> hosts() {
+    return listeners.stream()
+        .flatMap(own -> Stream.of(own.host(), own.address().getHostString()))
+        .distinct()
+        .toList();
   }
 }

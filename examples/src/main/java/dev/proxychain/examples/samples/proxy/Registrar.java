@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import javax.sip.InvalidArgumentException;
 import javax.sip.address.SipURI;
@@ -43,13 +44,15 @@ final class Registrar {
    */
   record Binding(URI contact, Peer source, Instant expiry, String callId, long sequence) {}
 
+  private final Set<String> ownHosts;
   private final Clock clock;
   private final int maxAddresses;
   // Each list has its newest binding last.
   private final Map<String, List<Binding>> bindings = new HashMap<>();
   private Instant nextPurge = Instant.MIN;
 
-  Registrar(Clock clock, int maxAddresses) {
+  Registrar(Set<String> ownHosts, Clock clock, int maxAddresses) {
+    this.ownHosts = ownHosts;
     this.clock = clock;
     this.maxAddresses = maxAddresses;
   }
@@ -149,12 +152,14 @@ final class Registrar {
   }
 
   /** Returns {@code user@host} with escapes undone, or nothing if the URI has no such form. */
-  private static String addressOfRecord(URI uri) {
+  private String addressOfRecord(URI uri) {
     if (!(uri instanceof SipURI sip) || sip.getUser() == null) {
       return "";
     }
     // URLDecoder would read a plus sign as a space.
     String user = URLDecoder.decode(sip.getUser().replace("+", "%2B"), ISO_8859_1);
-    return user + "@" + sip.getHost().toLowerCase(Locale.ROOT);
+    String host = sip.getHost().toLowerCase(Locale.ROOT);
+    // All of the proxy's own hosts are one domain.
+    return user + "@" + (ownHosts.contains(host) ? "" : host);
   }
 }

@@ -33,18 +33,25 @@ final class Router {
 
   private final @Nullable Peer upstream;
   private final boolean stateless;
-  private final @Nullable String realm;
+  private final Set<String> ownHosts;
+  private final boolean everyoneIsAUser;
   private final Registrar registrar;
   private final Tokens tokens;
   private final RecentInvites invites = new RecentInvites();
 
   /**
-   * @param realm null if authentication is off, and everyone counts as a user
+   * @param everyoneIsAUser true only if authentication is off
    */
-  Router(ProxySettings settings, @Nullable String realm, Registrar registrar, Tokens tokens) {
+  Router(
+      ProxySettings settings,
+      Set<String> ownHosts,
+      boolean everyoneIsAUser,
+      Registrar registrar,
+      Tokens tokens) {
     this.upstream = settings.upstream();
     this.stateless = settings.stateless();
-    this.realm = realm;
+    this.ownHosts = ownHosts;
+    this.everyoneIsAUser = everyoneIsAUser;
     this.registrar = registrar;
     this.tokens = tokens;
   }
@@ -74,7 +81,7 @@ final class Router {
     }
     // Taken before routing changes the Request-URI.
     String key = stateless && method.equals(Request.INVITE) ? tokens.inviteKey(request) : null;
-    Decision decision = routeNew(request, authenticated || realm == null);
+    Decision decision = routeNew(request, authenticated || everyoneIsAUser);
     if (key != null && decision instanceof Forward) {
       invites.add(key);
     }
@@ -93,7 +100,7 @@ final class Router {
         DIALOG_FORMING.contains(method) && (fromUser || method.equals(Request.INVITE));
     if (upstream != null) {
       // The upstream trusts this proxy, and might relay a stranger's request to another domain.
-      boolean local = target instanceof SipURI sip && sip.getHost().equalsIgnoreCase(realm);
+      boolean local = target instanceof SipURI sip && ownHosts.contains(sip.getHost());
       return fromUser || local
           ? new Forward(upstream, recordRoute)
           : new Reject(Response.FORBIDDEN);

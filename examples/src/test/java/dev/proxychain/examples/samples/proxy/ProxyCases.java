@@ -126,7 +126,7 @@ abstract class ProxyCases {
   @Test
   void noHeaderChoosesTheNextHop() throws Exception {
     startRegistrar(Map.of());
-    String elsewhere = "sip:bob@" + outsider.hostPort();
+    String elsewhere = "sip:eve@" + outsider.hostPort();
     bob.complete(bob.request("REGISTER").replace("sip:bob@" + bobPhone.hostPort(), elsewhere));
 
     assertThat(statusOf(message().replace("MESSAGE sip:bob@example.com", "MESSAGE " + elsewhere)))

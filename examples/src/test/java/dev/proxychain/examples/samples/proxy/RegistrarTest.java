@@ -10,6 +10,7 @@ import gov.nist.javax.sip.address.AddressFactoryImpl;
 import gov.nist.javax.sip.message.SIPResponse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RegistrarTest {
@@ -17,7 +18,7 @@ class RegistrarTest {
   private static final String CONTACT = "<sip:bob@127.0.0.1:5070>";
 
   private final ManualClock clock = new ManualClock();
-  private final Registrar registrar = new Registrar(clock, 2);
+  private final Registrar registrar = new Registrar(Set.of("example.com", "127.0.0.1"), clock, 2);
   private int sequence;
 
   @Test
@@ -28,6 +29,7 @@ class RegistrarTest {
     assertThat(contacts(register("bob", "<sip:b@h>;expires=99999, <sip:c@h>\r\nExpires: 30")))
         .containsExactly("<sip:a@h>;expires=50", "<sip:b@h>;expires=3600", "<sip:c@h>;expires=30");
     assertThat(contactOf("sip:%62ob@EXAMPLE.com;user=ip")).isEqualTo("sip:c@h");
+    assertThat(contactOf("sip:bob@127.0.0.1:5060")).isEqualTo("sip:c@h");
     assertThat(contactOf("sip:bob@example.net")).isNull();
 
     clock.advance(Duration.ofSeconds(50));
