@@ -340,7 +340,7 @@ abstract class ProxyCases {
     return alice.request("MESSAGE");
   }
 
-  int statusOf(TextRequest request) {
+  private int statusOf(TextRequest request) {
     return alice.complete(request).status();
   }
 }

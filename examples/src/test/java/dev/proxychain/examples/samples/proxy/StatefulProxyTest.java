@@ -2,6 +2,7 @@ package dev.proxychain.examples.samples.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
@@ -71,8 +73,15 @@ class StatefulProxyTest extends ProxyCases {
 
   @Test
   void silenceEndsInATimeOut() throws Exception {
-    startRegistrar(Map.of("gov.nist.javax.sip.MAX_TX_LIFETIME_NON_INVITE", "2"));
+    startRegistrar(Map.of());
+    TextRequest request = alice.answered(alice.request("MESSAGE"));
 
-    assertThat(statusOf(alice.request("MESSAGE"))).isEqualTo(408);
+    alicePhone.send(request.text(), proxy);
+
+    // Timer F takes 32 s, and no property shortens it.
+    await()
+        .atMost(Duration.ofSeconds(60))
+        .until(() -> !alicePhone.received(message -> message.answers(request)).isEmpty());
+    assertThat(alicePhone.finalResponse(request, proxy).status()).isEqualTo(408);
   }
 }
