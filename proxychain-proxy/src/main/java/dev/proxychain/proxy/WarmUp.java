@@ -1,7 +1,10 @@
 package dev.proxychain.proxy;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.proxychain.Authenticator;
 import dev.proxychain.CredentialSource;
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.Bindings;
@@ -18,11 +21,13 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,9 +55,11 @@ public final class WarmUp implements AutoCloseable {
     this.metrics = metrics;
   }
 
-  /** Warms up for a proxy with these settings, and returns how many calls it completed. */
-  public static long run(ProxyBuilder settings, Duration time)
-      throws IOException, InterruptedException {
+  /** Warms up in the background, for a proxy with these settings. A failure is only logged. */
+  public static CompletableFuture<?> start(ProxyBuilder settings, Duration time) {
+    if (time.isZero()) {
+      return completedFuture(0L);
+    }
     // Of the same kind as the proxy's, since the JIT compiles for the classes that it sees.
     MeterRegistry scratch =
         settings.metrics instanceof PrometheusMeterRegistry
@@ -60,15 +67,24 @@ public final class WarmUp implements AutoCloseable {
             : new SimpleMeterRegistry();
     // Gauges would belong to one engine each.
     scratch.config().meterFilter(MeterFilter.deny(meter -> meter.getType() == Meter.Type.GAUGE));
-    return run(!settings.stateful, scratch, time);
+    boolean stateless = !settings.stateful;
+    return CompletableFuture.runAsync(
+        () -> {
+          try {
+            log.debug("Warmed up with {} calls", run(stateless, scratch, time));
+          } catch (IOException | InterruptedException | RuntimeException e) {
+            log.warn(
+                "The first calls will be slow, since the warm-up failed: {}", Causes.describe(e));
+          }
+        },
+        task -> new DefaultThreadFactory("warm-up", true).newThread(task).start());
   }
 
+  /** Returns how many calls it completed. */
   static long run(boolean stateless, MeterRegistry scratch, Duration limit)
       throws IOException, InterruptedException {
     try (var warmUp = new WarmUp(stateless, scratch)) {
-      long calls = warmUp.callFor(limit);
-      log.debug("Warmed up with {} calls", calls);
-      return calls;
+      return warmUp.callFor(limit);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.proxychain.examples.proxy;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.proxychain.Authenticator;
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.examples.phone.ProxyAddress;
@@ -85,7 +87,7 @@ public final class JainSipProxyCommand extends ServiceCommand {
             client.isPresent()
                 ? JainSipProxy.start(settings, authenticator.build())
                 : JainSipProxy.startWithoutAuthentication(settings));
-    readiness.finishStarting();
+    readiness.finishStarting(completedFuture(null));
     return proxy.listeners().stream().map(Peer::toString).collect(Collectors.joining(" "))
         + monitor;
   }

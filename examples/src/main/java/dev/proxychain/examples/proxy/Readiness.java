@@ -11,6 +11,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -56,13 +57,17 @@ final class Readiness {
         .orElse("");
   }
 
-  /** Preloads, and is ready from then on. Call it once the authenticator has been built. */
-  void finishStarting() throws InterruptedException {
+  /**
+   * Preloads, and is ready once the warm-up has ended too. Call it after building the
+   * authenticator.
+   */
+  void finishStarting(CompletableFuture<?> warmUp) throws InterruptedException {
     if (client.isPresent()) {
       preload(client.get());
     } else {
       log.warn("With --auth none, anyone who reaches this proxy can register and call");
     }
+    warmUp.join();
     started = true;
   }
 

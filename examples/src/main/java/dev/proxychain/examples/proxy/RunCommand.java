@@ -4,17 +4,20 @@ import dev.proxychain.client.CredentialClient;
 import dev.proxychain.examples.identity.IdentityOptions;
 import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.SipProxy;
+import dev.proxychain.proxy.WarmUp;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.runtime.cli.Foreground;
 import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.cli.ServiceCommand;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code run}: the proxy, until it is told to stop. */
 @Command(
@@ -31,8 +34,17 @@ public final class RunCommand extends ServiceCommand {
   @Mixin private final IdentityOptions identity = new IdentityOptions();
   @Mixin private final MetricsOption metrics = new MetricsOption();
 
+  @Option(
+      names = "--warm-up",
+      paramLabel = "SECONDS",
+      description = "How long to warm the JIT up before ready. Default: ${DEFAULT-VALUE}.")
+  private int warmUpSeconds = 5;
+
   @Override
   protected String start(Foreground foreground) throws IOException, InterruptedException {
+    if (warmUpSeconds < 0 || warmUpSeconds > 600) {
+      throw new IllegalArgumentException("--warm-up is from 0 to 600 seconds");
+    }
     ProxyBuilder settings = SipProxy.builder();
     relay.applyTo(settings);
     transport.applyTo(settings);
@@ -44,7 +56,7 @@ public final class RunCommand extends ServiceCommand {
     String monitor = readiness.serveMetrics(metrics, foreground, settings::metrics);
     settings.filter(identity.start(foreground::own, settings.metrics));
     SipProxy proxy = foreground.own(settings.start());
-    readiness.finishStarting();
+    readiness.finishStarting(WarmUp.start(settings, Duration.ofSeconds(warmUpSeconds)));
     return proxy.endpoints().stream().map(Endpoint::toString).collect(Collectors.joining(" "))
         + monitor;
   }
