@@ -58,11 +58,21 @@ class ModuleRulesTest {
         "javax.sip..",
         "gov.nist..",
         "org.slf4j.."),
+    RUNTIME(
+        "proxychain-runtime",
+        "dev.proxychain.runtime..",
+        "dev.proxychain.client.internal.file",
+        "picocli..",
+        "io.netty..",
+        "io.micrometer..",
+        "org.slf4j..",
+        "javax.net.."),
     PROXY(
         "proxychain-proxy",
         "dev.proxychain.proxy..",
         "dev.proxychain.identity..",
-        "dev.proxychain.runtime..",
+        "dev.proxychain.runtime",
+        "dev.proxychain.runtime.file",
         "dev.proxychain.client.internal.file",
         "dev.proxychain.client.internal.cache",
         "io.netty..",
@@ -128,7 +138,9 @@ class ModuleRulesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PROXY") // It is not API.
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"PROXY", "RUNTIME"}) // They are not API.
   void publicApiExposesNothingInternal(Library library) {
     List<JavaClass> api = library.classes().stream().filter(ModuleRulesTest::isApi).toList();
     List<String> leaks = new ArrayList<>();

@@ -31,7 +31,7 @@ import picocli.CommandLine.Option;
 final class VerifyingOptions {
   private static final Logger log = LoggerFactory.getLogger(VerifyingOptions.class);
   private static final int CRL_REFRESH_SECONDS = 30;
-  // An engine gives up on a filter after 10 s, and a chain and its CRL are fetched in turn.
+  // The proxy gives up on a filter after 10 s, and a chain and its CRL are fetched in turn.
   private static final int MAX_WAIT_MILLIS = 4500;
 
   @Option(

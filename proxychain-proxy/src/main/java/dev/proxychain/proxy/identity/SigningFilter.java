@@ -134,7 +134,7 @@ public final class SigningFilter implements RequestFilter {
         request.prepend(header.name(), header.value());
       }
     } catch (MalformedException e) {
-      throw new IllegalStateException("The engine cannot hold a header that the signer wrote", e);
+      throw new IllegalStateException("A request cannot hold a header that the signer wrote", e);
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An upstream, or the target of a static route. The engine keeps its addresses and its health up to
+ * An upstream, or the target of a static route. The proxy keeps its addresses and its health up to
  * date in the background, so that no request waits for DNS or a probe. Thread-safe.
  */
 public final class Peer {

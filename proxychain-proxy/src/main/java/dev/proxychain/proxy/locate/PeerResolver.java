@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks up the peers' addresses. It blocks, so it never runs on the SIP thread. */
+/** Looks up the peers' addresses. It blocks, so it never runs on a worker. */
 public final class PeerResolver {
   private static final Logger log = LoggerFactory.getLogger(PeerResolver.class);
 

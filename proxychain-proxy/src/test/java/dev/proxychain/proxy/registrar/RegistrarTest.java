@@ -87,9 +87,10 @@ class RegistrarTest {
   }
 
   private RoutingDecision.Reply send(TextRequest request) throws MalformedException {
-    var ruling = new RoutingDecision.Register("bob", trusted);
+    var decision = new RoutingDecision.Register("bob", trusted);
     return registrar
-        .register((SipRequest) SipMessage.parse(request.bytes()), Sender.of(FLOW, Set.of()), ruling)
+        .register(
+            (SipRequest) SipMessage.parse(request.bytes()), Sender.of(FLOW, Set.of()), decision)
         .join();
   }
 

@@ -140,9 +140,9 @@ final class RouterRig {
 
   /** Returns the status with which the request is turned away. */
   int refusal(TextRequest request, Flow source) {
-    RoutingDecision ruling = rule(request, source);
-    assertThat(ruling).isInstanceOf(RoutingDecision.Reply.class);
-    return ((RoutingDecision.Reply) ruling).status();
+    RoutingDecision decision = rule(request, source);
+    assertThat(decision).isInstanceOf(RoutingDecision.Reply.class);
+    return ((RoutingDecision.Reply) decision).status();
   }
 
   /** Returns where the request may go. */
@@ -153,9 +153,9 @@ final class RouterRig {
   }
 
   Admission admitted(TextRequest request, Sender sender) {
-    RoutingDecision ruling = rule(request, sender);
-    assertThat(ruling).isInstanceOf(Admission.class);
-    return (Admission) ruling;
+    RoutingDecision decision = rule(request, sender);
+    assertThat(decision).isInstanceOf(Admission.class);
+    return (Admission) decision;
   }
 
   TextRequest forwarded(TextRequest request, Flow source) {
