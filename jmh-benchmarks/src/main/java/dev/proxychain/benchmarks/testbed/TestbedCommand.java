@@ -17,6 +17,7 @@ import dev.proxychain.benchmarks.testbed.papers.ProxiesExperiment;
 import dev.proxychain.benchmarks.testbed.papers.RebahiExperiment;
 import dev.proxychain.benchmarks.testbed.papers.SalsanoExperiment;
 import dev.proxychain.benchmarks.testbed.papers.ShenExperiment;
+import dev.proxychain.benchmarks.testbed.sipp.SippExperiment;
 import picocli.CommandLine.Command;
 
 /** {@code benchmarks.jar testbed}. */
@@ -28,6 +29,7 @@ import picocli.CommandLine.Command;
       BackupExperiment.class,
       DelayExperiment.class,
       OutageExperiment.class,
+      SippExperiment.class,
       CostExperiment.class,
       DistanceExperiment.class,
       OverloadExperiment.class,

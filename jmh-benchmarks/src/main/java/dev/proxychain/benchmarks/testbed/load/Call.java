@@ -129,7 +129,7 @@ final class Call {
   }
 
   private void complete() {
-    sockets.tally().completed++;
+    sockets.tally().complete();
     end();
   }
 

@@ -13,8 +13,9 @@ public final class Tally {
   private final Histogram setUpMicros = new Histogram(SIGNIFICANT_DIGITS);
   private final Map<String, Long> failures = new TreeMap<>();
   private long mostLateNanos;
+  private long lastCompletionNanos;
   long started;
-  long completed;
+  private long completed;
   long retransmissions;
   long challenges;
   long signed;
@@ -27,6 +28,11 @@ public final class Tally {
 
   void setUp(long nanos) {
     setUpMicros.recordValue(TimeUnit.NANOSECONDS.toMicros(nanos));
+  }
+
+  void complete() {
+    completed++;
+    lastCompletionNanos = System.nanoTime();
   }
 
   void late(long nanos) {
@@ -44,6 +50,11 @@ public final class Tally {
 
   public long completed() {
     return completed;
+  }
+
+  /** Returns the {@link System#nanoTime} at which the last call completed. */
+  public long lastCompletionNanos() {
+    return lastCompletionNanos;
   }
 
   public long failed() {

@@ -75,7 +75,8 @@ public final class Child implements AutoCloseable {
     return Duration.ofNanos(System.nanoTime() - started);
   }
 
-  long cpuNanos() {
+  /** Returns the CPU time that it and its children have used. */
+  public long cpuNanos() {
     return cpu.nanos();
   }
 
@@ -144,6 +145,20 @@ public final class Child implements AutoCloseable {
     try (Stream<Path> entries = Files.list(Path.of("/proc", "" + pid(), procFolder))) {
       return entries.count();
     }
+  }
+
+  /** Returns the peak resident memory (VmHWM) of the largest of its processes. */
+  public long peakResidentBytes() throws IOException {
+    long kibibytes = 0;
+    for (ProcessHandle one :
+        Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList()) {
+      for (String line : Files.readAllLines(Path.of("/proc", "" + one.pid(), "status"))) {
+        if (line.startsWith("VmHWM:")) {
+          kibibytes = Math.max(kibibytes, Long.parseLong(line.replaceAll("\\D", "")));
+        }
+      }
+    }
+    return kibibytes << 10;
   }
 
   /** Sends it and its children a signal, such as STOP. */

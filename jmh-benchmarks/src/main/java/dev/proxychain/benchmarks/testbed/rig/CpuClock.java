@@ -18,8 +18,10 @@ final class CpuClock {
 
   private final ProcessHandle root;
   private final boolean countsCompiler;
-  // By thread, so that the time of one that has ended stays in the sum.
-  private final Map<Object, Long> used = new HashMap<>();
+  // Kept, so that the time of a thread or process that has ended stays in the sum.
+  private final Map<ProcessHandle, Map<Path, Long>> byThread = new HashMap<>();
+  private final Map<ProcessHandle, Long> byProcess = new HashMap<>();
+  private final Map<ProcessHandle, Long> missed = new HashMap<>();
 
   CpuClock(ProcessHandle root, boolean countsCompiler) {
     this.root = root;
@@ -28,14 +30,19 @@ final class CpuClock {
 
   long nanos() {
     Stream.concat(Stream.of(root), root.descendants()).forEach(this::read);
-    return used.values().stream().mapToLong(Long::longValue).sum();
+    return byProcess.values().stream().mapToLong(Long::longValue).sum();
   }
 
   private void read(ProcessHandle process) {
-    if (!IS_EXACT) {
-      used.put(process, process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos());
-      return;
-    }
+    long coarse = process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
+    long seen = IS_EXACT ? sumOfThreads(process) : 0;
+    // Only the coarse figure has what a thread used between its last reading and its end.
+    long unseen = countsCompiler || !IS_EXACT ? Math.max(0, coarse - seen) : 0;
+    byProcess.put(process, seen + missed.merge(process, unseen, Math::max));
+  }
+
+  private long sumOfThreads(ProcessHandle process) {
+    Map<Path, Long> used = byThread.computeIfAbsent(process, first -> new HashMap<>());
     for (Path thread : threadsOf(process)) {
       try {
         if (countsCompiler || !Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
@@ -46,6 +53,7 @@ final class CpuClock {
         // Its last reading stands.
       }
     }
+    return used.values().stream().mapToLong(Long::longValue).sum();
   }
 
   private static List<Path> threadsOf(ProcessHandle process) {

@@ -107,17 +107,31 @@ public final class Site {
    * @param more arguments that may hold spaces
    */
   public Child admin(String words, String... more) throws IOException {
+    return launch(List.of("-Xmx" + HEAP_MEGABYTES + "m"), words, more);
+  }
+
+  private Child launch(List<String> jvmOptions, String words, String... more) throws IOException {
     List<String> args = new ArrayList<>(List.of(words.strip().split(" ", -1)));
     args.addAll(List.of(more));
     args.add("--home=" + folder.resolve("home"));
-    return testbed.startServerJar(args.get(0), HEAP_MEGABYTES, args);
+    return testbed.startServerJar(args.get(0), jvmOptions, args);
   }
 
   /** Starts a server; port 0 picks a free one. */
   public Server serve(int port, String... options) throws Exception {
-    Child process =
-        admin(
-            "serve --listen %1$s:%2$s --metrics %1$s:0".formatted(Testbed.LOOPBACK, port), options);
+    return onceReady(admin(serveCommand(port), options));
+  }
+
+  /** Starts a server on a free port, with the heap that the JVM picks. */
+  public Server serveWithoutJvmFlags() throws Exception {
+    return onceReady(launch(List.of(), serveCommand(0)));
+  }
+
+  private static String serveCommand(int port) {
+    return "serve --listen %1$s:%2$s --metrics %1$s:0".formatted(Testbed.LOOPBACK, port);
+  }
+
+  private static Server onceReady(Child process) throws Exception {
     List<String> ready = process.awaitReady();
     var metrics = new Metrics("http://" + ready.get(ready.indexOf("metrics") + 1));
     return new Server(process, HostPort.parse(ready.get(1)).getPort(), metrics);

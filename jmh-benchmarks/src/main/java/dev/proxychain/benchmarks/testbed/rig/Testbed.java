@@ -104,9 +104,8 @@ public final class Testbed implements AutoCloseable {
     return environment;
   }
 
-  public Child startServerJar(String name, int heapMegabytes, List<String> args)
-      throws IOException {
-    return startJar(name, serverJar, List.of("-Xmx" + heapMegabytes + "m"), args);
+  Child startServerJar(String name, List<String> jvmOptions, List<String> args) throws IOException {
+    return startJar(name, serverJar, jvmOptions, args);
   }
 
   public Child startProxyJar(int heapMegabytes, List<String> args) throws IOException {
