@@ -19,7 +19,8 @@ import picocli.CommandLine.Spec;
 /** {@code benchmarks.jar plan}. */
 @Command(
     name = "plan",
-    description = "Work out the cores, proxies, memory and server for a load, on the Netty engine.",
+    description =
+        "Work out the cores, proxies, memory and server for a load, on the stateless proxy.",
     sortOptions = false)
 public final class PlanCommand implements Callable<Integer> {
   private static final double MEBIBYTE = 1 << 20;

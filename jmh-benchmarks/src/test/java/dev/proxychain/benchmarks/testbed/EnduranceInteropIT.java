@@ -16,22 +16,22 @@ class EnduranceInteropIT {
     JsonObject soak = TinyRun.of(folder, "soak --seconds 1 --rate 2");
 
     assertThat(soak.get("passwordChanges").getAsInt()).isOne();
-    assertThat(soak.getAsJsonObject("netty").get("completedCalls").getAsInt()).isPositive();
+    assertThat(soak.getAsJsonObject("stateless").get("completedCalls").getAsInt()).isPositive();
   }
 
   @Test
-  void bothEnginesOutliveTheirDatabase() throws Exception {
+  void bothModesOutliveTheirDatabase() throws Exception {
     JsonObject faults = TinyRun.of(folder, "faults --only gone --seconds 1");
 
     JsonObject outcome = faults.getAsJsonObject("outcomes").getAsJsonObject("database gone");
-    assertThat(outcome.get("nettyAdmitsUncachedUser").getAsBoolean()).isFalse();
+    assertThat(outcome.get("statelessAdmitsUncachedUser").getAsBoolean()).isFalse();
   }
 
   @Test
   void floodsAreRefused() throws Exception {
     JsonObject flood = TinyRun.of(folder, "flood --seconds 1 --rate 20 --connections 5");
 
-    JsonObject guesses = flood.getAsJsonObject("jain").getAsJsonObject("wrong passwords");
+    JsonObject guesses = flood.getAsJsonObject("stateful").getAsJsonObject("wrong passwords");
     assertThat(guesses.getAsJsonObject("floodOutcomes").keySet()).contains("INVITE got 403");
   }
 }

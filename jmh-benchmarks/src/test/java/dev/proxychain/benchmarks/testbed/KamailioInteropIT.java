@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,9 +21,10 @@ class KamailioInteropIT {
   @Test
   void kamailioWaitsForItsDistantDatabase() throws Exception {
     JsonObject distance = TinyRun.of(folder, "distance --quick");
-    JsonObject kamailio =
-        distance.getAsJsonObject("contenders").getAsJsonObject("Kamailio, 100 workers");
-    assertThat(kamailio.getAsJsonObject("setUpMillis").get("min").getAsDouble())
-        .isGreaterThanOrEqualTo(33);
+    for (String name : List.of("Kamailio with tm, 100 workers", "Kamailio, 100 workers")) {
+      JsonObject kamailio = distance.getAsJsonObject("contenders").getAsJsonObject(name);
+      assertThat(kamailio.getAsJsonObject("setUpMillis").get("min").getAsDouble())
+          .isGreaterThanOrEqualTo(33);
+    }
   }
 }

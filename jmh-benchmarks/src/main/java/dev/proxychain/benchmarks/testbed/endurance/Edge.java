@@ -6,14 +6,16 @@ import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import java.util.ArrayList;
 import java.util.List;
 
-/** One engine in a 256 MB heap, with honest phones that keep calling through it. */
+/** One proxy in a 256 MB heap, with honest phones that keep calling through it. */
 final class Edge {
-  static final List<String> ENGINES = List.of("jain", "netty");
+  private static final String STATELESS = "stateless";
+  static final List<String> MODES = List.of("stateful", STATELESS);
 
   private final Testbed testbed;
-  private final String engine;
+  private final String mode;
   private final Site site;
   private final int serverPort;
   private final String[] options;
@@ -22,26 +24,26 @@ final class Edge {
   private RunningProxy proxy;
 
   /** Listens for UDP and TCP on one port, which it keeps across restarts. */
-  Edge(Testbed testbed, String engine, Site site, int serverPort, Link link) throws Exception {
+  Edge(Testbed testbed, String mode, Site site, int serverPort, Link link) throws Exception {
     this.testbed = testbed;
-    this.engine = engine;
+    this.mode = mode;
     this.site = site;
     this.serverPort = serverPort;
     this.honest = new Phones(testbed, link);
     this.probes = new Phones(testbed);
     String address = Testbed.LOOPBACK + ":" + Testbed.freePort();
-    this.options =
-        new String[] {
-          "--engine=" + engine,
-          "--listen=udp://" + address,
-          "--listen=tcp://" + address,
-          honest.asUpstream()
-        };
+    List<String> args =
+        new ArrayList<>(
+            List.of("--listen=udp://" + address, "--listen=tcp://" + address, honest.asUpstream()));
+    if (mode.equals(STATELESS)) {
+      args.add("--stateless");
+    }
+    this.options = args.toArray(String[]::new);
     this.proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), serverPort, 0, options);
   }
 
-  String engine() {
-    return engine;
+  String mode() {
+    return mode;
   }
 
   RunningProxy proxy() {

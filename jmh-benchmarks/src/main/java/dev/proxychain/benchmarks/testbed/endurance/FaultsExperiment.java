@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "faults",
-    description = "Freeze, cut, kill and mistime the parts, under calls through both engines.")
+    description = "Freeze, cut, kill and mistime the parts, under calls through both proxy modes.")
 public final class FaultsExperiment extends Experiment {
   private static final int USERS = 200;
   private static final int RATE = 50;
@@ -65,7 +65,7 @@ public final class FaultsExperiment extends Experiment {
     }
     for (Edge edge : installation.edges()) {
       Tally last = edge.honest().finish();
-      figures.expect(last.failed() == 0, edge.engine() + " failed last calls: " + last.failures());
+      figures.expect(last.failed() == 0, edge.mode() + " failed last calls: " + last.failures());
     }
     figures.expect(installation.countAccounts() == USERS + STRANGERS, "Accounts were lost");
   }
@@ -78,12 +78,12 @@ public final class FaultsExperiment extends Experiment {
     testbed.pause(Duration.ofSeconds(seconds));
     Map<String, Object> outcome = new LinkedHashMap<>();
     for (Edge edge : installation.edges()) {
-      outcome.put(edge.engine() + "AdmitsUncachedUser", edge.admits(stranger()));
+      outcome.put(edge.mode() + "AdmitsUncachedUser", edge.admits(stranger()));
       nextStranger += 2;
       for (int account : List.of(0, 1, nextStranger - 2, nextStranger - 1)) {
         figures.expect(
             !edge.admits(Phones.subscriber(account, "wrong")),
-            fault.name() + ": " + edge.engine() + " admitted a wrong password");
+            fault.name() + ": " + edge.mode() + " admitted a wrong password");
       }
     }
     if (fault.cause() != null) {
@@ -99,14 +99,14 @@ public final class FaultsExperiment extends Experiment {
     long ended = System.nanoTime();
     for (Edge edge : installation.edges()) {
       figures.expect(
-          recovers(edge, testbed), fault.name() + ": " + edge.engine() + " did not recover");
+          recovers(edge, testbed), fault.name() + ": " + edge.mode() + " did not recover");
     }
     outcome.put("recoverySeconds", (System.nanoTime() - ended) / 1e9);
     for (Edge edge : installation.edges()) {
       Tally calls = edge.honest().take();
-      outcome.put(edge.engine() + "Completed", calls.completed());
+      outcome.put(edge.mode() + "Completed", calls.completed());
       figures.expect(
-          calls.failed() == 0, fault.name() + ": " + edge.engine() + " " + calls.failures());
+          calls.failed() == 0, fault.name() + ": " + edge.mode() + " " + calls.failures());
     }
     testbed.say(fault.name() + ": " + outcome);
     figures.putIn("outcomes", fault.name(), outcome);

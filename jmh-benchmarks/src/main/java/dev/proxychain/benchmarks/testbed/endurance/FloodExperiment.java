@@ -57,9 +57,9 @@ public final class FloodExperiment extends Experiment {
         Phones.subscribers(USERS, USERS + Math.min(UNKNOWN_USERS, rate * seconds));
     List<Subscriber> guessing =
         IntStream.range(0, USERS).mapToObj(index -> Phones.subscriber(index, "guess")).toList();
-    for (String engine : Edge.ENGINES) {
+    for (String mode : Edge.MODES) {
       // Over TCP, so that the idle connections compete with them.
-      var edge = new Edge(testbed, engine, bench.site(), bench.server().port(), Link.TCP);
+      var edge = new Edge(testbed, mode, bench.site(), bench.server().port(), Link.TCP);
       edge.keepCalling(USERS, Math.min(rate, HONEST_RATE));
       testbed.pause(Duration.ofSeconds(seconds));
       flood("unknown users", unknown, edge, bench, figures);
@@ -78,7 +78,7 @@ public final class FloodExperiment extends Experiment {
     flood.keepCalling(edge.proxy(), callers, rate);
     bench.testbed().pause(Duration.ofSeconds(seconds));
     Tally refused = flood.finish();
-    figures.expect(refused.completed() == 0, edge.engine() + " admitted " + name);
+    figures.expect(refused.completed() == 0, edge.mode() + " admitted " + name);
     end(name, edge, bench, queries, figures).put("floodOutcomes", refused.failures());
   }
 
@@ -97,7 +97,7 @@ public final class FloodExperiment extends Experiment {
       var late = new Phones(bench.testbed(), Link.TCP);
       figures.expect(
           late.callOnce(edge.proxy(), Phones.subscriber(1)),
-          edge.engine() + " refused a connection from another address");
+          edge.mode() + " refused a connection from another address");
       end("idle connections", edge, bench, queries, figures)
           .put("connectionsKept", edge.proxy().metrics().read("proxychain_proxy_connections"));
     } finally {
@@ -121,11 +121,11 @@ public final class FloodExperiment extends Experiment {
     outcome.put("p99SetUpMillis", calls.setUpMillis(0.99));
     outcome.put("serverQueries", queries(bench) - queriesBefore);
     outcome.put("heapMebibytes", edge.proxy().process().liveHeap() >> 20);
-    bench.testbed().say(edge.engine() + ", " + name + ": " + outcome);
-    figures.putIn(edge.engine(), name, outcome);
+    bench.testbed().say(edge.mode() + ", " + name + ": " + outcome);
+    figures.putIn(edge.mode(), name, outcome);
     figures.expect(
         calls.completed() > 0 && calls.failed() * 99 <= calls.completed(),
-        edge.engine() + " completed under 99% of honest calls among " + name);
+        edge.mode() + " completed under 99% of honest calls among " + name);
     return outcome;
   }
 

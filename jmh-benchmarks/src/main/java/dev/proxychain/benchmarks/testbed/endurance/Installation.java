@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL, a credential server and both engines, with the ways in which they can go wrong. */
+/** PostgreSQL, a credential server, a stateful and a stateless proxy, and the faults to inject. */
 final class Installation {
-  /** What is done to it. */
+  /** Begins or ends a fault. */
   interface Step {
     void run() throws Exception;
   }
@@ -55,8 +55,8 @@ final class Installation {
     site.prepare(accounts, homeUsers, figures, database.initOptions());
     Site.Server serving = serverClock.rule(() -> site.serve(0));
     var network = testbed.own(new DelayRelay(serving.port(), Duration.ZERO));
-    for (String engine : Edge.ENGINES) {
-      edges.add(proxyClock.rule(() -> new Edge(testbed, engine, site, network.port(), Link.UDP)));
+    for (String mode : Edge.MODES) {
+      edges.add(proxyClock.rule(() -> new Edge(testbed, mode, site, network.port(), Link.UDP)));
     }
     this.site = site;
     this.server = serving.process();

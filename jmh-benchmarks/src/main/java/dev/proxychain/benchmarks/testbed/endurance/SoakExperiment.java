@@ -21,7 +21,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "soak",
-    description = "Mixed calls on both engines with loss, short credentials and password changes.")
+    description =
+        "Mixed calls in both proxy modes with loss, short credentials and password changes.")
 public final class SoakExperiment extends Experiment {
   private static final int USERS = 500;
   private static final int SAMPLES = 10;
@@ -38,7 +39,7 @@ public final class SoakExperiment extends Experiment {
   @Option(
       names = "--rate",
       paramLabel = "N",
-      description = "Calls a second, for each engine. Default: ${DEFAULT-VALUE}.")
+      description = "Calls a second, for each proxy. Default: ${DEFAULT-VALUE}.")
   private int rate = 100;
 
   private int changes;
@@ -57,10 +58,10 @@ public final class SoakExperiment extends Experiment {
     Site.Server server = site.serve(0, SHORT_CREDENTIALS);
     Map<String, Child> processes = new LinkedHashMap<>(Map.of(Meters.SERVER, server.process()));
     List<Edge> edges = new ArrayList<>();
-    for (String engine : Edge.ENGINES) {
-      var edge = new Edge(testbed, engine, site, server.port(), Link.UDP);
+    for (String mode : Edge.MODES) {
+      var edge = new Edge(testbed, mode, site, server.port(), Link.UDP);
       edges.add(edge);
-      processes.put(engine, edge.proxy().process());
+      processes.put(mode, edge.proxy().process());
     }
     for (Edge edge : edges) {
       edge.honest().loseDatagrams(LOSS);
@@ -85,10 +86,10 @@ public final class SoakExperiment extends Experiment {
     figures.put("holdings", samples);
     for (Edge edge : edges) {
       Tally calls = edge.honest().finish();
-      figures.putIn(edge.engine(), "completedCalls", calls.completed());
-      figures.putIn(edge.engine(), "failedCalls", calls.failed());
-      figures.putIn(edge.engine(), "retransmissions", calls.retransmissions());
-      figures.expect(calls.failed() == 0, edge.engine() + " failed calls: " + calls.failures());
+      figures.putIn(edge.mode(), "completedCalls", calls.completed());
+      figures.putIn(edge.mode(), "failedCalls", calls.failed());
+      figures.putIn(edge.mode(), "retransmissions", calls.retransmissions());
+      figures.expect(calls.failed() == 0, edge.mode() + " failed calls: " + calls.failures());
     }
   }
 
@@ -97,17 +98,16 @@ public final class SoakExperiment extends Experiment {
     int account = USERS + changes++;
     Subscriber before = Phones.subscriber(account);
     for (Edge edge : edges) {
-      figures.expect(edge.admits(before), edge.engine() + " refused a password before its change");
+      figures.expect(edge.admits(before), edge.mode() + " refused a password before its change");
     }
     site.admin("user passwd --password-stdin", Site.username(account))
         .withInput("new")
         .awaitOutput();
     testbed.pause(REVOCATION_TIME);
     for (Edge edge : edges) {
-      figures.expect(!edge.admits(before), edge.engine() + " admitted an old password");
+      figures.expect(!edge.admits(before), edge.mode() + " admitted an old password");
       figures.expect(
-          edge.admits(Phones.subscriber(account, "new")),
-          edge.engine() + " refused a new password");
+          edge.admits(Phones.subscriber(account, "new")), edge.mode() + " refused a new password");
     }
   }
 

@@ -20,8 +20,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/**
+ * The turns are short, so most transactions, ours and Kamailio's, expire between them and their
+ * freeing is not counted. The {@code sipp} experiment measures the steady state.
+ */
 @Command(name = "cost", description = "Compare the CPU of a call with Kamailio's.")
 public final class CostExperiment extends Experiment {
+  private static final int BATCH_MICROS = 750;
   private static final Load OPEN = Load.of(Login.NONE);
   private static final Load DIGEST = Load.of(Login.DIGEST);
   private static final Load PROXYCHAIN = Load.of(Login.PROXYCHAIN);
@@ -49,61 +54,90 @@ public final class CostExperiment extends Experiment {
     Bench bench = pace.start(this, testbed, figures);
     if (!parts.equals(Set.of(Part.JAIN))) {
       try (var heat = new Heat(bench, pace, figures)) {
-        againstKamailio(heat, testbed, figures);
+        stateful(heat, testbed, figures);
+      }
+    }
+    if (parts.contains(Part.DIGEST) || parts.contains(Part.PROXYCHAIN)) {
+      try (var heat = new Heat(bench, pace, figures)) {
+        stateless(heat);
       }
     }
     if (parts.contains(Part.JAIN)) {
       try (var heat = new Heat(bench, pace, figures)) {
-        Lane open = heat.enter("JAIN-SIP, open", ProxySetup.jainStateless(), OPEN);
-        Lane chain = heat.enter("JAIN-SIP, Proxychain", ProxySetup.jainStateless(), PROXYCHAIN);
+        Lane open = heat.enter("JAIN-SIP, open", ProxySetup.statelessJainSipSample(), OPEN);
+        Lane chain =
+            heat.enter("JAIN-SIP, Proxychain", ProxySetup.statelessJainSipSample(), PROXYCHAIN);
         heat.run();
         heat.compareCpu(chain, open);
       }
     }
   }
 
-  private void againstKamailio(Heat heat, Testbed testbed, Figures figures) throws Exception {
-    List<Runnable> comparisons = new ArrayList<>();
-    Lane theirs = heat.enter("Kamailio, Digest", Kamailio.inMemory(), DIGEST);
+  private void stateful(Heat heat, Testbed testbed, Figures figures) throws Exception {
+    List<Runnable> ratios = new ArrayList<>();
+    ProxySetup proxy = ProxySetup.stateful();
+    Kamailio kamailio = Kamailio.inMemory().withTransactions();
+    Lane theirs = heat.enter("Kamailio with tm, Digest", kamailio, DIGEST);
     if (parts.contains(Part.PROXYCHAIN)) {
-      heat.enter("Kamailio, open", Kamailio.inMemory(), OPEN);
-      Lane open = heat.enter("Netty, open", ProxySetup.netty(), OPEN);
-      Lane chain = heat.enter("Netty, Proxychain", ProxySetup.netty(), PROXYCHAIN);
-      comparisons.add(() -> heat.compareCpu(chain, theirs));
-      comparisons.add(() -> heat.compareCpu(chain, open));
+      heat.enter("Kamailio with tm, open", kamailio, OPEN);
+      ratios.add(proxychain(heat, "stateful", proxy, theirs));
     }
     if (!Collections.disjoint(parts, Set.of(Part.DIGEST, Part.BATCHING, Part.SHAKEN))) {
-      Lane ours = heat.enter("Netty, Leased Digest", ProxySetup.netty(), DIGEST);
-      comparisons.add(() -> heat.compareCpu(ours, theirs));
+      Lane ours = heat.enter("stateful, Leased Digest", proxy, DIGEST);
+      ratios.add(() -> heat.compareCpu(ours, theirs));
       if (parts.contains(Part.BATCHING)) {
-        for (int micros : List.of(0, 3000)) {
-          Lane other =
-              heat.enter(
-                  ours.name() + ", batches of " + micros + " us",
-                  ProxySetup.netty().with("--batch-micros=" + micros),
-                  DIGEST);
-          comparisons.add(() -> heat.compareCpu(other, theirs));
-        }
+        Lane batched =
+            heat.enter(
+                ours.name() + ", batches of " + BATCH_MICROS + " us",
+                proxy.with("--batch-micros=" + BATCH_MICROS),
+                DIGEST);
+        ratios.add(() -> heat.compareCpu(batched, theirs));
+        ratios.add(() -> heat.compareCpu(batched, ours));
       }
       if (parts.contains(Part.SHAKEN)) {
-        comparisons.add(signing(heat, ours, theirs, SigningKeys.of(testbed, "P-256"), figures));
+        ratios.add(signing(heat, ours, theirs, SigningKeys.of(testbed, "P-256"), figures));
       }
     }
     heat.run();
-    comparisons.forEach(Runnable::run);
+    ratios.forEach(Runnable::run);
+  }
+
+  private void stateless(Heat heat) throws Exception {
+    List<Runnable> ratios = new ArrayList<>();
+    Lane theirs = heat.enter("Kamailio, Digest", Kamailio.inMemory(), DIGEST);
+    if (parts.contains(Part.PROXYCHAIN)) {
+      heat.enter("Kamailio, open", Kamailio.inMemory(), OPEN);
+      ratios.add(proxychain(heat, "stateless", ProxySetup.stateless(), theirs));
+    }
+    if (parts.contains(Part.DIGEST)) {
+      Lane ours = heat.enter("stateless, Leased Digest", ProxySetup.stateless(), DIGEST);
+      ratios.add(() -> heat.compareCpu(ours, theirs));
+    }
+    heat.run();
+    ratios.forEach(Runnable::run);
+  }
+
+  private static Runnable proxychain(Heat heat, String mode, ProxySetup proxy, Lane theirs)
+      throws Exception {
+    Lane open = heat.enter(mode + ", open", proxy, OPEN);
+    Lane chain = heat.enter(mode + ", Proxychain", proxy, PROXYCHAIN);
+    return () -> {
+      heat.compareCpu(chain, theirs);
+      heat.compareCpu(chain, open);
+    };
   }
 
   private static Runnable signing(
       Heat heat, Lane ours, Lane theirs, SigningKeys keys, Figures figures) throws Exception {
     Lane theySign =
         heat.enter(
-            "Kamailio, Digest, SHAKEN",
-            Kamailio.inMemory().signingWith(keys.files().key()),
+            "Kamailio with tm, Digest, SHAKEN",
+            Kamailio.inMemory().withTransactions().signingWith(keys.files().key()),
             DIGEST);
     Lane weSign =
         heat.enter(
-            "Netty, Leased Digest, SHAKEN",
-            keys.signing(ProxySetup.netty()).with("--identity-attest=A"),
+            "stateful, Leased Digest, SHAKEN",
+            keys.signing(ProxySetup.stateful()).with("--identity-attest=A"),
             DIGEST);
     return () -> {
       for (Lane lane : List.of(theySign, weSign)) {

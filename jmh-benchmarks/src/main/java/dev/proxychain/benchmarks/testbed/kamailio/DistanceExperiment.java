@@ -38,17 +38,26 @@ public final class DistanceExperiment extends Experiment {
     Duration roundTrip = Duration.ofMillis(roundTripMillis);
     Bench bench = pace.start(this, testbed, figures);
     MariaDb database = MariaDb.start(testbed, bench.users());
-    ProxySetup distant = ProxySetup.netty().withServerAway(roundTrip);
+    ProxySetup distant = ProxySetup.stateful().withServerAway(roundTrip);
     try (var heat = new Heat(bench, pace, figures)) {
-      Lane open = heat.enter("Netty, open", ProxySetup.netty(), Load.of(Login.NONE));
-      Lane ours = heat.enter("Netty, Leased Digest", distant, DIGEST);
-      Lane chain = heat.enter("Netty, Proxychain", distant, Load.of(Login.PROXYCHAIN));
+      Lane open = heat.enter("stateful, open", ProxySetup.stateful(), Load.of(Login.NONE));
+      Lane ours = heat.enter("stateful, Leased Digest", distant, DIGEST);
+      Lane chain = heat.enter("stateful, Proxychain", distant, Load.of(Login.PROXYCHAIN));
       Lane many =
+          heat.enter(
+              "Kamailio with tm, 100 workers",
+              Kamailio.before(database, roundTrip, MANY_WORKERS).withTransactions(),
+              DIGEST);
+      Lane stateless =
+          heat.enter(
+              "stateless, Leased Digest", ProxySetup.stateless().withServerAway(roundTrip), DIGEST);
+      Lane manyStateless =
           heat.enter(
               "Kamailio, 100 workers", Kamailio.before(database, roundTrip, MANY_WORKERS), DIGEST);
       heat.run();
       heat.compareCpu(ours, many);
       heat.compareCpu(chain, many);
+      heat.compareCpu(stateless, manyStateless);
       for (Lane lane : List.of(ours, chain, many)) {
         heat.compare(
             "Milliseconds of set-up that " + lane.name() + " adds",
@@ -60,10 +69,12 @@ public final class DistanceExperiment extends Experiment {
       Spread ourRate = search.highestClean(ours.name(), ours.stand(), 3 * pace.rate());
       Spread manyRate =
           search.highestClean(many.name(), many.stand(), MANY_WORKERS * 900 / roundTripMillis);
-      try (Stand few = bench.stand(Kamailio.before(database, roundTrip, USUAL_WORKERS), DIGEST)) {
+      try (Stand few =
+          bench.stand(
+              Kamailio.before(database, roundTrip, USUAL_WORKERS).withTransactions(), DIGEST)) {
         int bound = USUAL_WORKERS * 1000 / roundTripMillis;
         few.warmUp(Math.min(pace.rate(), bound / 2), 1);
-        Spread fewRate = search.highestClean("Kamailio, 8 workers", few, bound);
+        Spread fewRate = search.highestClean("Kamailio with tm, 8 workers", few, bound);
         figures.put("rateOverEightWorkers", ourRate.median() / fewRate.median());
         figures.put("rateOverHundredWorkers", ourRate.median() / manyRate.median());
       }

@@ -3,6 +3,7 @@ package dev.proxychain.benchmarks.testbed.kamailio;
 import dev.proxychain.benchmarks.testbed.load.Callers;
 import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
+import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
@@ -18,7 +19,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "overload", description = "Offer the Netty engine twice its capacity.")
+@Command(name = "overload", description = "Offer the proxy twice its capacity, in both modes.")
 public final class OverloadExperiment extends Experiment {
   private static final Duration STEP = Duration.ofMillis(500);
   private static final int MAX_RECOVERY_STEPS = 80;
@@ -30,11 +31,20 @@ public final class OverloadExperiment extends Experiment {
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
-    Stand stand =
-        pace.start(this, testbed, figures).stand(ProxySetup.netty(), Load.of(Login.DIGEST));
+    Bench bench = pace.start(this, testbed, figures);
+    try (Stand stand = bench.stand(ProxySetup.stateful(), Load.of(Login.DIGEST))) {
+      overload("stateful", stand, testbed, figures);
+    }
+    try (Stand stand = bench.stand(ProxySetup.stateless(), Load.of(Login.DIGEST))) {
+      overload("stateless", stand, testbed, figures);
+    }
+  }
+
+  private void overload(String mode, Stand stand, Testbed testbed, Figures figures)
+      throws Exception {
     stand.warmUp(pace.rate(), pace.warmUp());
     var search = new RateSearch(testbed, pace, figures);
-    int peak = (int) search.highestClean("Netty, Leased Digest", stand, 2 * pace.rate()).median();
+    int peak = (int) search.highestClean(mode + ", Leased Digest", stand, 2 * pace.rate()).median();
     List<Round> rounds = new ArrayList<>();
     for (int round = 0; round < pace.rounds(); round++) {
       stand.settle();
@@ -47,13 +57,16 @@ public final class OverloadExperiment extends Experiment {
       testbed.say("Overloaded at " + overload);
       rounds.add(new Round(overload, recover(testbed, stand, Math.max(1, peak / 2))));
     }
-    figures.put("overloads", rounds.stream().map(round -> round.overload.toMap()).toList());
-    figures.put(
+    figures.putIn(mode, "overloads", rounds.stream().map(round -> round.overload.toMap()).toList());
+    figures.putIn(
+        mode,
         "offeredOverPeak",
         Spread.of(rounds, one -> one.overload.calls().started() / one.overload.seconds() / peak));
-    figures.put(
-        "completedOverPeak", Spread.of(rounds, one -> one.overload.completedPerSecond() / peak));
-    figures.put("recoverySeconds", Spread.of(rounds, Round::recoverySeconds));
+    figures.putIn(
+        mode,
+        "completedOverPeak",
+        Spread.of(rounds, one -> one.overload.completedPerSecond() / peak));
+    figures.putIn(mode, "recoverySeconds", Spread.of(rounds, Round::recoverySeconds));
   }
 
   /** Drops to a rate, and returns how long calls still failed or messages were sent again. */

@@ -1,4 +1,4 @@
-/** The Netty engine against Kamailio, in one run and with the same calls. */
+/** The proxy against Kamailio, in one run and with the same calls. */
 @NullMarked
 package dev.proxychain.benchmarks.testbed.kamailio;
 

@@ -39,7 +39,7 @@ public final class DacostaExperiment extends Experiment {
   public static final int CHAIN_LENGTH = 10;
 
   static final Duration ROUND_TRIP = Duration.ofMillis(33);
-  static final ProxySetup DISTANT = ProxySetup.netty().withServerAway(ROUND_TRIP);
+  static final ProxySetup DISTANT = ProxySetup.stateless().withServerAway(ROUND_TRIP);
   static final Load CHALLENGED = Load.of(Login.PROXYCHAIN_CHALLENGED);
 
   private static final double PAPER_PROXIES = 6;

@@ -42,10 +42,10 @@ public final class ProxiesExperiment extends Experiment {
             "Dacosta and Traynor: the server under several proxies",
             "% of a core",
             "Each proxy takes " + pace.rate() + " calls/s, at one of the paper's round trips.");
-    ProxySetup everyCall = ProxySetup.netty().with("--fetch=every-request");
+    ProxySetup everyCall = ProxySetup.stateless().with("--fetch=every-request");
     addProxies("Digest", everyCall, Load.of(Login.DIGEST), bench, load, figures);
     addProxies(
-        "Proxychain", ProxySetup.netty(), DacostaExperiment.CHALLENGED, bench, load, figures);
+        "Proxychain", ProxySetup.stateless(), DacostaExperiment.CHALLENGED, bench, load, figures);
   }
 
   private void addProxies(

@@ -61,7 +61,8 @@ public final class RebahiExperiment extends Experiment {
     try (var heat = new Heat(bench, pace, figures)) {
       Load load = Load.of(Login.NONE);
       Map<Lane, Double> lanes = new LinkedHashMap<>();
-      Contender plain = ProxySetup.netty().inFrontOf(ProxySetup.netty().named(VERIFIER), Link.UDP);
+      Contender plain =
+          ProxySetup.stateless().inFrontOf(ProxySetup.stateless().named(VERIFIER), Link.UDP);
       lanes.put(heat.enter(UNSIGNED, plain, load), PAPER_UNSIGNED_RATE);
       for (Suite suite : pace.isQuick() ? SUITES.subList(1, 2) : SUITES) {
         lanes.put(heat.enter(suite.name(), pair(testbed, suite), load), suite.paperRate);
@@ -80,7 +81,7 @@ public final class RebahiExperiment extends Experiment {
   /** The verifier refuses an unsigned call, so each call that completes was signed and checked. */
   private static Contender pair(Testbed testbed, Suite suite) {
     var keys = SigningKeys.of(testbed, suite.key);
-    ProxySetup proxy = ProxySetup.netty().with("--identity-allow-weak-keys");
+    ProxySetup proxy = ProxySetup.stateless().with("--identity-allow-weak-keys");
     ProxySetup signer =
         keys.signing(proxy)
             .with(

@@ -46,14 +46,16 @@ public final class SalsanoExperiment extends Experiment {
       for (Scenario scenario : scenarios) {
         lanes.add(
             scenario.stateful
-                ? heat.enter(scenario.name, ProxySetup.jain(), scenario.load)
+                ? heat.enter(scenario.name, ProxySetup.jainSipSample(), scenario.load)
                 : heat.enter(
-                    scenario.name, ProxySetup.jainStateless(), scenario.load.withoutBye()));
+                    scenario.name,
+                    ProxySetup.statelessJainSipSample(),
+                    scenario.load.withoutBye()));
       }
       Lane unchallenged =
           heat.enter(
               "stateless, Digest with no challenge, UDP",
-              ProxySetup.jainStateless(),
+              ProxySetup.statelessJainSipSample(),
               Load.of(Login.DIGEST_UNCHALLENGED).withoutBye());
       heat.run();
 
@@ -62,7 +64,7 @@ public final class SalsanoExperiment extends Experiment {
           figures.chart(
               "Salsano et al.: cost of a call",
               "scenario 1 = 100",
-              "CPU of the JAIN-SIP proxy and the server.");
+              "CPU of the JAIN-SIP sample proxy and the server.");
       for (int n = 0; n < lanes.size(); n++) {
         Lane lane = lanes.get(n);
         costs.add(

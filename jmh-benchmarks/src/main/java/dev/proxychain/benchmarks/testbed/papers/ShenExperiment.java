@@ -89,7 +89,7 @@ public final class ShenExperiment extends Experiment {
     try (var heat = new Heat(pace.start(this, testbed, figures), pace, figures)) {
       Map<Row, Lane> lanes = new LinkedHashMap<>();
       for (Row row : pace.isQuick() ? List.of(ROWS.get(0), ROWS.get(ROWS.size() - 1)) : ROWS) {
-        lanes.put(row, heat.enter(row.name(), ProxySetup.netty(), load(row)));
+        lanes.put(row, heat.enter(row.name(), ProxySetup.stateless(), load(row)));
       }
       heat.run();
       Lane base = lanes.values().iterator().next();
@@ -97,7 +97,7 @@ public final class ShenExperiment extends Experiment {
           figures.chart(
               "Shen et al.: cost of a call",
               "chain, UDP, open = 1",
-              "Ours is the Netty proxy's CPU. The paper's is the inverse of its peak rate.");
+              "Ours is the stateless proxy's CPU. The paper's is the inverse of its peak rate.");
       lanes.forEach(
           (row, lane) -> {
             costs.add(

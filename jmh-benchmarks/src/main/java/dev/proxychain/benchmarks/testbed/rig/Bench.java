@@ -8,7 +8,7 @@ import java.nio.file.Files;
  *
  * <pre>{@code
  * var bench = Bench.start(testbed, figures, 10_000);
- * try (Stand stand = bench.stand(ProxySetup.netty(), Load.of(Login.DIGEST))) {
+ * try (Stand stand = bench.stand(ProxySetup.stateful(), Load.of(Login.DIGEST))) {
  *   stand.warmUp(2000, 10);
  *   figures.put("digest", stand.measure(2000, 5).toMap());
  * }

@@ -13,46 +13,58 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A {@code run} of the proxy's jar. The load decides its listener, next hops, schemes, methods and
- * TLS files.
+ * A proxy from the proxy's jar. The load decides its listener, next hops, schemes, methods and TLS
+ * files.
  *
+ * @param command of the jar
  * @param name under which its CPU is reported
  * @param roundTrip to the credential server
  */
 public record ProxySetup(
-    String name, List<String> options, List<String> jvmOptions, Duration roundTrip)
+    String command, String name, List<String> options, List<String> jvmOptions, Duration roundTrip)
     implements Contender {
   // As in the sample systemd unit.
   private static final String HEAP = "-Xmx1g";
 
-  /** Returns the JAIN-SIP engine, with transactions. */
-  public static ProxySetup jain() {
-    return new ProxySetup(Meters.PROXY, List.of(), List.of(HEAP), Duration.ZERO);
+  /** Returns the proxy as it runs by default, with transactions. */
+  public static ProxySetup stateful() {
+    return of("run");
   }
 
-  public static ProxySetup jainStateless() {
-    return jain().with("--stateless");
+  public static ProxySetup stateless() {
+    return stateful().with("--stateless");
   }
 
-  public static ProxySetup netty() {
-    return jain().with("--engine=netty");
+  /**
+   * Returns the JAIN-SIP sample, with transactions. It has one next hop, and no caller identity.
+   */
+  public static ProxySetup jainSipSample() {
+    return of("jain-sip-proxy");
+  }
+
+  public static ProxySetup statelessJainSipSample() {
+    return jainSipSample().with("--stateless");
+  }
+
+  private static ProxySetup of(String command) {
+    return new ProxySetup(command, Meters.PROXY, List.of(), List.of(HEAP), Duration.ZERO);
   }
 
   /** Adds options, each as {@code --name=value}. One that the load implies is replaced. */
   public ProxySetup with(String... more) {
-    return new ProxySetup(name, joined(options, List.of(more)), jvmOptions, roundTrip);
+    return new ProxySetup(command, name, joined(options, List.of(more)), jvmOptions, roundTrip);
   }
 
   public ProxySetup withJvmOptions(List<String> more) {
-    return new ProxySetup(name, options, joined(jvmOptions, more), roundTrip);
+    return new ProxySetup(command, name, options, joined(jvmOptions, more), roundTrip);
   }
 
   public ProxySetup withServerAway(Duration roundTrip) {
-    return new ProxySetup(name, options, jvmOptions, roundTrip);
+    return new ProxySetup(command, name, options, jvmOptions, roundTrip);
   }
 
   public ProxySetup named(String name) {
-    return new ProxySetup(name, options, jvmOptions, roundTrip);
+    return new ProxySetup(command, name, options, jvmOptions, roundTrip);
   }
 
   /** Returns two proxies in a row. The second, which needs another name, authenticates nobody. */
@@ -81,7 +93,7 @@ public record ProxySetup(
     }
     implied.removeIf(
         option -> options.stream().anyMatch(given -> nameOf(given).equals(nameOf(option))));
-    List<String> args = joined(List.of("run"), joined(implied, options));
+    List<String> args = joined(List.of(command), joined(implied, options));
     var proxy = RunningProxy.once(bench.testbed().startProxyJar(jvmOptions, args));
     meters.own(name, proxy);
     return proxy.address().getPort();
@@ -115,7 +127,7 @@ public record ProxySetup(
       return List.of("--upstream=" + nextHops.values().iterator().next());
     }
     List<String> args = new ArrayList<>();
-    // No call goes there, but the Netty engine needs one.
+    // No call goes there, but without an upstream the proxy would be a registrar.
     args.add("--upstream=" + nextHops.values().iterator().next());
     nextHops.forEach((domain, hop) -> args.add("--route=" + domain + "=" + hop));
     // Static routes are only for callers who are authenticated or trusted.

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A {@code run} of the proxy's jar that is ready. */
+/** A proxy from the proxy's jar that is ready. */
 public record RunningProxy(Child process, InetSocketAddress address, Metrics metrics) {
   private static final int BASE_HEAP_MEGABYTES = 256;
   private static final int USERS_PER_MEGABYTE = 2000;

@@ -20,8 +20,7 @@ import org.junit.jupiter.api.Test;
 class StandIT {
   private static final int CALLS = 20;
   private static final ProxySetup PROXY =
-      ProxySetup.jainStateless()
-          .withJvmOptions(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+      ProxySetup.stateless().withJvmOptions(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
 
   private static Testbed testbed;
   private static Bench bench;
