@@ -3,10 +3,10 @@ package dev.proxychain.benchmarks.testbed.kamailio;
 import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.rig.Bench;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.SigningKeys;
@@ -53,99 +53,103 @@ public final class CostExperiment extends Experiment {
   protected void run(Testbed testbed, Figures figures) throws Exception {
     Bench bench = pace.start(this, testbed, figures);
     if (!parts.equals(Set.of(Part.JAIN))) {
-      try (var heat = new Heat(bench, pace, figures)) {
-        stateful(heat, testbed, figures);
+      try (var comparison = new Comparison(bench, pace, figures)) {
+        stateful(comparison, testbed, figures);
       }
     }
     if (parts.contains(Part.DIGEST) || parts.contains(Part.PROXYCHAIN)) {
-      try (var heat = new Heat(bench, pace, figures)) {
-        stateless(heat);
+      try (var comparison = new Comparison(bench, pace, figures)) {
+        stateless(comparison);
       }
     }
     if (parts.contains(Part.JAIN)) {
-      try (var heat = new Heat(bench, pace, figures)) {
-        Lane open = heat.enter("JAIN-SIP, open", ProxySetup.statelessJainSipSample(), OPEN);
-        Lane chain =
-            heat.enter("JAIN-SIP, Proxychain", ProxySetup.statelessJainSipSample(), PROXYCHAIN);
-        heat.run();
-        heat.compareCpu(chain, open);
+      try (var comparison = new Comparison(bench, pace, figures)) {
+        Variant open =
+            comparison.enter("JAIN-SIP, open", ProxySetup.statelessJainSipSample(), OPEN);
+        Variant chain =
+            comparison.enter(
+                "JAIN-SIP, Proxychain", ProxySetup.statelessJainSipSample(), PROXYCHAIN);
+        comparison.run();
+        comparison.compareCpu(chain, open);
       }
     }
   }
 
-  private void stateful(Heat heat, Testbed testbed, Figures figures) throws Exception {
+  private void stateful(Comparison comparison, Testbed testbed, Figures figures) throws Exception {
     List<Runnable> ratios = new ArrayList<>();
     ProxySetup proxy = ProxySetup.stateful();
     Kamailio kamailio = Kamailio.inMemory().withTransactions();
-    Lane theirs = heat.enter("Kamailio with tm, Digest", kamailio, DIGEST);
+    Variant theirs = comparison.enter("Kamailio with tm, Digest", kamailio, DIGEST);
     if (parts.contains(Part.PROXYCHAIN)) {
-      heat.enter("Kamailio with tm, open", kamailio, OPEN);
-      ratios.add(proxychain(heat, "stateful", proxy, theirs));
+      comparison.enter("Kamailio with tm, open", kamailio, OPEN);
+      ratios.add(proxychain(comparison, "stateful", proxy, theirs));
     }
     if (!Collections.disjoint(parts, Set.of(Part.DIGEST, Part.BATCHING, Part.SHAKEN))) {
-      Lane ours = heat.enter("stateful, Leased Digest", proxy, DIGEST);
-      ratios.add(() -> heat.compareCpu(ours, theirs));
+      Variant ours = comparison.enter("stateful, Leased Digest", proxy, DIGEST);
+      ratios.add(() -> comparison.compareCpu(ours, theirs));
       if (parts.contains(Part.BATCHING)) {
-        Lane batched =
-            heat.enter(
+        Variant batched =
+            comparison.enter(
                 ours.name() + ", batches of " + BATCH_MICROS + " us",
                 proxy.with("--batch-micros=" + BATCH_MICROS),
                 DIGEST);
-        ratios.add(() -> heat.compareCpu(batched, theirs));
-        ratios.add(() -> heat.compareCpu(batched, ours));
+        ratios.add(() -> comparison.compareCpu(batched, theirs));
+        ratios.add(() -> comparison.compareCpu(batched, ours));
       }
       if (parts.contains(Part.SHAKEN)) {
-        ratios.add(signing(heat, ours, theirs, SigningKeys.of(testbed, "P-256"), figures));
+        ratios.add(signing(comparison, ours, theirs, SigningKeys.of(testbed, "P-256"), figures));
       }
     }
-    heat.run();
+    comparison.run();
     ratios.forEach(Runnable::run);
   }
 
-  private void stateless(Heat heat) throws Exception {
+  private void stateless(Comparison comparison) throws Exception {
     List<Runnable> ratios = new ArrayList<>();
-    Lane theirs = heat.enter("Kamailio, Digest", Kamailio.inMemory(), DIGEST);
+    Variant theirs = comparison.enter("Kamailio, Digest", Kamailio.inMemory(), DIGEST);
     if (parts.contains(Part.PROXYCHAIN)) {
-      heat.enter("Kamailio, open", Kamailio.inMemory(), OPEN);
-      ratios.add(proxychain(heat, "stateless", ProxySetup.stateless(), theirs));
+      comparison.enter("Kamailio, open", Kamailio.inMemory(), OPEN);
+      ratios.add(proxychain(comparison, "stateless", ProxySetup.stateless(), theirs));
     }
     if (parts.contains(Part.DIGEST)) {
-      Lane ours = heat.enter("stateless, Leased Digest", ProxySetup.stateless(), DIGEST);
-      ratios.add(() -> heat.compareCpu(ours, theirs));
+      Variant ours = comparison.enter("stateless, Leased Digest", ProxySetup.stateless(), DIGEST);
+      ratios.add(() -> comparison.compareCpu(ours, theirs));
     }
-    heat.run();
+    comparison.run();
     ratios.forEach(Runnable::run);
   }
 
-  private static Runnable proxychain(Heat heat, String mode, ProxySetup proxy, Lane theirs)
-      throws Exception {
-    Lane open = heat.enter(mode + ", open", proxy, OPEN);
-    Lane chain = heat.enter(mode + ", Proxychain", proxy, PROXYCHAIN);
+  private static Runnable proxychain(
+      Comparison comparison, String mode, ProxySetup proxy, Variant theirs) throws Exception {
+    Variant open = comparison.enter(mode + ", open", proxy, OPEN);
+    Variant chain = comparison.enter(mode + ", Proxychain", proxy, PROXYCHAIN);
     return () -> {
-      heat.compareCpu(chain, theirs);
-      heat.compareCpu(chain, open);
+      comparison.compareCpu(chain, theirs);
+      comparison.compareCpu(chain, open);
     };
   }
 
   private static Runnable signing(
-      Heat heat, Lane ours, Lane theirs, SigningKeys keys, Figures figures) throws Exception {
-    Lane theySign =
-        heat.enter(
+      Comparison comparison, Variant ours, Variant theirs, SigningKeys keys, Figures figures)
+      throws Exception {
+    Variant theySign =
+        comparison.enter(
             "Kamailio with tm, Digest, SHAKEN",
             Kamailio.inMemory().withTransactions().signingWith(keys.files().key()),
             DIGEST);
-    Lane weSign =
-        heat.enter(
+    Variant weSign =
+        comparison.enter(
             "stateful, Leased Digest, SHAKEN",
             keys.signing(ProxySetup.stateful()).with("--identity-attest=A"),
             DIGEST);
     return () -> {
-      for (Lane lane : List.of(theySign, weSign)) {
+      for (Variant variant : List.of(theySign, weSign)) {
         figures.expect(
-            lane.rounds().stream().allMatch(one -> one.calls().signed() >= one.calls().completed()),
-            lane.name() + " left calls unsigned");
+            variant.rounds().stream()
+                .allMatch(one -> one.calls().signed() >= one.calls().completed()),
+            variant.name() + " left calls unsigned");
       }
-      heat.compare(
+      comparison.compare(
           "CPU that SHAKEN adds, ours over Kamailio's",
           round ->
               (weSign.cpuMicros(round) - ours.cpuMicros(round))

@@ -3,15 +3,15 @@ package dev.proxychain.benchmarks.testbed.kamailio;
 import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.rig.Bench;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
+import dev.proxychain.benchmarks.testbed.rig.Harness;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.RateSearch;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
-import dev.proxychain.benchmarks.testbed.rig.Stand;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.List;
@@ -39,38 +39,38 @@ public final class DistanceExperiment extends Experiment {
     Bench bench = pace.start(this, testbed, figures);
     MariaDb database = MariaDb.start(testbed, bench.users());
     ProxySetup distant = ProxySetup.stateful().withServerAway(roundTrip);
-    try (var heat = new Heat(bench, pace, figures)) {
-      Lane open = heat.enter("stateful, open", ProxySetup.stateful(), Load.of(Login.NONE));
-      Lane ours = heat.enter("stateful, Leased Digest", distant, DIGEST);
-      Lane chain = heat.enter("stateful, Proxychain", distant, Load.of(Login.PROXYCHAIN));
-      Lane many =
-          heat.enter(
+    try (var comparison = new Comparison(bench, pace, figures)) {
+      Variant open = comparison.enter("stateful, open", ProxySetup.stateful(), Load.of(Login.NONE));
+      Variant ours = comparison.enter("stateful, Leased Digest", distant, DIGEST);
+      Variant chain = comparison.enter("stateful, Proxychain", distant, Load.of(Login.PROXYCHAIN));
+      Variant many =
+          comparison.enter(
               "Kamailio with tm, 100 workers",
               Kamailio.before(database, roundTrip, MANY_WORKERS).withTransactions(),
               DIGEST);
-      Lane stateless =
-          heat.enter(
+      Variant stateless =
+          comparison.enter(
               "stateless, Leased Digest", ProxySetup.stateless().withServerAway(roundTrip), DIGEST);
-      Lane manyStateless =
-          heat.enter(
+      Variant manyStateless =
+          comparison.enter(
               "Kamailio, 100 workers", Kamailio.before(database, roundTrip, MANY_WORKERS), DIGEST);
-      heat.run();
-      heat.compareCpu(ours, many);
-      heat.compareCpu(chain, many);
-      heat.compareCpu(stateless, manyStateless);
-      for (Lane lane : List.of(ours, chain, many)) {
-        heat.compare(
-            "Milliseconds of set-up that " + lane.name() + " adds",
-            round -> setUpMillis(lane, round) - setUpMillis(open, round));
+      comparison.run();
+      comparison.compareCpu(ours, many);
+      comparison.compareCpu(chain, many);
+      comparison.compareCpu(stateless, manyStateless);
+      for (Variant variant : List.of(ours, chain, many)) {
+        comparison.compare(
+            "Milliseconds of set-up that " + variant.name() + " adds",
+            round -> setUpMillis(variant, round) - setUpMillis(open, round));
       }
 
       // A worker makes one query in a round trip, which bounds Kamailio's rate.
       var search = new RateSearch(testbed, pace, figures);
-      Spread ourRate = search.highestClean(ours.name(), ours.stand(), 3 * pace.rate());
+      Spread ourRate = search.highestClean(ours.name(), ours.harness(), 3 * pace.rate());
       Spread manyRate =
-          search.highestClean(many.name(), many.stand(), MANY_WORKERS * 900 / roundTripMillis);
-      try (Stand few =
-          bench.stand(
+          search.highestClean(many.name(), many.harness(), MANY_WORKERS * 900 / roundTripMillis);
+      try (Harness few =
+          bench.harness(
               Kamailio.before(database, roundTrip, USUAL_WORKERS).withTransactions(), DIGEST)) {
         int bound = USUAL_WORKERS * 1000 / roundTripMillis;
         few.warmUp(Math.min(pace.rate(), bound / 2), 1);
@@ -81,7 +81,7 @@ public final class DistanceExperiment extends Experiment {
     }
   }
 
-  private static double setUpMillis(Lane lane, int round) {
-    return lane.rounds().get(round).calls().setUpMillis(0.5);
+  private static double setUpMillis(Variant variant, int round) {
+    return variant.rounds().get(round).calls().setUpMillis(0.5);
   }
 }

@@ -6,12 +6,12 @@ import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Harness;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.RateSearch;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
-import dev.proxychain.benchmarks.testbed.rig.Stand;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,30 +32,31 @@ public final class OverloadExperiment extends Experiment {
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     Bench bench = pace.start(this, testbed, figures);
-    try (Stand stand = bench.stand(ProxySetup.stateful(), Load.of(Login.DIGEST))) {
-      overload("stateful", stand, testbed, figures);
+    try (Harness harness = bench.harness(ProxySetup.stateful(), Load.of(Login.DIGEST))) {
+      overload("stateful", harness, testbed, figures);
     }
-    try (Stand stand = bench.stand(ProxySetup.stateless(), Load.of(Login.DIGEST))) {
-      overload("stateless", stand, testbed, figures);
+    try (Harness harness = bench.harness(ProxySetup.stateless(), Load.of(Login.DIGEST))) {
+      overload("stateless", harness, testbed, figures);
     }
   }
 
-  private void overload(String mode, Stand stand, Testbed testbed, Figures figures)
+  private void overload(String mode, Harness harness, Testbed testbed, Figures figures)
       throws Exception {
-    stand.warmUp(pace.rate(), pace.warmUp());
+    harness.warmUp(pace.rate(), pace.warmUp());
     var search = new RateSearch(testbed, pace, figures);
-    int peak = (int) search.highestClean(mode + ", Leased Digest", stand, 2 * pace.rate()).median();
+    int peak =
+        (int) search.highestClean(mode + ", Leased Digest", harness, 2 * pace.rate()).median();
     List<Round> rounds = new ArrayList<>();
     for (int round = 0; round < pace.rounds(); round++) {
-      stand.settle();
-      stand.offer(Math.min(Callers.MAX_RATE, Math.max(1, 2 * peak)));
+      harness.settle();
+      harness.offer(Math.min(Callers.MAX_RATE, Math.max(1, 2 * peak)));
       // The first seconds fill the queues, and would flatter the result.
       testbed.pause(Duration.ofSeconds(pace.seconds()).dividedBy(2));
-      stand.sample();
+      harness.sample();
       testbed.pause(Duration.ofSeconds(2L * pace.seconds()));
-      Measurement overload = stand.sample();
+      Measurement overload = harness.sample();
       testbed.say("Overloaded at " + overload);
-      rounds.add(new Round(overload, recover(testbed, stand, Math.max(1, peak / 2))));
+      rounds.add(new Round(overload, recover(testbed, harness, Math.max(1, peak / 2))));
     }
     figures.putIn(mode, "overloads", rounds.stream().map(round -> round.overload.toMap()).toList());
     figures.putIn(
@@ -70,12 +71,12 @@ public final class OverloadExperiment extends Experiment {
   }
 
   /** Drops to a rate, and returns how long calls still failed or messages were sent again. */
-  private static double recover(Testbed testbed, Stand stand, int rate) throws Exception {
-    stand.offer(rate);
+  private static double recover(Testbed testbed, Harness harness, int rate) throws Exception {
+    harness.offer(rate);
     int lastTroubled = 0;
     for (int step = 1; step <= lastTroubled + QUIET_STEPS && step <= MAX_RECOVERY_STEPS; step++) {
       testbed.pause(STEP);
-      if (!stand.sample().isClean()) {
+      if (!harness.sample().isClean()) {
         lastTroubled = step;
       }
     }

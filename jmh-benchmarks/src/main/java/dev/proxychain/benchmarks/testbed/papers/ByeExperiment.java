@@ -3,10 +3,10 @@ package dev.proxychain.benchmarks.testbed.papers;
 import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
@@ -35,29 +35,30 @@ public final class ByeExperiment extends Experiment {
     pace.check(this, testbed, figures);
     ProxySetup proxy = DacostaExperiment.DISTANT.with("--fetch=on-demand");
     Load alone = DacostaExperiment.CHALLENGED;
-    Map<Lane, Double> lanes = new LinkedHashMap<>();
-    try (var heat = new Heat(testbed, pace, figures)) {
+    Map<Variant, Double> variants = new LinkedHashMap<>();
+    try (var comparison = new Comparison(testbed, pace, figures)) {
       for (Length length : pace.isQuick() ? LENGTHS.subList(0, 1) : LENGTHS) {
         Bench bench =
             Bench.start(testbed, figures, pace.users(), DacostaExperiment.chainsOf(length.links));
         String suffix = ", length " + length.links;
-        lanes.put(heat.enter("INVITE" + suffix, bench, proxy, alone), length.paperAlone);
-        lanes.put(
-            heat.enter("INVITE and BYE" + suffix, bench, proxy, alone.withAuthenticatedBye()),
+        variants.put(comparison.enter("INVITE" + suffix, bench, proxy, alone), length.paperAlone);
+        variants.put(
+            comparison.enter("INVITE and BYE" + suffix, bench, proxy, alone.withAuthenticatedBye()),
             length.paperWithBye);
       }
-      heat.run();
-      Lane base = lanes.keySet().iterator().next();
+      comparison.run();
+      Variant base = variants.keySet().iterator().next();
       Chart rates =
           figures.chart(
               "Dacosta and Traynor: authenticating BYE too",
               "calls/s, INVITE at length 10 = 100",
               "Ours is extrapolated from the CPU of proxy and server.");
-      lanes.forEach(
-          (lane, paperRate) ->
+      variants.forEach(
+          (variant, paperRate) ->
               rates.add(
-                  lane.name(),
-                  heat.inRounds(round -> 100 * base.cpuMicros(round) / lane.cpuMicros(round)),
+                  variant.name(),
+                  comparison.inRounds(
+                      round -> 100 * base.cpuMicros(round) / variant.cpuMicros(round)),
                   100 * paperRate / LENGTHS.get(0).paperAlone));
     }
   }

@@ -4,17 +4,17 @@ import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
+import dev.proxychain.benchmarks.testbed.rig.Harness;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.RateSearch;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
-import dev.proxychain.benchmarks.testbed.rig.Stand;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,15 +56,16 @@ public final class DacostaExperiment extends Experiment {
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     Bench bench = pace.start(this, testbed, figures, chainsOf(CHAIN_LENGTH));
-    try (var heat = new Heat(bench, pace, figures)) {
-      Lane open = heat.enter("no authentication", DISTANT, Load.of(Login.NONE));
-      Lane digest =
-          heat.enter(DIGEST, DISTANT.with("--fetch=every-request"), Load.of(Login.DIGEST));
-      Lane leased = heat.enter(LEASED_DIGEST, DISTANT, Load.of(Login.DIGEST));
-      Lane chain = heat.enter(PROXYCHAIN, DISTANT, CHALLENGED);
-      Lane onDemand =
-          heat.enter("Proxychain, no prefetch", DISTANT.with("--fetch=on-demand"), CHALLENGED);
-      heat.run();
+    try (var comparison = new Comparison(bench, pace, figures)) {
+      Variant open = comparison.enter("no authentication", DISTANT, Load.of(Login.NONE));
+      Variant digest =
+          comparison.enter(DIGEST, DISTANT.with("--fetch=every-request"), Load.of(Login.DIGEST));
+      Variant leased = comparison.enter(LEASED_DIGEST, DISTANT, Load.of(Login.DIGEST));
+      Variant chain = comparison.enter(PROXYCHAIN, DISTANT, CHALLENGED);
+      Variant onDemand =
+          comparison.enter(
+              "Proxychain, no prefetch", DISTANT.with("--fetch=on-demand"), CHALLENGED);
+      comparison.run();
 
       Chart server =
           figures.chart(
@@ -80,12 +81,12 @@ public final class DacostaExperiment extends Experiment {
               "Dacosta and Traynor: set-up time",
               "ms",
               "The mean for one phone, with the server 33 ms away.");
-      setUp.add(open.name(), meanSetUp(open.stand()), 1.47);
-      setUp.add(DIGEST, meanSetUp(digest.stand()), 36);
-      setUp.add(LEASED_DIGEST, meanSetUp(leased.stand()));
+      setUp.add(open.name(), meanSetUp(open.harness()), 1.47);
+      setUp.add(DIGEST, meanSetUp(digest.harness()), 36);
+      setUp.add(LEASED_DIGEST, meanSetUp(leased.harness()));
       // In the paper nine calls took 2.27 ms, and the tenth 36.28.
-      setUp.add(onDemand.name(), meanSetUp(onDemand.stand()), (9 * 2.27 + 36.28) / 10);
-      setUp.add(PROXYCHAIN, meanSetUp(chain.stand()), 2.67);
+      setUp.add(onDemand.name(), meanSetUp(onDemand.harness()), (9 * 2.27 + 36.28) / 10);
+      setUp.add(PROXYCHAIN, meanSetUp(chain.harness()), 2.67);
 
       var search = new RateSearch(testbed, pace, figures);
       Chart peaks =
@@ -100,22 +101,23 @@ public final class DacostaExperiment extends Experiment {
     }
   }
 
-  private static Spread serverCpu(Lane lane) {
-    return lane.spread(one -> one.cpuMicros(Meters.SERVER));
+  private static Spread serverCpu(Variant variant) {
+    return variant.spread(one -> one.cpuMicros(Meters.SERVER));
   }
 
-  private Spread meanSetUp(Stand stand) throws Exception {
-    stand.callAs(IntStream.of(0));
+  private Spread meanSetUp(Harness harness) throws Exception {
+    harness.callAs(IntStream.of(0));
     List<Measurement> rounds = new ArrayList<>();
     for (int round = 0; round < pace.rounds(); round++) {
-      rounds.add(stand.measure(ONE_PHONES_RATE, pace.seconds()));
+      rounds.add(harness.measure(ONE_PHONES_RATE, pace.seconds()));
     }
-    stand.callAs(IntStream.range(0, pace.users()));
+    harness.callAs(IntStream.range(0, pace.users()));
     return Spread.of(rounds, one -> one.calls().meanSetUpMillis());
   }
 
-  private static Spread peak(RateSearch search, Lane lane) throws Exception {
-    double micros = lane.spread(one -> one.cpuMicros() + one.cpuMicros(Meters.GENERATOR)).median();
-    return search.highestClean(lane.name(), lane.stand(), (int) (1.6e6 / micros));
+  private static Spread peak(RateSearch search, Variant variant) throws Exception {
+    double micros =
+        variant.spread(one -> one.cpuMicros() + one.cpuMicros(Meters.GENERATOR)).median();
+    return search.highestClean(variant.name(), variant.harness(), (int) (1.6e6 / micros));
   }
 }

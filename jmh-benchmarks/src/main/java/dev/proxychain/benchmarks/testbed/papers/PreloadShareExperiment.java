@@ -4,11 +4,11 @@ import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Harness;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
-import dev.proxychain.benchmarks.testbed.rig.Stand;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +37,11 @@ public final class PreloadShareExperiment extends Experiment {
     site.prepare(pace.users() + strangers, pace.users(), figures);
     nextStranger = pace.users();
     var bench = new Bench(testbed, site, site.serve(0), pace.users());
-    Stand stand = bench.stand(DacostaExperiment.DISTANT, DacostaExperiment.CHALLENGED);
-    stand.warmUp(pace.rate(), pace.warmUp());
+    Harness harness = bench.harness(DacostaExperiment.DISTANT, DacostaExperiment.CHALLENGED);
+    harness.warmUp(pace.rate(), pace.warmUp());
     // The fetching path has to be compiled too.
     for (int round = 0; round < warmingRounds; round++) {
-      measure(stand, 1, calls);
+      measure(harness, 1, calls);
     }
 
     String offered = pace.rate() + " calls/s are offered, with the server 33 ms away.";
@@ -56,7 +56,7 @@ public final class PreloadShareExperiment extends Experiment {
     for (int quarters = QUARTERS; quarters >= 1; quarters--) {
       List<Measurement> rounds = new ArrayList<>();
       for (int round = 0; round < pace.rounds(); round++) {
-        rounds.add(measure(stand, quarters, calls));
+        rounds.add(measure(harness, quarters, calls));
         testbed.say(quarters + " quarters at " + rounds.get(round));
       }
       String name = 100 * quarters / QUARTERS + "% preloaded";
@@ -69,12 +69,12 @@ public final class PreloadShareExperiment extends Experiment {
     }
   }
 
-  private Measurement measure(Stand stand, int preloadedQuarters, int calls) throws Exception {
+  private Measurement measure(Harness harness, int preloadedQuarters, int calls) throws Exception {
     int[] callers = new int[calls];
     for (int n = 0; n < calls; n++) {
       callers[n] = n % QUARTERS < preloadedQuarters ? n % pace.users() : nextStranger++;
     }
-    stand.callAs(IntStream.of(callers));
-    return stand.measure(pace.rate(), pace.seconds());
+    harness.callAs(IntStream.of(callers));
+    return harness.measure(pace.rate(), pace.seconds());
   }
 }

@@ -6,12 +6,12 @@ import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Harness;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
-import dev.proxychain.benchmarks.testbed.rig.Stand;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,42 +51,42 @@ public final class ProxiesExperiment extends Experiment {
   private void addProxies(
       String scheme, ProxySetup proxy, Load load, Bench bench, Chart chart, Figures figures)
       throws Exception {
-    List<Stand> stands = new ArrayList<>();
+    List<Harness> harnesses = new ArrayList<>();
     for (int micros : pace.isQuick() ? ROUND_TRIPS.subList(0, 2) : ROUND_TRIPS) {
-      Stand added = bench.stand(proxy.withServerAway(Duration.ofNanos(1000L * micros)), load);
+      Harness added = bench.harness(proxy.withServerAway(Duration.ofNanos(1000L * micros)), load);
       added.warmUp(pace.rate(), pace.warmUp());
-      stands.add(added);
+      harnesses.add(added);
     }
     if (!pace.isQuick()) {
       // At the measured rate the server would be compiled only while proxies are added.
       int factor = SERVER_WARM_UP_FACTOR;
-      stands.get(0).warmUp(factor * pace.rate(), factor * pace.warmUp());
+      harnesses.get(0).warmUp(factor * pace.rate(), factor * pace.warmUp());
     }
     Map<String, List<Double>> shares = new LinkedHashMap<>();
     for (int round = 0; round < pace.rounds(); round++) {
-      for (int count = 1; count <= stands.size(); count++) {
+      for (int count = 1; count <= harnesses.size(); count++) {
         String name = scheme + ", " + count + (count == 1 ? " proxy" : " proxies");
         shares
             .computeIfAbsent(name, first -> new ArrayList<>())
-            .add(serverShare(name, stands.subList(0, count), bench.testbed(), figures));
+            .add(serverShare(name, harnesses.subList(0, count), bench.testbed(), figures));
       }
     }
     shares.forEach((name, rounds) -> chart.add(name, Spread.of(rounds, Double::doubleValue)));
-    stands.forEach(Stand::close);
+    harnesses.forEach(Harness::close);
   }
 
-  /** Each stand's meter of the server shows all of its work, whoever caused it. */
-  private double serverShare(String name, List<Stand> stands, Testbed testbed, Figures figures)
+  /** Every harness meters the whole shared server, so the first one's reading is the total. */
+  private double serverShare(String name, List<Harness> harnesses, Testbed testbed, Figures figures)
       throws Exception {
-    stands.forEach(Stand::sample);
-    stands.forEach(stand -> stand.offer(pace.rate()));
+    harnesses.forEach(Harness::sample);
+    harnesses.forEach(harness -> harness.offer(pace.rate()));
     testbed.pause(Duration.ofSeconds(pace.seconds()));
-    List<Measurement> all = stands.stream().map(Stand::sample).toList();
-    for (Stand stand : stands) {
-      stand.pause();
+    List<Measurement> all = harnesses.stream().map(Harness::sample).toList();
+    for (Harness harness : harnesses) {
+      harness.pause();
     }
-    for (Stand stand : stands) {
-      stand.settle();
+    for (Harness harness : harnesses) {
+      harness.settle();
     }
     figures.expect(
         all.stream().allMatch(one -> one.calls().failed() == 0), name + ": calls failed");

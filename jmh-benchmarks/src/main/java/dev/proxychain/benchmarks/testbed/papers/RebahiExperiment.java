@@ -5,11 +5,11 @@ import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Contender;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
@@ -58,21 +58,21 @@ public final class RebahiExperiment extends Experiment {
             "Rebahi et al.: calls through a signing and a verifying proxy",
             "calls/s",
             "Extrapolated from CPU per call to a core for each proxy; the busier one sets the rate.");
-    try (var heat = new Heat(bench, pace, figures)) {
+    try (var comparison = new Comparison(bench, pace, figures)) {
       Load load = Load.of(Login.NONE);
-      Map<Lane, Double> lanes = new LinkedHashMap<>();
+      Map<Variant, Double> variants = new LinkedHashMap<>();
       Contender plain =
           ProxySetup.stateless().inFrontOf(ProxySetup.stateless().named(VERIFIER), Link.UDP);
-      lanes.put(heat.enter(UNSIGNED, plain, load), PAPER_UNSIGNED_RATE);
+      variants.put(comparison.enter(UNSIGNED, plain, load), PAPER_UNSIGNED_RATE);
       for (Suite suite : pace.isQuick() ? SUITES.subList(1, 2) : SUITES) {
-        lanes.put(heat.enter(suite.name(), pair(testbed, suite), load), suite.paperRate);
+        variants.put(comparison.enter(suite.name(), pair(testbed, suite), load), suite.paperRate);
       }
-      heat.run();
-      lanes.forEach(
-          (lane, paperRate) ->
+      comparison.run();
+      variants.forEach(
+          (variant, paperRate) ->
               rates.add(
-                  lane.name(),
-                  lane.spread(
+                  variant.name(),
+                  variant.spread(
                       one -> 1e6 / Math.max(one.cpuMicros(Meters.PROXY), one.cpuMicros(VERIFIER))),
                   paperRate));
     }

@@ -4,10 +4,10 @@ import dev.proxychain.benchmarks.testbed.load.Link;
 import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
@@ -40,44 +40,44 @@ public final class SalsanoExperiment extends Experiment {
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
-    try (var heat = new Heat(pace.start(this, testbed, figures), pace, figures)) {
+    try (var comparison = new Comparison(pace.start(this, testbed, figures), pace, figures)) {
       List<Scenario> scenarios = pace.isQuick() ? SCENARIOS.subList(0, 2) : SCENARIOS;
-      List<Lane> lanes = new ArrayList<>();
+      List<Variant> variants = new ArrayList<>();
       for (Scenario scenario : scenarios) {
-        lanes.add(
+        variants.add(
             scenario.stateful
-                ? heat.enter(scenario.name, ProxySetup.jainSipSample(), scenario.load)
-                : heat.enter(
+                ? comparison.enter(scenario.name, ProxySetup.jainSipSample(), scenario.load)
+                : comparison.enter(
                     scenario.name,
                     ProxySetup.statelessJainSipSample(),
                     scenario.load.withoutBye()));
       }
-      Lane unchallenged =
-          heat.enter(
+      Variant unchallenged =
+          comparison.enter(
               "stateless, Digest with no challenge, UDP",
               ProxySetup.statelessJainSipSample(),
               Load.of(Login.DIGEST_UNCHALLENGED).withoutBye());
-      heat.run();
+      comparison.run();
 
-      Lane open = lanes.get(0);
+      Variant open = variants.get(0);
       Chart costs =
           figures.chart(
               "Salsano et al.: cost of a call",
               "scenario 1 = 100",
               "CPU of the JAIN-SIP sample proxy and the server.");
-      for (int n = 0; n < lanes.size(); n++) {
-        Lane lane = lanes.get(n);
+      for (int n = 0; n < variants.size(); n++) {
+        Variant variant = variants.get(n);
         costs.add(
-            lane.name(),
-            heat.inRounds(round -> 100 * lane.cpuMicros(round) / open.cpuMicros(round)),
+            variant.name(),
+            comparison.inRounds(round -> 100 * variant.cpuMicros(round) / open.cpuMicros(round)),
             scenarios.get(n).paperCost);
       }
-      divideAddedCost(heat, open, lanes.get(1), unchallenged, figures);
+      divideAddedCost(comparison, open, variants.get(1), unchallenged, figures);
     }
   }
 
   private static void divideAddedCost(
-      Heat heat, Lane open, Lane digest, Lane unchallenged, Figures figures) {
+      Comparison comparison, Variant open, Variant digest, Variant unchallenged, Figures figures) {
     ToDoubleFunction<Integer> messages =
         round ->
             100
@@ -88,7 +88,8 @@ public final class SalsanoExperiment extends Experiment {
             "Salsano et al.: what Digest adds",
             "%",
             "The messages' share is what a phone saves by using its nonce again.");
-    shares.add("the challenge's three messages", heat.inRounds(messages), 70);
-    shares.add("checking the answer", heat.inRounds(n -> 100 - messages.applyAsDouble(n)), 30);
+    shares.add("the challenge's three messages", comparison.inRounds(messages), 70);
+    shares.add(
+        "checking the answer", comparison.inRounds(n -> 100 - messages.applyAsDouble(n)), 30);
   }
 }

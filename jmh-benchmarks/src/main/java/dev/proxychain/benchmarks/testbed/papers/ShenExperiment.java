@@ -20,10 +20,10 @@ import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.load.Tally;
 import dev.proxychain.benchmarks.testbed.rig.Chart;
+import dev.proxychain.benchmarks.testbed.rig.Comparison;
+import dev.proxychain.benchmarks.testbed.rig.Comparison.Variant;
 import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Heat;
-import dev.proxychain.benchmarks.testbed.rig.Heat.Lane;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
@@ -86,34 +86,34 @@ public final class ShenExperiment extends Experiment {
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
-    try (var heat = new Heat(pace.start(this, testbed, figures), pace, figures)) {
-      Map<Row, Lane> lanes = new LinkedHashMap<>();
+    try (var comparison = new Comparison(pace.start(this, testbed, figures), pace, figures)) {
+      Map<Row, Variant> variants = new LinkedHashMap<>();
       for (Row row : pace.isQuick() ? List.of(ROWS.get(0), ROWS.get(ROWS.size() - 1)) : ROWS) {
-        lanes.put(row, heat.enter(row.name(), ProxySetup.stateless(), load(row)));
+        variants.put(row, comparison.enter(row.name(), ProxySetup.stateless(), load(row)));
       }
-      heat.run();
-      Lane base = lanes.values().iterator().next();
+      comparison.run();
+      Variant base = variants.values().iterator().next();
       Chart costs =
           figures.chart(
               "Shen et al.: cost of a call",
               "chain, UDP, open = 1",
               "Ours is the stateless proxy's CPU. The paper's is the inverse of its peak rate.");
-      lanes.forEach(
-          (row, lane) -> {
+      variants.forEach(
+          (row, variant) -> {
             costs.add(
-                lane.name(),
-                heat.inRounds(round -> proxyCpu(lane, round) / proxyCpu(base, round)),
+                variant.name(),
+                comparison.inRounds(round -> proxyCpu(variant, round) / proxyCpu(base, round)),
                 ROWS.get(0).paperRate / row.paperRate);
             figures.expect(
                 pace.isQuick()
-                    || lane.rounds().stream().allMatch(one -> shookHandsAs(row.setting, one)),
-                lane.name() + " had other handshakes than its name says");
+                    || variant.rounds().stream().allMatch(one -> shookHandsAs(row.setting, one)),
+                variant.name() + " had other handshakes than its name says");
           });
     }
   }
 
-  private static double proxyCpu(Lane lane, int round) {
-    return lane.rounds().get(round).cpuMicros(Meters.PROXY);
+  private static double proxyCpu(Variant variant, int round) {
+    return variant.rounds().get(round).cpuMicros(Meters.PROXY);
   }
 
   private static Load load(Row row) {

@@ -8,9 +8,9 @@ import java.nio.file.Files;
  *
  * <pre>{@code
  * var bench = Bench.start(testbed, figures, 10_000);
- * try (Stand stand = bench.stand(ProxySetup.stateful(), Load.of(Login.DIGEST))) {
- *   stand.warmUp(2000, 10);
- *   figures.put("digest", stand.measure(2000, 5).toMap());
+ * try (Harness harness = bench.harness(ProxySetup.stateful(), Load.of(Login.DIGEST))) {
+ *   harness.warmUp(2000, 10);
+ *   figures.put("digest", harness.measure(2000, 5).toMap());
  * }
  * }</pre>
  *
@@ -26,7 +26,7 @@ public record Bench(Testbed testbed, Site site, Site.Server server, int users) {
   }
 
   /** Starts a contender between phones of its own, who have made no call yet. */
-  public Stand stand(Contender contender, Load load) throws Exception {
-    return testbed.own(new Stand(this, contender, load));
+  public Harness harness(Contender contender, Load load) throws Exception {
+    return testbed.own(new Harness(this, contender, load));
   }
 }

@@ -4,7 +4,7 @@ import dev.proxychain.benchmarks.testbed.load.Load;
 import dev.proxychain.proxy.transport.Endpoint;
 import java.util.Map;
 
-/** What calls pass through: a proxy, or a row of them. */
+/** The system under test: one proxy, or several in a row. */
 public interface Contender {
   /**
    * Starts it on loopback, and returns the port that takes calls.

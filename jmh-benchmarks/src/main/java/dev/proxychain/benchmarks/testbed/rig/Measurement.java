@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** What became of some calls, and what they cost. Costs are per completed call. */
+/** The outcomes and costs of the calls of one period. Costs are per completed call. */
 public final class Measurement {
   // Past this, the generator did not offer the rate that it was asked for.
   private static final double MAX_LATE_MILLIS = 250;

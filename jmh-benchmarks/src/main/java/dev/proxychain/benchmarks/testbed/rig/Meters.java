@@ -24,7 +24,7 @@ public final class Meters implements AutoCloseable {
   private final List<DelayRelay> relays = new ArrayList<>();
   private final List<Child> owned = new ArrayList<>();
 
-  /** What the meters showed at one time, or how far they moved. */
+  /** The totals at one time, or the difference between two readings. */
   record Reading(long nanos, Map<String, Long> cpuNanos, long bytesToServer, long bytesFromServer) {
     Reading since(Reading earlier) {
       Map<String, Long> used = new LinkedHashMap<>(cpuNanos);
@@ -42,12 +42,12 @@ public final class Meters implements AutoCloseable {
     this.generator = generator;
   }
 
-  /** Charges a process that other contenders use too. */
+  /** Counts the CPU of a process that other contenders use too. */
   public void watch(String name, Child process) {
     processes.put(name, process);
   }
 
-  /** Charges a process, and ends it with the stand. */
+  /** Counts the CPU of a process, and ends it with the harness. */
   public void own(String name, Child process) {
     watch(name, process);
     owned.add(process);

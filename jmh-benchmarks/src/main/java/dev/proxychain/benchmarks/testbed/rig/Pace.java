@@ -56,8 +56,8 @@ public final class Pace {
   }
 
   /**
-   * Makes a short warm-up do for a long one, for experiments that have many JVMs or a low rate:
-   * they compile ten times sooner, and the compiler's own CPU is not counted.
+   * Shortens the warm-up that experiments with many JVMs or a low rate need: the JIT compiles
+   * sooner, and its own CPU is not counted.
    */
   public Pace inSteadyState() {
     steadyState = true;

@@ -25,10 +25,10 @@ public final class RateSearch {
   }
 
   /** Searches once in each round, and adds the result to the figures. */
-  public Spread highestClean(String name, Stand stand, int guess) throws Exception {
+  public Spread highestClean(String name, Harness harness, int guess) throws Exception {
     Trial trial =
         rate -> {
-          Measurement measured = stand.measure(rate, pace.seconds());
+          Measurement measured = harness.measure(rate, pace.seconds());
           testbed.say(name + " at " + measured);
           return measured.isClean();
         };

@@ -1,4 +1,4 @@
-/** What every experiment stands on: its folder, its processes and its figures. */
+/** What the experiments share: processes, meters, comparisons and result files. */
 @NullMarked
 package dev.proxychain.benchmarks.testbed.rig;
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The generator and the meters, against the packaged proxy and server. It judges no speed. */
-class StandIT {
+class HarnessIT {
   private static final int CALLS = 20;
   private static final ProxySetup PROXY =
       ProxySetup.stateless().withJvmOptions(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
@@ -41,8 +41,8 @@ class StandIT {
     testbed.close();
   }
 
-  private static Measurement allComplete(Stand stand) throws Exception {
-    Measurement measured = stand.measure(CALLS, 1);
+  private static Measurement allComplete(Harness harness) throws Exception {
+    Measurement measured = harness.measure(CALLS, 1);
     assertThat(measured.calls().failures()).isEmpty();
     assertThat(measured.calls().completed()).isEqualTo(CALLS);
     return measured;
@@ -51,11 +51,11 @@ class StandIT {
   @Test
   void proxychainIsChallengedOnceAndItsConnectionsResume() throws Exception {
     Load load = Load.of(Login.PROXYCHAIN).withCallerSide(Link.TLS.mutual().resumed());
-    try (Stand stand = bench.stand(PROXY, load)) {
-      Tally first = allComplete(stand).calls();
+    try (Harness harness = bench.harness(PROXY, load)) {
+      Tally first = allComplete(harness).calls();
       assertThat(first.challenges()).isEqualTo(CALLS);
       assertThat(first.mutualHandshakes()).isEqualTo(CALLS);
-      Tally second = allComplete(stand).calls();
+      Tally second = allComplete(harness).calls();
       assertThat(second.challenges()).isZero();
       assertThat(second.resumedHandshakes()).isPositive();
     }
@@ -64,8 +64,8 @@ class StandIT {
   @Test
   void aDistantServerIsWaitedForAndItsBytesAreCounted() throws Exception {
     ProxySetup uncached = PROXY.with("--fetch=every-request").withServerAway(Duration.ofMillis(40));
-    try (Stand stand = bench.stand(uncached, Load.of(Login.DIGEST).withAuthenticatedBye())) {
-      Measurement measured = allComplete(stand);
+    try (Harness harness = bench.harness(uncached, Load.of(Login.DIGEST).withAuthenticatedBye())) {
+      Measurement measured = allComplete(harness);
       assertThat(measured.calls().challenges()).isEqualTo(2 * CALLS);
       assertThat(measured.calls().setUpMillis(0)).isGreaterThanOrEqualTo(40);
       assertThat(measured.bytesToServer()).isPositive();
@@ -81,8 +81,8 @@ class StandIT {
         Load.of(Login.PROXYCHAIN_1)
             .withCallerSide(Link.TCP.perCall())
             .withCalleeSide(Link.TLS.perCall());
-    try (Stand stand = bench.stand(row, load)) {
-      Measurement measured = allComplete(stand);
+    try (Harness harness = bench.harness(row, load)) {
+      Measurement measured = allComplete(harness);
       // A repeated 200 draws a second ACK, which reconnects if it follows the BYE.
       assertThat(measured.calls().fullHandshakes())
           .isBetween((long) CALLS, CALLS + measured.calls().retransmissions());
@@ -92,8 +92,8 @@ class StandIT {
 
   @Test
   void aProxyThatChecksNoPasswordIsFoundOut() throws Exception {
-    try (Stand stand = bench.stand(PROXY.with("--methods=MESSAGE"), Load.of(Login.DIGEST))) {
-      assertThatThrownBy(() -> stand.warmUp(CALLS, 1)).hasMessageContaining("wrong password");
+    try (Harness harness = bench.harness(PROXY.with("--methods=MESSAGE"), Load.of(Login.DIGEST))) {
+      assertThatThrownBy(() -> harness.warmUp(CALLS, 1)).hasMessageContaining("wrong password");
     }
   }
 }

@@ -11,8 +11,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A running contender between its callers and its callee. {@link Bench} makes one. */
-public final class Stand implements AutoCloseable {
+/** Drives calls through one running contender, and measures them. {@link Bench} makes one. */
+public final class Harness implements AutoCloseable {
   // Long enough for three retransmissions.
   private static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final int MIN_RAMPED_RATE = 50;
@@ -28,7 +28,7 @@ public final class Stand implements AutoCloseable {
   private Meters.Reading last;
   private int rate;
 
-  Stand(Bench bench, Contender contender, Load load) throws Exception {
+  Harness(Bench bench, Contender contender, Load load) throws Exception {
     this.bench = bench;
     this.load = load;
     Testbed testbed = bench.testbed();
@@ -61,8 +61,8 @@ public final class Stand implements AutoCloseable {
   }
 
   /**
-   * Rises to a rate, which would swamp a cold JVM, and holds it. Calls may fail meanwhile. Hold it
-   * until every user has called, since a user's first call costs more.
+   * Ramps up to a rate, so as not to overload a cold JVM, and holds it. Calls may fail meanwhile.
+   * Hold it until every user has called, since a user's first call costs more.
    *
    * @throws Failure if no call completes, or one with a wrong password does
    */
@@ -73,7 +73,7 @@ public final class Stand implements AutoCloseable {
     }
     for (int halvings = RAMP_STEPS; halvings > 0; halvings--) {
       offer(Math.max(1, perSecond >> halvings));
-      // A rate of a few calls swamps nothing.
+      // A low rate cannot overload a cold JVM, so it needs no ramp.
       bench.testbed().pause(perSecond < MIN_RAMPED_RATE ? Duration.ZERO : RAMP_STEP);
     }
     Measurement warming = measure(perSecond, seconds);
