@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
@@ -83,8 +84,8 @@ public final class RegisterLoad {
     try (var socket = DatagramChannel.open(StandardProtocolFamily.INET)) {
       socket.setOption(StandardSocketOptions.SO_RCVBUF, SOCKET_BUFFER_BYTES);
       socket.setOption(StandardSocketOptions.SO_SNDBUF, SOCKET_BUFFER_BYTES);
-      socket.bind(new InetSocketAddress(Sockets.LOOPBACK, 0));
-      socket.connect(new InetSocketAddress(Sockets.LOOPBACK, registrarPort));
+      socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), registrarPort));
       socket.configureBlocking(false);
       localAddress = Sockets.LOOPBACK + ":" + socket.socket().getLocalPort();
       long start = System.nanoTime();
