@@ -87,8 +87,9 @@ final class Rounds {
     measured.forEach(
         (name, value) ->
             line.add(
-                String.format(
-                    Locale.ROOT, value instanceof Double ? "%s %.2f" : "%s %d", name, value)));
+                value instanceof Double real
+                    ? String.format(Locale.ROOT, "%s %.2f", name, real)
+                    : name + " " + value));
     return line.toString();
   }
 }
