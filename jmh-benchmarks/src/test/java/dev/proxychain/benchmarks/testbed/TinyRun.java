@@ -16,7 +16,7 @@ public final class TinyRun {
 
   /** Returns its figures, once it has ended with no fault. */
   public static JsonObject of(Path folder, String words) throws Exception {
-    run(folder, "testbed " + words + " --max-minutes 5");
+    run(folder, "testbed " + words + " --max-minutes 5 --no-proxy-warm-up");
     Path figures = folder.resolve(words.split(" ", -1)[0] + ".json");
     return JsonParser.parseString(Files.readString(figures)).getAsJsonObject();
   }

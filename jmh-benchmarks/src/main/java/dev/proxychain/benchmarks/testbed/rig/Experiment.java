@@ -33,6 +33,11 @@ public abstract class Experiment implements Callable<Integer> {
       description = "Give up after this long. Default: ${DEFAULT-VALUE}.")
   private int maxMinutes = 60;
 
+  @Option(
+      names = "--no-proxy-warm-up",
+      description = "Start each proxy with --warm-up=0, as --quick does.")
+  private boolean skipsProxyWarmUp;
+
   protected abstract void run(Testbed testbed, Figures figures) throws Exception;
 
   public final int inRange(String option, int value, int min, int max) {
@@ -55,6 +60,9 @@ public abstract class Experiment implements Callable<Integer> {
     Path file = Result.fileOf(Files.createDirectories(out), spec.name());
     var figures = new Figures(spec.name());
     try (var testbed = new Testbed(serverJar, proxyJar, limit, spec.commandLine().getErr())) {
+      if (skipsProxyWarmUp) {
+        testbed.skipProxyWarmUp();
+      }
       run(testbed, figures);
     }
     spec.commandLine().getOut().println(figures.toJson());

@@ -92,6 +92,7 @@ public final class Pace {
     if (quick) {
       users = rate = QUICK_CALLS;
       warmUp = seconds = rounds = 1;
+      testbed.skipProxyWarmUp();
     }
     figures.put("quick", quick);
     figures.put("callsPerSecond", experiment.inRange("--rate", rate, 1, Callers.MAX_RATE));

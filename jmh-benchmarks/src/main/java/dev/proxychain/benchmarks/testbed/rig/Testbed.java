@@ -38,6 +38,7 @@ public final class Testbed implements AutoCloseable {
   private final Thread onSignal = new Thread(this::closeParts, "clean-up");
   private Map<String, String> environment = Map.of();
   private boolean countsCompiler = true;
+  private boolean skipsProxyWarmUp;
 
   public Testbed(Path serverJar, Path proxyJar, Duration limit, PrintWriter progress)
       throws IOException {
@@ -113,11 +114,22 @@ public final class Testbed implements AutoCloseable {
   }
 
   public Child startProxyJar(List<String> jvmOptions, List<String> args) throws IOException {
+    List<String> all = new ArrayList<>(args);
+    if (skipsProxyWarmUp && args.get(0).equals("run")) {
+      all.add("--warm-up=0");
+    }
     return startJar(
         "proxy",
         proxyJar,
         Stream.concat(jvmOptions.stream(), proxyJvmOptions.stream()).toList(),
-        args);
+        all);
+  }
+
+  /**
+   * Makes each later {@code run} ready sooner and slower at first, for runs that judge no speed.
+   */
+  public void skipProxyWarmUp() {
+    skipsProxyWarmUp = true;
   }
 
   /** Leaves the JIT compiler's threads out of the CPU of processes that are started from now on. */

@@ -36,6 +36,9 @@ public final class SippExperiment extends Experiment {
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     options.check(this, figures);
+    if (options.quick) {
+      testbed.skipProxyWarmUp();
+    }
     Kamailio.requireInstalled();
     if (!parts.equals(Set.of(Part.REGISTER))) {
       measureCalls(testbed, figures);

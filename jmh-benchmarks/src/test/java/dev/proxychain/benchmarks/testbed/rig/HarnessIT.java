@@ -33,6 +33,7 @@ class HarnessIT {
             Path.of("../examples/target/proxychain-proxy.jar"),
             Duration.ofMinutes(10),
             new PrintWriter(System.err, true, UTF_8));
+    testbed.skipProxyWarmUp();
     bench = Bench.start(testbed, new Figures("test"), CALLS);
   }
 
