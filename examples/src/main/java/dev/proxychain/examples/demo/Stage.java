@@ -1,6 +1,5 @@
 package dev.proxychain.examples.demo;
 
-import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.examples.phone.Call;
