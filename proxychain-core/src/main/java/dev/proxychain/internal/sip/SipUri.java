@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record SipUri(String scheme, String user, String host, int port, String parameters) {
 
+  private static final int MAX_PORT = 0xffff;
+
   public static SipUri parse(String text) throws MalformedException {
     int colon = requireAbsolute(text);
     String scheme = text.startsWith("sip:") ? "sip" : Syntax.lowerCase(text.substring(0, colon));
@@ -49,36 +51,56 @@ public record SipUri(String scheme, String user, String host, int port, String p
 
   private static SipUri parseSip(String scheme, String text, int start) throws MalformedException {
     int at = text.indexOf('@', start);
-    int host = at < 0 ? start : at + 1;
-    int headers = indexOrEnd(text, '?', host);
-    int parameters = Math.min(headers, indexOrEnd(text, ';', host));
-    if (at == start
-        || (at > 0 && text.charAt(start) == ':')
-        || indexOrEnd(text, '@', host) < headers) {
+    if (at == start || (at > 0 && text.charAt(start) == ':')) {
       throw new MalformedException("Malformed user in URI");
     }
-    String user = at < 0 ? "" : text.substring(start, Math.min(at, indexOrEnd(text, ':', start)));
-    return of(
-        scheme,
-        unescape(user),
-        text.substring(host, parameters),
-        text.substring(parameters, headers));
+    int host = at < 0 ? start : at + 1;
+    int parameters = host;
+    while (parameters < text.length()
+        && text.charAt(parameters) != ';'
+        && text.charAt(parameters) != '?') {
+      parameters++;
+    }
+    int headers = parameters == text.length() ? parameters : indexOrEnd(text, '?', parameters);
+    if (at > 0 && indexOrEnd(text, '@', host) < headers) {
+      throw new MalformedException("Malformed user in URI");
+    }
+    String user = at < 0 ? "" : readUser(text, start, at);
+    return of(scheme, user, text, host, parameters, text.substring(parameters, headers));
+  }
+
+  /** Leaves out a password. */
+  private static String readUser(String text, int start, int end) throws MalformedException {
+    boolean escaped = false;
+    int at = start;
+    for (; at < end && text.charAt(at) != ':'; at++) {
+      escaped |= text.charAt(at) == '%';
+    }
+    return escaped ? unescape(text.substring(start, at)) : text.substring(start, at);
   }
 
   /** Reads a host with an optional port, as in Via, and returns it as a SIP URI with no user. */
   public static SipUri parseHostPort(String hostPort) throws MalformedException {
-    return of("sip", "", hostPort, "");
+    return of("sip", "", hostPort, 0, hostPort.length(), "");
   }
 
-  private static SipUri of(String scheme, String user, String hostPort, String parameters)
+  /** Takes the host and the port from a range of the text. */
+  private static SipUri of(
+      String scheme, String user, String text, int start, int end, String parameters)
       throws MalformedException {
-    int colon = indexOrEnd(hostPort, ':', hostPort.indexOf(']') + 1);
-    return new SipUri(
-        scheme,
-        user,
-        parseHost(hostPort.substring(0, colon)),
-        colon == hostPort.length() ? 0 : parsePort(hostPort.substring(colon + 1)),
-        parameters);
+    boolean ipv6 = start < end && text.charAt(start) == '[';
+    int first = ipv6 ? start + 1 : start;
+    int at = first;
+    while (at < end && Syntax.isHostChar(text.charAt(at), ipv6)) {
+      at++;
+    }
+    if (at == first
+        || (ipv6 && (at == end || text.charAt(at++) != ']'))
+        || (at < end && text.charAt(at) != ':')) {
+      throw new MalformedException("Malformed host in URI");
+    }
+    int port = at == end ? 0 : parsePort(text, at + 1, end);
+    return new SipUri(scheme, user, Syntax.lowerCase(text.substring(start, at)), port, parameters);
   }
 
   private static SipUri parseTel(String rest) {
@@ -87,26 +109,16 @@ public record SipUri(String scheme, String user, String host, int port, String p
     return new SipUri("tel", Syntax.lowerCase(number), "", 0, rest.substring(parameters));
   }
 
-  private static String parseHost(String text) throws MalformedException {
-    String host = Syntax.lowerCase(text);
-    boolean ipv6 = host.length() > 2 && host.startsWith("[") && host.endsWith("]");
-    int bracket = ipv6 ? 1 : 0;
-    boolean valid = !host.isEmpty();
-    for (int at = bracket; valid && at < host.length() - bracket; at++) {
-      char c = host.charAt(at);
-      boolean punctuation = c == '.' || (ipv6 ? c == ':' : (c == '-' || c == '_'));
-      valid = (c >= 'a' && c <= 'z') || Syntax.isDigit(c) || punctuation;
+  private static int parsePort(String text, int start, int end) throws MalformedException {
+    int port = 0;
+    int at = start;
+    for (; at < end && Syntax.isDigit(text.charAt(at)); at++) {
+      port = Math.min(MAX_PORT + 1, 10 * port + text.charAt(at) - '0');
     }
-    if (!valid) {
-      throw new MalformedException("Malformed host in URI");
+    if (at == start || at < end) {
+      throw new MalformedException("Port is not a number");
     }
-    return host;
-  }
-
-  private static int parsePort(String text) throws MalformedException {
-    String digits = Syntax.number(text, "Port");
-    int port = digits.length() > 5 ? 0 : Integer.parseInt(digits);
-    if (port < 1 || port > 65535) {
+    if (port < 1 || port > MAX_PORT) {
       throw new MalformedException("Port out of range");
     }
     return port;
@@ -118,9 +130,7 @@ public record SipUri(String scheme, String user, String host, int port, String p
   }
 
   private static String unescape(String text) throws MalformedException {
-    if (text.indexOf('%') < 0) {
-      return text;
-    }
+
     byte[] escaped = text.getBytes(UTF_8);
     var plain = new ByteArrayOutputStream(escaped.length);
     int at = 0;
@@ -142,9 +152,16 @@ public record SipUri(String scheme, String user, String host, int port, String p
 
   /** Writes any text as the user part of a SIP URI. */
   public static String escapeUser(String user) {
+    int plain = 0;
+    while (plain < user.length() && Syntax.isPlainUserChar(user.charAt(plain))) {
+      plain++;
+    }
+    if (plain == user.length()) {
+      return user;
+    }
     var escaped = new StringBuilder(user.length());
     for (byte b : user.getBytes(UTF_8)) {
-      if ((b > 0 && Character.isLetterOrDigit(b)) || "-_.!~*'()&=+$".indexOf(b) >= 0) {
+      if (Syntax.isPlainUserChar((char) b)) {
         escaped.append((char) b);
       } else {
         escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(b));

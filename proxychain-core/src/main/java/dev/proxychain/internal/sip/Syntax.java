@@ -13,6 +13,9 @@ public final class Syntax {
   private static final boolean[] IN_TOKEN =
       table(c -> Character.isLetterOrDigit(c) || "-.!%*_+`'~".indexOf(c) >= 0);
   private static final boolean[] IN_URI = table(c -> c > ' ' && "<>\"\u007f".indexOf(c) < 0);
+  private static final boolean[] PLAIN_IN_USER =
+      table(c -> Character.isLetterOrDigit(c) || "-_.!~*'()&=+$".indexOf(c) >= 0);
+  private static final boolean[] IN_HOST = table(c -> Character.isLetterOrDigit(c) || c == '.');
   private static final boolean[] PLAIN_IN_QUOTES =
       table(c -> !Character.isISOControl(c) && c != '"' && c != '\\');
 
@@ -51,6 +54,16 @@ public final class Syntax {
   /** Returns false for what would end a URI or a header: space, controls, quotes and brackets. */
   static boolean isUriChar(char c) {
     return c >= ASCII || IN_URI[c];
+  }
+
+  /** Returns whether this needs no escape in the user part of a URI. */
+  static boolean isPlainUserChar(char c) {
+    return c < ASCII && PLAIN_IN_USER[c];
+  }
+
+  /** Returns whether this may stand in a host, or between the brackets of an IPv6 address. */
+  public static boolean isHostChar(char c, boolean ipv6) {
+    return (c < ASCII && IN_HOST[c]) || (ipv6 ? c == ':' : (c == '-' || c == '_'));
   }
 
   /** Returns whether this is printable ASCII that stands for itself inside quotes. */

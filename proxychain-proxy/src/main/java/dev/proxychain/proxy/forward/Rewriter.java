@@ -9,6 +9,7 @@ import static dev.proxychain.proxy.message.HeaderName.P_ASSERTED_IDENTITY;
 import static dev.proxychain.proxy.message.HeaderName.RECORD_ROUTE;
 import static dev.proxychain.proxy.message.HeaderName.ROUTE;
 import static dev.proxychain.proxy.message.HeaderName.SUPPORTED;
+import static dev.proxychain.proxy.message.HeaderName.VIA;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
@@ -111,7 +112,7 @@ public final class Rewriter {
     if (target.flow().isLoopback()) {
       via += tokens.branches().spiralParameter(request, branch, admission.level().name());
     }
-    request.prepend("Via", via);
+    request.prependOwn(VIA, via);
     return branch;
   }
 
@@ -135,7 +136,7 @@ public final class Rewriter {
   private void addPath(SipRequest request, Admission admission, Target target)
       throws MalformedException {
     String token = tokens.paths().issue(admission.sender().reply(), accountOf(admission));
-    request.prepend("Path", target.flow().listener().route(token, isSips(target)));
+    request.prependOwn(PATH, target.flow().listener().route(token, isSips(target)));
     if (request.headers(SUPPORTED).stream().noneMatch(tags -> tags.contains("path"))) {
       // The phone takes no part in Path, but a registrar may refuse it without this tag.
       request.prepend("Supported", "path");
@@ -156,9 +157,9 @@ public final class Rewriter {
     Listener outward = target.flow().listener();
     if (!inward.equals(outward)) {
       // Each side must find a route that it can reach (RFC 5658).
-      request.prepend("Record-Route", inward.route(token, isSips(target)));
+      request.prependOwn(RECORD_ROUTE, inward.route(token, isSips(target)));
     }
-    request.prepend("Record-Route", outward.route(token, isSips(target)));
+    request.prependOwn(RECORD_ROUTE, outward.route(token, isSips(target)));
   }
 
   private DialogTokens.Hops newDialog(SipRequest request, Admission admission, Target target)

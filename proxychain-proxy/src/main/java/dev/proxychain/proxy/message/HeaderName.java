@@ -76,9 +76,11 @@ public enum HeaderName {
     if (length == 1) {
       return BY_COMPACT_FORM[bytes[start]];
     }
-    if (length <= LONGEST) {
+    if (length > 0 && length <= LONGEST) {
       for (HeaderName name : BY_LENGTH[length]) {
-        if (Ascii.equalsIgnoreCase(bytes, start, end, name.spelling)) {
+        // Setting this bit makes a letter lower case.
+        if ((bytes[start] | 0x20) == (name.spelling[0] | 0x20)
+            && Ascii.equalsIgnoreCase(bytes, start, end, name.spelling)) {
           return name;
         }
       }

@@ -26,6 +26,7 @@ final class HeaderTable {
   private int used;
   private int[] rows;
   private int size;
+  private boolean folded;
   // Sets of HeaderName bits.
   private int present;
   private int repeated;
@@ -45,6 +46,7 @@ final class HeaderTable {
   HeaderTable copy() {
     var copy = new HeaderTable(bytes, used, rows.clone());
     copy.size = size;
+    copy.folded = folded;
     copy.present = present;
     copy.repeated = repeated;
     used = bytes.length;
@@ -115,12 +117,17 @@ final class HeaderTable {
   /** Returns the value, unfolded and trimmed. */
   String value(int index) {
     String value = Ascii.text(bytes, valueStart(index), valueEnd(index));
-    return value.indexOf('\n') < 0 ? value : FOLD.matcher(value).replaceAll(" ");
+    return folded ? FOLD.matcher(value).replaceAll(" ") : value;
   }
 
   /** Returns the value as a number, or -1 if it is none. */
   long number(int index) {
     return Ascii.number(bytes, valueStart(index), valueEnd(index));
+  }
+
+  /** Hears that some header goes on over several lines. */
+  void noteFold() {
+    folded = true;
   }
 
   /** Lists a line that is in the array already. */
@@ -143,9 +150,13 @@ final class HeaderTable {
 
   /** Writes a header of our own, whose value has no line break. */
   void insert(int index, String name, String value) {
+    insert(index, HeaderName.of(name), name, value);
+  }
+
+  void insert(int index, HeaderName name, String spelling, String value) {
     // What was not UTF-8 in an edited header stays one byte long.
-    int start = appendLine(name + ": " + value.replace('\uFFFD', '?'));
-    add(index, HeaderName.of(name), start, start + name.length() + 2, used - LINE_END);
+    int start = appendLine(spelling + ": " + value.replace('\uFFFD', '?'));
+    add(index, name, start, start + spelling.length() + 2, used - LINE_END);
   }
 
   /** Writes a line and its line end after all other bytes, and returns where it starts. */

@@ -143,6 +143,7 @@ final class MessageParser {
 
   private int readContinuation(int previousEnd) {
     int start = position;
+    headers.noteFold();
     sawControl |= bytes[previousEnd] == '\n';
     int end = readLine();
     if (skipBlanks(start, end) == end) {

@@ -32,6 +32,8 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
   private String uri;
   private @Nullable NameAddress from;
   private @Nullable NameAddress to;
+  private @Nullable String fromTag;
+  private @Nullable String toTag;
   private @Nullable List<String> routes;
 
   SipRequest(MessageParser parsed, Via via, String method, String uri) {
@@ -46,6 +48,8 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
     this.uri = original.uri;
     this.from = original.from;
     this.to = original.to;
+    this.fromTag = original.fromTag;
+    this.toTag = original.toTag;
   }
 
   /** Returns a copy that can be edited apart from this one, also on another thread. */
@@ -115,10 +119,29 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
     }
   }
 
+  /** Returns the tag of From, which is empty if there is none. */
+  public String fromTag() throws MalformedException {
+    String known = fromTag;
+    if (known == null) {
+      known = from().tag();
+      fromTag = known;
+    }
+    return known;
+  }
+
+  public String toTag() throws MalformedException {
+    String known = toTag;
+    if (known == null) {
+      known = to().tag();
+      toTag = known;
+    }
+    return known;
+  }
+
   /** Returns whether To has a tag. A malformed To has none. */
   public boolean hasToTag() {
     try {
-      return !to().tag().isEmpty();
+      return !toTag().isEmpty();
     } catch (MalformedException e) {
       return false;
     }
@@ -179,6 +202,15 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
     insert(Math.max(0, headers.indexOf(name, 0)), name, value);
   }
 
+  /**
+   * As {@link #prepend(String, String)}, for a value that the proxy has made, and that has no line
+   * break.
+   */
+  public void prependOwn(HeaderName name, String value) {
+    headers.insert(Math.max(0, headers.indexOf(name, 0)), name, name.text(), value);
+    edited(name);
+  }
+
   /** Adds headers in this order, ahead of the others of their name. */
   public void prependAll(String name, List<String> values) throws MalformedException {
     int index = Math.max(0, headers.indexOf(name, 0));
@@ -200,8 +232,9 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
     if (value.indexOf('\r') >= 0 || value.indexOf('\n') >= 0) {
       throw new MalformedException("Line break in " + name);
     }
-    headers.insert(index, name, value);
-    edited(HeaderName.of(name));
+    HeaderName known = HeaderName.of(name);
+    headers.insert(index, known, name, value);
+    edited(known);
   }
 
   public void remove(String name) {
@@ -224,8 +257,10 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
   void edited(HeaderName name) {
     if (name == FROM) {
       from = null;
+      fromTag = null;
     } else if (name == TO) {
       to = null;
+      toTag = null;
     }
   }
 

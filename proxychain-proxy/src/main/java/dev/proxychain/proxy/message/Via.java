@@ -66,7 +66,7 @@ public final class Via {
     boolean ipv6 = from < headerEnd && bytes[from] == '[';
     int first = ipv6 ? from + 1 : from;
     int at = first;
-    while (at < headerEnd && isHostChar(bytes[at], ipv6)) {
+    while (at < headerEnd && Syntax.isHostChar((char) bytes[at], ipv6)) {
       at++;
     }
     if (at == first || (ipv6 && (at == headerEnd || bytes[at++] != ']'))) {
@@ -86,14 +86,6 @@ public final class Via {
     }
     port = (int) number;
     return skipSpace(at);
-  }
-
-  private static boolean isHostChar(byte b, boolean ipv6) {
-    char c = Syntax.lowerCase((char) b);
-    return Syntax.isDigit(c)
-        || c == '.'
-        || (c >= 'a' && c <= 'z')
-        || (ipv6 ? c == ':' : (c == '-' || c == '_'));
   }
 
   private int readParameter(int from) throws MalformedException {

@@ -32,14 +32,14 @@ record RequestContext(
       throw new MalformedException("Missing Call-ID header");
     }
     // Tokens are made from it, so a malformed one must be refused before anything is spent.
-    request.from().tag();
+    request.fromTag();
     return new RequestContext(
         request,
         sender,
         !sender.source().isLoopback() && config.peers().isTrusted(sender),
         SipUri.parse(request.from().uri()),
         SipUri.parse(request.to().uri()),
-        !request.to().tag().isEmpty(),
+        !request.toTag().isEmpty(),
         RouteSet.read(request, config),
         request.count(HeaderName.MAX_BREADTH, Admission.MAX_BREADTH));
   }

@@ -63,11 +63,7 @@ public final class Branches {
     target.flow().writeTo(where);
     content.putLong(
         signer.mark(
-            "fork",
-            where.array(),
-            request.via().branch(),
-            request.from().tag(),
-            target.requestUri()));
+            "fork", where.array(), request.via().branch(), request.fromTag(), target.requestUri()));
     return COOKIE
         + loopMark
         + signer.sign(KIND, content, loopMark, request.callId(), sequenceOf(request));
@@ -113,7 +109,7 @@ public final class Branches {
   private static String[] spiralContext(SipRequest request, String branch)
       throws MalformedException {
     return new String[] {
-      branch, request.method(), request.requestUri(), request.callId(), request.from().tag()
+      branch, request.method(), request.requestUri(), request.callId(), request.fromTag()
     };
   }
 

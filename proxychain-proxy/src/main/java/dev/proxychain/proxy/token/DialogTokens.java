@@ -78,7 +78,7 @@ public final class DialogTokens {
 
   private static String callerTag(SipRequest request, boolean fromCaller)
       throws MalformedException {
-    return Syntax.lowerCase((fromCaller ? request.from() : request.to()).tag());
+    return Syntax.lowerCase(fromCaller ? request.fromTag() : request.toTag());
   }
 
   private static void write(Hop hop, ByteBuffer out) {

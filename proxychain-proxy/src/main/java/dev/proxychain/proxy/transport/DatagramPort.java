@@ -23,9 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One UDP port. Where the system allows it, each event loop has its own socket on the port
- * (SO_REUSEPORT), so that neither reading nor sending is shared. The sockets are used directly: a
- * Netty pipeline would add a buffer, an envelope and a promise to every datagram.
+ * One UDP port. It has a socket for every few workers where the system allows that (SO_REUSEPORT).
+ * The sockets are used directly: a Netty pipeline would add a buffer, an envelope and a promise to
+ * every datagram.
  */
 final class DatagramPort implements MessageSender {
   private static final Logger log = LoggerFactory.getLogger(DatagramPort.class);
@@ -34,6 +34,9 @@ final class DatagramPort implements MessageSender {
   private static final int MAX_DATAGRAM_BYTES = 65_535;
   // More than a worker handles in a turn, so that an overload shows in its backlog.
   private static final int MAX_READS_IN_A_TURN = 256;
+
+  // Reading is a small part of the work, and fewer readers wake up less often.
+  private static final int WORKERS_FOR_A_READER = 4;
 
   private final List<Reader> readers = new ArrayList<>();
   private final Workers workers;
@@ -55,13 +58,13 @@ final class DatagramPort implements MessageSender {
     try (DatagramChannel alone = bind(wanted, false)) {
       address = new InetSocketAddress(wanted.getAddress(), alone.socket().getLocalPort());
       shared =
-          workers.all().size() > 1
+          workers.all().size() > WORKERS_FOR_A_READER
               && alone.supportedOptions().contains(StandardSocketOptions.SO_REUSEPORT);
     }
     this.listener = describe.apply(address);
     List<IoEventLoop> loops = workers.datagramLoops();
-    for (IoEventLoop loop : shared ? loops : loops.subList(0, 1)) {
-      readers.add(new Reader(bind(address, shared), loop));
+    for (int n = 0; n < (shared ? loops.size() : 1); n += WORKERS_FOR_A_READER) {
+      readers.add(new Reader(bind(address, shared), loops.get(n)));
     }
   }
 
@@ -110,20 +113,13 @@ final class DatagramPort implements MessageSender {
   @Override
   public void send(Flow flow, byte[] message, Runnable failed) {
     try {
-      nearestSocket().send(ByteBuffer.wrap(message), flow.remote());
+      readers
+          .get(Math.floorMod(Thread.currentThread().getId(), readers.size()))
+          .socket
+          .send(ByteBuffer.wrap(message), flow.remote());
     } catch (IOException | UnsupportedAddressTypeException e) {
       failed.run();
     }
-  }
-
-  /** Prefers the calling thread's own socket, whose lock nobody else wants. */
-  private DatagramChannel nearestSocket() {
-    for (int n = readers.size() - 1; n > 0; n--) {
-      if (readers.get(n).loop.inEventLoop()) {
-        return readers.get(n).socket;
-      }
-    }
-    return readers.get(0).socket;
   }
 
   private final class Reader extends NioSelectableChannelIoHandle<DatagramChannel> {
