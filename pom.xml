@@ -355,6 +355,8 @@
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-path,-classfile,-try</arg>
             <arg>-XDcompilePolicy=simple</arg>
+            <!-- A class generated for each concatenation would slow the start and the JIT. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>
           <annotationProcessorPaths>

@@ -3,7 +3,6 @@ package dev.proxychain.proxy;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.proxychain.Authenticator;
-import dev.proxychain.CredentialSource;
 import dev.proxychain.internal.log.Causes;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
@@ -15,6 +14,7 @@ import dev.proxychain.proxy.transport.Listeners;
 import dev.proxychain.proxy.transport.MessageSender;
 import dev.proxychain.proxy.transport.Transports;
 import dev.proxychain.proxy.transport.Workers;
+import dev.proxychain.runtime.file.FileErrors;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
@@ -29,33 +29,46 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import javax.management.JMException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Has the JIT compile the paths of calls and registrations before real ones come, since a cold JVM
- * is some twenty times too slow for a busy network. Imaginary phones use engines of their own,
- * which have no socket and share no table, key or metric with any other.
+ * is too slow for a busy network. Imaginary phones use engines of their own, which have no socket
+ * and share no table, key or metric with any other.
  */
 public final class WarmUp implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(WarmUp.class);
 
   private static final int USERS = 512;
   private static final int CALLS_IN_A_ROUND = 64;
+  // The compiler needs the CPU more than the phones do.
+  private static final long REST_MILLIS = 10;
   // Transactions end within a second, so that their timers run too.
   private static final Timers QUICK = new Timers(Duration.ofMinutes(1), Duration.ofMinutes(1), 8);
 
   private final boolean stateless;
   private final MeterRegistry metrics;
-  private final CredentialSource accounts = new WarmUpAccounts();
+  private final Authenticator authenticator;
   private final List<Workers> threads = new ArrayList<>();
 
   private WarmUp(boolean stateless, MeterRegistry metrics) {
     this.stateless = stateless;
     this.metrics = metrics;
+    this.authenticator =
+        Authenticator.builder()
+            .credentials(new WarmUpAccounts())
+            .onlyMethods(List.of("INVITE", "BYE"))
+            .domains(List.of(WarmUpPhones.PROXY.host()))
+            .listener(new AuthenticationLog(metrics))
+            .build();
   }
 
-  /** Warms up in the background, for a proxy with these settings. A failure is only logged. */
+  /**
+   * Warms up in the background, for a proxy with these settings, until the JIT is idle or the time
+   * is up. A failure is only logged. It tunes the whole JVM, and so is for the proxy's own process.
+   */
   public static CompletableFuture<?> start(ProxyBuilder settings, Duration time) {
     if (time.isZero()) {
       return completedFuture(0L);
@@ -70,6 +83,11 @@ public final class WarmUp implements AutoCloseable {
     boolean stateless = !settings.stateful;
     return CompletableFuture.runAsync(
         () -> {
+          try {
+            log.debug("{}", Jit.addDirectives());
+          } catch (IOException | JMException | RuntimeException e) {
+            log.info("The JIT takes longer without our directives: {}", FileErrors.describe(e));
+          }
           try {
             log.debug("Warmed up with {} calls", run(stateless, scratch, time));
           } catch (IOException | InterruptedException | RuntimeException e) {
@@ -93,30 +111,30 @@ public final class WarmUp implements AutoCloseable {
     // Three classes send, so that the JIT counts on none, and keeps its code when a socket does.
     List<WarmUpPhones> sites =
         List.of(
-            start(true, List.of("INVITE"), phones -> (flow, bytes, failed) -> phones.take(bytes)),
-            start(
-                true,
-                List.of("INVITE", "BYE"),
-                phones -> (flow, bytes, failed) -> phones.take(bytes)),
-            start(
-                false,
-                List.of("INVITE", "BYE"),
-                phones -> (flow, bytes, failed) -> phones.take(bytes)));
-
+            start(true, phones -> (flow, bytes, failed) -> phones.take(bytes)),
+            start(true, phones -> (flow, bytes, failed) -> phones.take(bytes)),
+            start(false, phones -> (flow, bytes, failed) -> phones.take(bytes)));
+    var jit = new Jit();
+    long heap = 0;
     do {
+      // Such a burst of garbage makes the JVM grow its heap, which it would then fill and keep.
+      if (Runtime.getRuntime().totalMemory() > heap) {
+        System.gc();
+        heap = Runtime.getRuntime().totalMemory();
+      }
       for (WarmUpPhones phones : sites) {
         phones.call(CALLS_IN_A_ROUND);
       }
-    } while (System.nanoTime() - end < 0);
+      Thread.sleep(REST_MILLIS);
+    } while (System.nanoTime() - end < 0 && !jit.isIdle());
     return sites.stream().mapToLong(WarmUpPhones::completedCalls).sum();
   }
 
-  private WarmUpPhones start(
-      boolean isEdge, List<String> challenged, Function<WarmUpPhones, MessageSender> network)
+  private WarmUpPhones start(boolean isEdge, Function<WarmUpPhones, MessageSender> network)
       throws IOException {
     ProxyBuilder settings =
         new ProxyBuilder()
-            .authentication(Authenticator.builder().credentials(accounts).onlyMethods(challenged))
+            .authenticator(authenticator)
             .stateless(stateless)
             .timers(QUICK)
             .metrics(metrics);

@@ -37,8 +37,8 @@ public final class RunCommand extends ServiceCommand {
   @Option(
       names = "--warm-up",
       paramLabel = "SECONDS",
-      description = "How long to warm the JIT up before ready. Default: ${DEFAULT-VALUE}.")
-  private int warmUpSeconds = 5;
+      description = "How long the JIT may warm up before ready. Default: ${DEFAULT-VALUE}.")
+  private int warmUpSeconds = 7;
 
   @Override
   protected String start(Foreground foreground) throws IOException, InterruptedException {
