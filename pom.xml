@@ -46,6 +46,8 @@
     <!-- Failsafe does not heed -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- A module names the classes that -Pmutation mutates. -->
+    <mutated>none</mutated>
     <!-- The last version that runs on JDK 17. -->
     <formatter.version>1.28.0</formatter.version>
     <third.party>${project.build.outputDirectory}/META-INF/third-party</third.party>
@@ -563,6 +565,7 @@
             </dependencies>
             <configuration>
               <targetClasses>${mutated}</targetClasses>
+              <failWhenNoMutations>false</failWhenNoMutations>
               <targetTests>dev.proxychain.*Test</targetTests>
               <excludedTestClasses>*FuzzTest</excludedTestClasses>
               <!-- PIT counts a nearly full heap as a kill, and some tests fill the usual small one. -->

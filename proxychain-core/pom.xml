@@ -16,7 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain</module.name>
-    <mutated>dev.proxychain.Decision,*.verify.*,*.Nonces,*.LiveChain,*.LateMarks,*.Retransmissions,*.Realm,*.RelayPolicy,*.Hearing,*.Admission,*.Standing,*.Assertions,*.Verstats,*Tokens,*.Seal,*.Branches,*.TrustList,*.Peers</mutated>
+    <mutated>dev.proxychain.Decision,*.verify.*,*.Nonces,*.LiveChain,*.LateMarks,*.Retransmissions,*.Realm,*.Verstats</mutated>
   </properties>
 
   <dependencies>

@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain.proxy</module.name>
+    <mutated>*.proxy.routing.*,*.proxy.token.*,*.Assertions,*.TrustList,*.Peers</mutated>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 

@@ -26,20 +26,21 @@ final class Jit {
   /**
    * Has HotSpot compile each step of a message's path once. Left alone, it inlines the steps into
    * each other again and again, which takes it three times as long and gives no faster code.
-   *
-   * @return what the JVM answers
    */
-  static String addDirectives() throws IOException, JMException {
+  static void addDirectives() throws IOException, JMException {
     Path file = Files.createTempFile("proxychain", DIRECTIVES);
     try (InputStream directives = requireNonNull(Jit.class.getResourceAsStream(DIRECTIVES))) {
       Files.write(file, directives.readAllBytes());
-      return (String)
+      Object answer =
           ManagementFactory.getPlatformMBeanServer()
               .invoke(
                   new ObjectName("com.sun.management:type=DiagnosticCommand"),
                   "compilerDirectivesAdd",
                   new Object[] {new String[] {file.toString()}},
                   new String[] {String[].class.getName()});
+      if (!answer.toString().contains("directives added")) {
+        throw new JMException("The JVM refused them");
+      }
     } finally {
       Files.delete(file);
     }

@@ -84,7 +84,7 @@ public final class WarmUp implements AutoCloseable {
     return CompletableFuture.runAsync(
         () -> {
           try {
-            log.debug("{}", Jit.addDirectives());
+            Jit.addDirectives();
           } catch (IOException | JMException | RuntimeException e) {
             log.info("The JIT takes longer without our directives: {}", FileErrors.describe(e));
           }

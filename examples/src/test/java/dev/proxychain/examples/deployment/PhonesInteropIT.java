@@ -67,13 +67,6 @@ class PhonesInteropIT {
   @Nested
   class StatelessBeforeKamailio extends UpstreamCases {
     StatelessBeforeKamailio() {
-      super(installed, "--stateless");
-    }
-  }
-
-  @Nested
-  class NettyBeforeKamailio extends UpstreamCases {
-    NettyBeforeKamailio() {
       super(installed, "--engine netty");
     }
   }

@@ -62,6 +62,9 @@ final class Site {
         List.of(name, "--bundle", "" + programs.file("edge.bundle"), "--server", serverAddress);
     List<String> command = Programs.java(PROXY_JAR, jvmOptions);
     command.addAll(run);
+    if (name.equals("run")) {
+      command.add("--warm-up=0");
+    }
     Program proxy = group.start(command, words(options));
     proxy.await("^ready .*\\n");
     return proxy;

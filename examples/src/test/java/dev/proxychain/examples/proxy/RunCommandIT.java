@@ -44,6 +44,7 @@ class RunCommandIT {
     settings.setProperty("server", "127.0.0.1:" + server.start().getPort());
     settings.setProperty("listen", "udp://127.0.0.1:" + address.getPort());
     settings.setProperty("metrics", "127.0.0.1:0");
+    settings.setProperty("warm-up", "0");
     try (OutputStream file = Files.newOutputStream(folder.resolve("proxy.properties"))) {
       settings.store(file, null);
     }
@@ -102,6 +103,19 @@ class RunCommandIT {
     alice.call(bob.peer);
     assertThat(get("/metrics")).contains("proxychain_credentials_backup_in_use 1.0");
     second.terminate().exits(0);
+  }
+
+  @Test
+  void warmUpLeavesNoTrace() throws Exception {
+    Program proxy = run("--warm-up", "2");
+
+    assertThat(get("/metrics").lines())
+        .filteredOn(line -> line.startsWith("proxychain_proxy_"))
+        .isNotEmpty()
+        .allMatch(line -> line.endsWith(" 0.0"));
+    assertThat(server.queries()).isZero();
+    assertThat(proxy.out()).hasLineCount(1);
+    assertThat(proxy.err()).doesNotContain("WarmUp");
   }
 
   @Test

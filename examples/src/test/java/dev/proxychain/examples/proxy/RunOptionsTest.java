@@ -25,6 +25,7 @@ class RunOptionsTest {
         "--route example.net|2|DOMAIN=URL",
         "--tls-cert cert.pem|2|--tls-key",
         "--max-message 10|2|1500",
+        "--auth none --warm-up -1|2|from 0 to 600",
         "--bundle missing --server 127.0.0.1:1 --fetch never|2|every-request",
         "--bundle missing --server 127.0.0.1:1|1|does not exist",
         "--auth none --listen tls://127.0.0.1:0|2|--tls-cert",
