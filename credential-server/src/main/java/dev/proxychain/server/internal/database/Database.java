@@ -3,14 +3,12 @@ package dev.proxychain.server.internal.database;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.proxychain.runtime.Failure;
-import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
@@ -25,21 +23,17 @@ public final class Database implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Database.class);
   private static final int MAX_CONNECTIONS = 12;
   private static final int CONNECT_MILLIS = 3_000;
-  private static final int SERVER_STATEMENT_MILLIS = 10_000;
 
   private interface Work<T> {
     T on(Connection connection) throws SQLException;
   }
 
-  private final Dialect dialect;
-  private final Role role;
+  private final DatabaseAddress address;
   private final HikariDataSource pool;
   private final @Nullable EmbeddedH2 embedded;
 
-  private Database(
-      Dialect dialect, Role role, HikariDataSource pool, @Nullable EmbeddedH2 embedded) {
-    this.dialect = dialect;
-    this.role = role;
+  private Database(DatabaseAddress address, HikariDataSource pool, @Nullable EmbeddedH2 embedded) {
+    this.address = address;
     this.pool = pool;
     this.embedded = embedded;
   }
@@ -47,25 +41,24 @@ public final class Database implements AutoCloseable {
   /** Connects; {@code h2Folder} is used only if the address is that of H2. */
   public static Database open(DatabaseAddress address, Path h2Folder, Role role)
       throws IOException {
-    Dialect dialect = address.isEmbedded() ? Dialect.H2 : Dialect.of(address.url());
-    EmbeddedH2 embedded = address.isEmbedded() ? EmbeddedH2.open(h2Folder, role) : null;
     var config = new HikariConfig();
-    config.setPoolName("database");
-    config.setJdbcUrl(embedded != null ? embedded.url() : address.url());
-    if (!address.user().isEmpty()) {
+    EmbeddedH2 embedded = null;
+    if (address.isEmbedded()) {
+      embedded = EmbeddedH2.open(h2Folder, address, role);
+      config.setJdbcUrl(embedded.url());
       config.setUsername(address.user());
-    }
-    if (!address.password().isEmpty()) {
       config.setPassword(address.password());
+    } else {
+      config.setDataSource(new Hosts(address, role));
     }
-    dialect.driverDefaults().forEach(config::addDataSourceProperty);
+    config.setPoolName("database");
     config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
     config.setMaximumPoolSize(MAX_CONNECTIONS);
     config.setMinimumIdle(role == Role.SERVER ? 2 : 1);
     config.setConnectionTimeout(CONNECT_MILLIS);
     config.setValidationTimeout(CONNECT_MILLIS / 3);
     try {
-      return new Database(dialect, role, new HikariDataSource(config), embedded);
+      return new Database(address, new HikariDataSource(config), embedded);
     } catch (RuntimeException e) {
       if (embedded != null) {
         embedded.close();
@@ -74,11 +67,28 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Goes on with what H2's file has, although it may lack changes that were acknowledged. */
+  public static void accept(DatabaseAddress address, Path h2Folder) throws IOException {
+    if (!address.isEmbedded()) {
+      throw new Failure("Only H2 has a journal. This home's database needs no 'database accept'.");
+    }
+    EmbeddedH2.accept(h2Folder, address);
+  }
+
   /** Runs the migrations that this database has not had. It may hold other programs' tables. */
   public void migrate() {
+    if (embedded != null) {
+      embedded.changeSchema(() -> migrate(pool, Dialect.H2));
+    } else {
+      // Not through the pool, since a server's statements time out.
+      migrate(new Hosts(address, Role.COMMAND), Dialect.of(address.url()));
+    }
+  }
+
+  private static void migrate(DataSource source, Dialect dialect) {
     try {
       Flyway.configure(Database.class.getClassLoader())
-          .dataSource(pool)
+          .dataSource(source)
           .locations("classpath:dev/proxychain/server/schema")
           .failOnMissingLocations(true)
           .table("pc_schema_history")
@@ -92,126 +102,102 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Runs statements that each see what was committed before them. */
+  /** Runs statements that each see what was committed before them. They must change nothing. */
   public <T> T read(Function<Sql, T> work) {
     return connected(connection -> work.apply(new Sql(connection)));
   }
 
-  /** Runs one transaction, which is on disk when this returns and undone if the work throws. */
+  /**
+   * Runs one transaction, which is on disk when this returns and undone if the work throws or one
+   * of its statements fails. It may change any rows, but not the schema.
+   */
   public <T> T write(Function<Sql, T> work) {
-    if (dialect == Dialect.H2) {
-      clearEarlierFailure();
-    }
     return connected(
         connection -> {
           var sql = new Sql(connection);
           connection.setAutoCommit(false);
-          T result;
           try {
-            result = work.apply(sql);
-            connection.commit();
+            if (embedded != null) {
+              sql.update(JournalHooks.BEGIN);
+            }
+            T result = work.apply(sql);
+            sql.requireNoFailure();
+            if (embedded != null) {
+              sql.update(JournalHooks.COMMIT);
+            } else {
+              connection.commit();
+            }
+            return result;
           } catch (Throwable failure) {
             rollBack(connection);
             throw failure;
           }
-          if (dialect == Dialect.H2) {
-            // H2 writes a commit up to a second later, and never syncs it by itself.
-            sql.update("CHECKPOINT SYNC");
-          }
-          return result;
         });
   }
 
-  /** H2 keeps a failure of its background writer for the next write, which would be lost to it. */
-  private void clearEarlierFailure() {
+  private <T> T connected(Work<T> work) {
+    if (embedded != null) {
+      embedded.reopenIfClosed(pool.getHikariPoolMXBean()::softEvictConnections);
+    }
+    Connection connection = connect();
     try {
-      read(
-          sql -> {
-            sql.update("CHECKPOINT SYNC");
-            return sql;
-          });
+      return work.on(connection);
+    } catch (SQLException e) {
+      throw noted(new DatabaseFailure(e));
     } catch (DatabaseFailure e) {
-      if (!e.leavesH2Unusable()) {
-        throw e;
-      }
+      throw noted(e);
+    } finally {
+      release(connection);
     }
   }
 
-  private <T> T connected(Work<T> work) {
-    try (Connection connection = connect()) {
-      try {
-        return work.on(connection);
-      } catch (SQLException e) {
-        throw recovering(connection, new DatabaseFailure(e));
-      } catch (DatabaseFailure e) {
-        throw recovering(connection, e);
-      }
+  private Connection connect() {
+    try {
+      return pool.getConnection();
     } catch (SQLException e) {
       throw new DatabaseFailure(e);
     }
   }
 
-  /**
-   * After a failed write to its file, as on a full disk, H2 is of no use until it has been closed
-   * and a new connection has opened it. The pool cannot tell, and would keep the old ones for ever.
-   */
-  private DatabaseFailure recovering(Connection connection, DatabaseFailure failure) {
-    if (dialect == Dialect.H2 && failure.leavesH2Unusable()) {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute("SHUTDOWN IMMEDIATELY");
-      } catch (SQLException e) {
-        log.debug("H2 has closed itself", e);
-      }
-      pool.getHikariPoolMXBean().softEvictConnections();
+  private DatabaseFailure noted(DatabaseFailure failure) {
+    if (embedded != null && failure.isDamagedFile()) {
+      embedded.distrust();
     }
     return failure;
   }
 
-  /** Writes a zip of H2's file as it is at one moment, while others go on using it. */
+  // What has committed must not be reported as failed.
+  private static void release(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      log.debug("A connection ended after its work", e);
+    }
+  }
+
+  private void rollBack(Connection connection) {
+    try {
+      if (embedded != null) {
+        new Sql(connection).update(JournalHooks.ROLLBACK);
+      } else {
+        connection.rollback();
+      }
+    } catch (SQLException | DatabaseFailure e) {
+      log.debug("The transaction ends with its connection", e);
+      pool.evictConnection(connection);
+    }
+  }
+
+  /** Writes a zip of an H2 file with the rows of one moment, while others go on changing them. */
   public void copyTo(Path file) throws IOException {
     if (embedded == null) {
       throw new Failure("Only H2 is backed up this way. Use pg_dump or mariadb-dump.");
     }
-    // H2 would create the zip readable by everyone, so it does that inside its private folder.
-    Path zip = embedded.newTemporaryFile();
-    try {
-      write(
-          sql -> {
-            sql.update("BACKUP TO ?", zip.toString());
-            return zip;
-          });
-      OwnerOnly.copy(zip, file);
-    } finally {
-      Files.deleteIfExists(zip);
-    }
-  }
-
-  private static void rollBack(Connection connection) {
-    try {
-      connection.rollback();
-    } catch (SQLException e) {
-      log.debug("The transaction ended with its connection", e);
-    }
-  }
-
-  private Connection connect() throws SQLException {
-    Connection connection = pool.getConnection();
-    try {
-      if (role == Role.SERVER) {
-        connection.setNetworkTimeout(Runnable::run, SERVER_STATEMENT_MILLIS);
-      }
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+    embedded.copyTo(file);
   }
 
   @Override
   public void close() {
-    if (embedded != null) {
-      embedded.stopSharing();
-    }
     pool.close();
     if (embedded != null) {
       embedded.close();

@@ -55,13 +55,16 @@ enum Dialect {
               "targetServerType", "primary",
               "hostRecheckSeconds", "1",
               "connectTimeout", "3",
+              // It covers the log-in, which connectTimeout does not. Hosts replaces it afterwards.
+              "socketTimeout", "3",
               "loginTimeout", "10",
               // Without it a dead peer can leave the pool empty for good (HikariCP's README).
               "tcpKeepAlive", "true",
               "reWriteBatchedInserts", "true",
               // The details of an error quote the row.
               "logServerErrorDetail", "false");
-      case MARIADB -> Map.of("connectTimeout", "3000");
+      // Here connectTimeout covers the log-in. With a failover mode, 120 tries are the default.
+      case MARIADB -> Map.of("connectTimeout", "3000", "retriesAllDown", "4");
     };
   }
 }

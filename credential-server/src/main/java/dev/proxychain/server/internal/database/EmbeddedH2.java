@@ -4,16 +4,18 @@ import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.file.FileErrors;
 import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.h2.api.ErrorCode;
 import org.h2.engine.SysProperties;
 import org.h2.tools.Server;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +34,16 @@ final class EmbeddedH2 implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedH2.class);
   private static final String LOOPBACK = "127.0.0.1";
   private static final String BIND_PROPERTY = "h2.bindAddress";
-  private static final String SESSION_SETTINGS = ";LOCK_TIMEOUT=30000";
-  private static final String OWNER_SETTINGS =
-      ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;CACHE_SIZE=65536";
+
+  // Only Recovery may open the file. H2 reads FILE_LOCK just before it does, and has no such
+  // method.
+  private static final String SESSION_SETTINGS =
+      ";LOCK_TIMEOUT=30000;FILE_LOCK=OWNER_ONLY;INIT=" + JournalHooks.ADMIT;
+
   private static final int RETRY_MILLIS = 50;
   private static final int QUIET_RETRIES = 60;
+  private static final Duration MAX_UNREACHABLE = Duration.ofSeconds(15);
+  private static final Duration REOPEN_PAUSE = Duration.ofSeconds(2);
 
   // Closing any channel to a file drops this process's lock on it, so each is opened only once.
   private static final Set<Path> lockedHere = ConcurrentHashMap.newKeySet();
@@ -48,41 +55,78 @@ final class EmbeddedH2 implements AutoCloseable {
     }
   }
 
-  private final Path folder;
+  private final H2Folder folder;
+  private final DatabaseAddress login;
   private final String url;
   private final @Nullable FileChannel lock;
   private @Nullable Server shared;
 
-  private EmbeddedH2(Path folder, String url, @Nullable FileChannel lock) {
+  // Null in a process that does not own the database.
+  private volatile @Nullable JournaledH2 owned;
+  private @Nullable DatabaseFailure reopenFailure;
+  private long reopenAtNanos;
+
+  private EmbeddedH2(
+      H2Folder folder, DatabaseAddress login, String name, @Nullable FileChannel lock) {
     this.folder = folder;
-    this.url = url;
+    this.login = login;
+    this.url = "jdbc:h2:" + name + SESSION_SETTINGS;
     this.lock = lock;
   }
 
-  static EmbeddedH2 open(Path path, Role role) throws IOException {
+  static EmbeddedH2 open(Path path, DatabaseAddress login, Role role) throws IOException {
+    H2Folder folder = folderAt(path);
+    long giveUpNanos = System.nanoTime() + MAX_UNREACHABLE.toNanos();
+    for (int tries = 0; ; tries++) {
+      FileChannel lock = tryLock(folder.path());
+      if (lock != null) {
+        return own(folder, login, lock, role);
+      }
+      Optional<String> address = sharedAddress(folder);
+      if (address.isEmpty()) {
+        giveUpNanos = System.nanoTime() + MAX_UNREACHABLE.toNanos();
+      } else {
+        var guest = new EmbeddedH2(folder, login, address.get(), null);
+        if (guest.reachesServer(role, System.nanoTime() - giveUpNanos > 0)) {
+          return guest;
+        }
+      }
+      if (tries == QUIET_RETRIES) {
+        log.warn("Waiting for another command to finish with the database in {}", folder.path());
+      }
+      pause();
+    }
+  }
+
+  private static H2Folder folderAt(Path path) throws IOException {
     Path folder = path.toRealPath();
     if (folder.toString().contains(";")) {
       throw new Failure("H2 cannot use a path with a semicolon. Choose another home folder.");
     }
-    for (int tries = 0; ; tries++) {
-      FileChannel lock = tryLock(folder);
-      if (lock != null) {
-        return own(folder, lock, role);
+    return new H2Folder(folder);
+  }
+
+  /** The address may be that of a killed server, which the new owner is about to delete. */
+  private boolean reachesServer(Role role, boolean lastTry) {
+    try {
+      DriverManager.getConnection(url, login.user(), login.password()).close();
+    } catch (SQLException e) {
+      var failure = new DatabaseFailure(e);
+      if (!lastTry && failure.isH2Away()) {
+        return false;
       }
-      Optional<String> address = sharedAddress(folder);
-      if (address.isPresent() && role == Role.SERVER) {
-        throw new Failure(
-            "A server already runs on this home folder. Stop it first; several servers need"
-                + " PostgreSQL or MariaDB.");
+      if (role == Role.COMMAND) {
+        throw e.getErrorCode() == ErrorCode.FUNCTION_NOT_FOUND_1
+            ? new Failure("A server of an earlier release runs on this home. Restart it.", e)
+            : failure;
       }
-      if (address.isPresent()) {
-        return new EmbeddedH2(folder, "jdbc:h2:" + address.get() + SESSION_SETTINGS, null);
-      }
-      if (tries == QUIET_RETRIES) {
-        log.warn("Waiting for another command to finish with the database in {}", folder);
-      }
-      pause();
     }
+    if (role == Role.SERVER) {
+      throw new Failure(
+          "A server already runs on this home folder. Stop it first; several servers need"
+              + " PostgreSQL or MariaDB.");
+    }
+    return true;
   }
 
   private static void pause() {
@@ -114,21 +158,21 @@ final class EmbeddedH2 implements AutoCloseable {
     }
   }
 
-  private static Optional<String> sharedAddress(Path folder) throws IOException {
+  private static Optional<String> sharedAddress(H2Folder folder) throws IOException {
     try {
-      return Optional.of(Files.readString(folder.resolve("address")));
+      return Optional.of(Files.readString(folder.address()));
     } catch (NoSuchFileException notShared) {
       return Optional.empty();
     }
   }
 
-  private static EmbeddedH2 own(Path folder, FileChannel lock, Role role) throws IOException {
-    String name = "file:" + folder.resolve("accounts");
-    var owner = new EmbeddedH2(folder, "jdbc:h2:" + name + OWNER_SETTINGS + SESSION_SETTINGS, lock);
+  private static EmbeddedH2 own(H2Folder folder, DatabaseAddress login, FileChannel lock, Role role)
+      throws IOException {
+    String name = new H2File(folder.path(), login).name();
+    var owner = new EmbeddedH2(folder, login, name, lock);
     try {
-      Files.deleteIfExists(folder.resolve("address"));
-      // H2 would create its file readable by everyone.
-      OwnerOnly.openOrCreate(folder.resolve("accounts.mv.db")).close();
+      Files.deleteIfExists(folder.address());
+      owner.owned = new Recovery(folder, login).open();
       if (role == Role.SERVER) {
         owner.share(name);
       }
@@ -136,6 +180,20 @@ final class EmbeddedH2 implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       owner.close();
       throw e;
+    }
+  }
+
+  /** Starts a new journal from H2's file, whatever that lacks. */
+  static void accept(Path path, DatabaseAddress login) throws IOException {
+    H2Folder folder = folderAt(path);
+    FileChannel lock = tryLock(folder.path());
+    if (lock == null) {
+      throw new Failure("The database is in use. Stop the server and other commands first.");
+    }
+    try (lock) {
+      new Recovery(folder, login).accept();
+    } finally {
+      lockedHere.remove(folder.path());
     }
   }
 
@@ -152,42 +210,100 @@ final class EmbeddedH2 implements AutoCloseable {
     } catch (SQLException e) {
       throw new DatabaseFailure(e);
     }
-    OwnerOnly.write(
-        folder.resolve("address"), "tcp://%s:%d/%s".formatted(LOOPBACK, shared.getPort(), key));
-  }
-
-  Path newTemporaryFile() throws IOException {
-    return Files.createTempFile(folder, "copy", ".zip");
+    OwnerOnly.write(folder.address(), "tcp://%s:%d/%s".formatted(LOOPBACK, shared.getPort(), key));
   }
 
   String url() {
     return url;
   }
 
-  /** Ends the connections of other processes, so that the database closes with the owner's. */
-  void stopSharing() {
-    if (shared != null) {
-      try {
-        Files.deleteIfExists(folder.resolve("address"));
-      } catch (IOException e) {
-        log.warn("Could not remove the database's address: {}", FileErrors.describe(e));
+  void copyTo(Path zip) throws IOException {
+    H2Backup.write(folder, login, zip);
+  }
+
+  void changeSchema(Runnable migrations) {
+    JournaledH2 database = owned;
+    if (database == null) {
+      throw new Failure("The server that runs on this home has an older schema. Restart it.");
+    }
+    try {
+      database.changeSchema(migrations);
+    } catch (IOException e) {
+      throw new DatabaseFailure(e);
+    }
+  }
+
+  /**
+   * Recovers the database if this process owns it and H2 has closed it, as after a failed write.
+   *
+   * @param dropConnections is run before any thread goes on, since those that exist are dead
+   */
+  void reopenIfClosed(Runnable dropConnections) {
+    JournaledH2 database = owned;
+    if (database != null && !database.isOpen()) {
+      reopen(database, dropConnections);
+    }
+  }
+
+  private synchronized void reopen(JournaledH2 closed, Runnable dropConnections) {
+    if (!closed.equals(owned)) {
+      return;
+    }
+    if (reopenFailure != null && System.nanoTime() - reopenAtNanos < 0) {
+      throw reopenFailure;
+    }
+    try {
+      closed.close();
+      JournaledH2 recovered = new Recovery(folder, login).open();
+      dropConnections.run();
+      owned = recovered;
+      reopenFailure = null;
+    } catch (IOException | Failure e) {
+      reopenFailure = e instanceof DatabaseFailure failure ? failure : new DatabaseFailure(e);
+      reopenAtNanos = System.nanoTime() + REOPEN_PAUSE.toNanos();
+      throw reopenFailure;
+    }
+  }
+
+  /** Has the file rebuilt before its next use, if this process owns it. */
+  void distrust() {
+    JournaledH2 database = owned;
+    try {
+      if (database != null) {
+        database.distrust();
       }
-      shared.stop();
-      shared = null;
+    } catch (IOException e) {
+      log.debug("The database is being recovered already", e);
     }
   }
 
   @Override
-  public void close() {
-    stopSharing();
-    if (lock != null) {
-      try {
-        lock.close();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      } finally {
-        lockedHere.remove(folder);
+  public synchronized void close() {
+    if (lock == null || !lock.isOpen()) {
+      return;
+    }
+    JournaledH2 database = owned;
+    owned = null;
+    try (lock;
+        database) {
+      if (database != null) {
+        database.stopWriting();
       }
+      stopSharing();
+    } catch (IOException e) {
+      // What was acknowledged is in the journal, and the next process checks H2's file against it.
+      log.warn("Could not close the database in order: {}", FileErrors.describe(e));
+    } finally {
+      lockedHere.remove(folder.path());
+    }
+  }
+
+  /** Ends the connections of other processes, so that the database closes with the owner's. */
+  private void stopSharing() throws IOException {
+    if (shared != null) {
+      shared.stop();
+      shared = null;
+      Files.deleteIfExists(folder.address());
     }
   }
 }

@@ -19,6 +19,7 @@ public final class Sql {
   }
 
   private final Connection connection;
+  private @Nullable DatabaseFailure failure;
 
   Sql(Connection connection) {
     this.connection = connection;
@@ -40,7 +41,7 @@ public final class Sql {
         return found;
       }
     } catch (SQLException e) {
-      throw new DatabaseFailure(e);
+      throw failed(e);
     }
   }
 
@@ -58,7 +59,7 @@ public final class Sql {
       bind(statement, values);
       statement.execute();
     } catch (SQLException e) {
-      throw new DatabaseFailure(e);
+      throw failed(e);
     }
   }
 
@@ -75,7 +76,19 @@ public final class Sql {
       }
       statement.executeBatch();
     } catch (SQLException e) {
-      throw new DatabaseFailure(e);
+      throw failed(e);
+    }
+  }
+
+  private DatabaseFailure failed(SQLException cause) {
+    failure = new DatabaseFailure(cause);
+    return failure;
+  }
+
+  /** A transaction cannot go on after a failed statement, as in PostgreSQL. */
+  void requireNoFailure() {
+    if (failure != null) {
+      throw failure;
     }
   }
 

@@ -96,6 +96,11 @@ public final class Home implements AutoCloseable {
     }
   }
 
+  /** Goes on with what H2's file has, although it may lack changes that were acknowledged. */
+  public static void acceptDatabase(Path folder) throws IOException {
+    Database.accept(HomeFiles.read(folder).database(), folder.resolve(HomeFiles.DATABASE_FOLDER));
+  }
+
   private static Database connect(Path folder, HomeFiles files, Role role) throws IOException {
     return Database.open(files.database(), folder.resolve(HomeFiles.DATABASE_FOLDER), role);
   }

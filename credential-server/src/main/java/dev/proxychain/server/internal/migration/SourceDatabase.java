@@ -46,6 +46,10 @@ public final class SourceDatabase {
     if (!address.password().isEmpty()) {
       settings.setProperty("password", address.password());
     }
+    if (url.startsWith("jdbc:postgresql:")) {
+      // Nothing else bounds the log-in. MariaDB's connectTimeout does, with 30 s.
+      settings.setProperty("socketTimeout", "10");
+    }
     if (isH2 && !url.toUpperCase(Locale.ROOT).contains("IFEXISTS")) {
       // Otherwise a mistyped path creates a database.
       settings.setProperty("IFEXISTS", "TRUE");

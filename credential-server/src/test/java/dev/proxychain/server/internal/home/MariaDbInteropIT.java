@@ -18,4 +18,14 @@ class MariaDbInteropIT extends SharedDatabaseContract {
   DatabaseServer database() {
     return database;
   }
+
+  @Override
+  String lockAccountsTable() {
+    return "LOCK TABLES pc_accounts WRITE";
+  }
+
+  @Override
+  String runningStatements() {
+    return "SELECT info FROM information_schema.processlist";
+  }
 }

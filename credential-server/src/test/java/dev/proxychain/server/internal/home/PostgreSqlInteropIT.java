@@ -28,6 +28,16 @@ class PostgreSqlInteropIT extends SharedDatabaseContract {
     return database;
   }
 
+  @Override
+  String lockAccountsTable() {
+    return "LOCK TABLE pc_accounts";
+  }
+
+  @Override
+  String runningStatements() {
+    return "SELECT query FROM pg_stat_activity WHERE state = 'active'";
+  }
+
   @Test
   void proxyThatIsAheadOfARestoredDatabaseDropsEverything() throws Exception {
     database.dump(address);

@@ -1,6 +1,7 @@
 package dev.proxychain.server.internal.home;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.client.internal.wire.ToProxy;
@@ -18,16 +19,30 @@ import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
 import dev.proxychain.testing.Program;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a database that several servers share must do besides. */
 abstract class SharedDatabaseContract extends StoreTest {
   protected DatabaseAddress address;
 
   abstract DatabaseServer database();
+
+  /** Returns a statement that keeps others from reading the accounts. */
+  abstract String lockAccountsTable();
+
+  /** Returns a query for the text of each statement that runs. */
+  abstract String runningStatements();
 
   @Override
   protected DatabaseAddress newDatabase() throws SQLException {
@@ -74,6 +89,7 @@ abstract class SharedDatabaseContract extends StoreTest {
     Outcome wrong = Outcome.of(other, clock, "not-the-secret", init);
 
     wrong.failed(1, "The database failed");
+    assertThat(wrong.err()).contains("user and password");
     assertThat(wrong.err()).doesNotContain("not-the-secret");
     assertThat(other).isEmptyDirectory();
   }
@@ -100,6 +116,71 @@ abstract class SharedDatabaseContract extends StoreTest {
     awaitRecovery(serving(), accounts);
     assertThat(ready(edge).fetch("alice").revision()).isEqualTo(Grant.NO_ACCOUNT);
     assertThat(accounts.find(List.of("alice"))).containsKey("alice");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "?sslmode=disable"})
+  void silentFirstHostDoesNotBlockFailover(String settings) throws Exception {
+    // The system completes the handshake of a connection that nobody accepts.
+    try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
+      DatabaseAddress real = database().newDatabase();
+      String url = real.url().replace("//", "//127.0.0.1:" + silent.getLocalPort() + ",");
+      var both = new DatabaseAddress(url + settings, real.user(), real.password());
+
+      TestServer pair = closeLater(TestServer.create(folder.resolve("pair"), both, clock));
+      Path bundle = pair.addProxy("edge");
+      pair.addUsers(null, names(1));
+
+      WireProxy proxy = closeLater(WireProxy.ready(pair.start().address(), bundle));
+      assertThat(proxy.fetch("user0").chain()).isNotNull();
+    }
+  }
+
+  @Test
+  void statementThatTimesOutEndsInTheDatabaseTooButACommandsWaits() throws Exception {
+    accounts.add(TestServer.user("bob"));
+    CompletableFuture<Outcome> command;
+    try (Connection holder = DatabaseServer.connect(address);
+        Statement statement = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      statement.execute("SELECT id FROM pc_accounts FOR UPDATE");
+      command = CompletableFuture.supplyAsync(() -> server.admin("", "user", "disable", "bob"));
+      await().atMost(Program.PATIENCE).until(() -> waitingStatements() == 1);
+
+      Throwable timedOut = catchThrowable(() -> accounts.setEnabled("alice", false));
+
+      assertThat(waitingStatements()).isOne();
+      assertThat(timedOut).hasMessageContaining("may hold a lock").hasMessageNotContaining("space");
+      assertThat(command).isNotDone();
+    }
+    command.join().done();
+  }
+
+  @Test
+  void readUnderATableLockEndsInTheDatabaseToo() throws Exception {
+    try (Connection holder = DatabaseServer.connect(address);
+        Statement statement = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      statement.execute(lockAccountsTable());
+
+      Throwable timedOut = catchThrowable(() -> accounts.find(List.of("alice")));
+
+      assertThat(waitingStatements()).isZero();
+      assertThat(timedOut).hasMessageContaining("may hold a lock");
+    }
+    assertThat(accounts.find(List.of("alice"))).containsKey("alice");
+  }
+
+  private long waitingStatements() throws SQLException {
+    try (Connection connection = DatabaseServer.connect(address);
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(runningStatements())) {
+      long count = 0;
+      while (rows.next()) {
+        count += String.valueOf(rows.getString(1)).contains("FROM pc_accounts") ? 1 : 0;
+      }
+      return count;
+    }
   }
 
   static void awaitRecovery(CredentialServer serving, Accounts accounts) {

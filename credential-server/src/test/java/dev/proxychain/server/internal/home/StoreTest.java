@@ -3,6 +3,7 @@ package dev.proxychain.server.internal.home;
 import static dev.proxychain.server.testing.TestServer.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.internal.chain.ChainUse;
@@ -274,6 +275,28 @@ class StoreTest extends Deployed {
   @Test
   void nameThatNoDatabaseCanHoldIsJustUnknown() throws Exception {
     assertThat(ready(edge).fetch("ali\0ce").revision()).isEqualTo(Grant.NO_ACCOUNT);
+  }
+
+  @Test
+  void missingTableIsNamedAsSuch() {
+    assertThatThrownBy(() -> home.database().read(sql -> sql.number("SELECT id FROM pc_absent")))
+        .hasMessageFindingMatch("(?i)pc_absent.*restore it from a backup")
+        .hasMessageNotContaining("space");
+  }
+
+  @Test
+  void transactionDoesNotCommitAfterAFailedStatement() {
+    assertThatThrownBy(
+            () ->
+                home.database()
+                    .write(
+                        sql -> {
+                          sql.update("DELETE FROM pc_accounts");
+                          return catchThrowable(() -> sql.update("DELETE FROM pc_absent"));
+                        }))
+        .hasMessageContaining("The database failed");
+
+    assertThat(stored("alice")).isNotNull();
   }
 
   @Test

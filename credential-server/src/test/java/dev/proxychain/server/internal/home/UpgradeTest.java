@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.client.internal.backup.BackupFile;
 import dev.proxychain.client.internal.bundle.Bundle;
+import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.testing.ManualClock;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
@@ -19,10 +21,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * {@code formats/home-1.zip} is a home with schema 1 and a proxy's bundle, with keys that were made
- * for this test. It is never written again: later versions must go on opening it.
+ * for this test. {@code home-2.zip} is that home with a journal, after {@code user move alice
+ * --no-proxy}. They are never written again: later versions must go on opening them.
  */
 class UpgradeTest {
   private static final Instant MADE = Instant.parse("2026-12-26T00:00:00Z");
+  private static final String H2 = "home/db/accounts.mv.db";
 
   @TempDir Path folder;
 
@@ -46,6 +50,46 @@ class UpgradeTest {
         assertThat(file.find("bob")).isNull();
       }
     }
+  }
+
+  @Test
+  void backupOfARelease1HomeIsRestoredOverItsLaterChanges() throws IOException {
+    unzip("/formats/home-1.zip");
+    byte[] backup = Files.readAllBytes(folder.resolve(H2));
+    run("user", "remove", "alice").done();
+
+    Files.write(folder.resolve(H2), backup);
+
+    assertThat(run("user", "list").done()).contains("alice\ttrue", "bob\tfalse");
+  }
+
+  @Test
+  void release1FileThatIsCutShortIsRefusedAndLeftAsItIs() throws IOException {
+    unzip("/formats/home-1.zip");
+    byte[] whole = Files.readAllBytes(folder.resolve(H2));
+
+    for (int length : new int[] {whole.length - (16 << 10), whole.length / 2}) {
+      byte[] cut = Arrays.copyOf(whole, length);
+      Files.write(folder.resolve(H2), cut);
+      run("user", "list").failed(1, "may lack acknowledged changes");
+      assertThat(folder.resolve(H2)).hasBinaryContent(cut);
+    }
+  }
+
+  @Test
+  void homeWithJournal1OpensAndIsRebuiltWhole() throws IOException {
+    unzip("/formats/home-2.zip");
+    run("user", "enable", "bob").done();
+    assertThat(folder.resolve("home/db/kept")).doesNotExist();
+
+    Files.delete(folder.resolve(H2));
+
+    assertThat(run("user", "list").done().lines().skip(1))
+        .containsExactly("alice\ttrue\tpc,digest\t-\ttel:+15550100", "bob\ttrue\tdigest\t-\t-");
+  }
+
+  private Outcome run(String... args) {
+    return Outcome.of(folder.resolve("home"), new ManualClock(MADE), "", args);
   }
 
   private void unzip(String resource) throws IOException {

@@ -91,12 +91,22 @@ class RevocationTest extends Deployed {
   void serverThatCannotReadTheLogTurnsProxiesAwayUntilItCan() throws Exception {
     WireProxy proxy = ready(edge);
 
-    execute("ALTER TABLE pc_change_head RENAME TO hidden");
+    behindItsBack("ALTER TABLE pc_change_head RENAME TO hidden");
     proxy.assertRefused(ToProxy.Reason.UNAVAILABLE);
     assertThat(serving().whyNotReady().orElseThrow()).contains("The database failed");
 
-    execute("ALTER TABLE hidden RENAME TO pc_change_head");
+    behindItsBack("ALTER TABLE hidden RENAME TO pc_change_head");
     await().atMost(Program.PATIENCE).until(() -> serving().whyNotReady().isEmpty());
     assertThat(ready(edge).fetch("alice").chain()).isNotNull();
+  }
+
+  // A transaction may not change the schema.
+  private void behindItsBack(String statement) {
+    home.database()
+        .read(
+            sql -> {
+              sql.update(statement);
+              return statement;
+            });
   }
 }

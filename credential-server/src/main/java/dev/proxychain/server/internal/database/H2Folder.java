@@ -1,0 +1,93 @@
+package dev.proxychain.server.internal.database;
+
+import dev.proxychain.runtime.file.OwnerOnly;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** The files of the embedded database, and the way that they are replaced. */
+record H2Folder(Path path) {
+  private static final int MAX_KEPT = 3;
+  private static final DateTimeFormatter KEPT_AT =
+      DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss.SSS'Z'").withZone(ZoneOffset.UTC);
+
+  Path journal() {
+    return path.resolve("journal");
+  }
+
+  Path address() {
+    return path.resolve("address");
+  }
+
+  /** Returns the folder for files that no later process needs. */
+  Path temporary() throws IOException {
+    return subfolder("tmp");
+  }
+
+  /** Deletes what a killed process has left. */
+  void clearTemporary() throws IOException {
+    try (Stream<Path> leftovers = Files.list(temporary())) {
+      for (Path leftover : leftovers.toList()) {
+        OwnerOnly.deleteTree(leftover);
+      }
+    }
+  }
+
+  /** Puts a synced draft in the target's place, in one step. */
+  void install(Path draft, Path target) throws IOException {
+    handOver(draft);
+    Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    // The new name is durable once its folder is. Only POSIX systems can open a folder.
+    if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      try (FileChannel folder = FileChannel.open(path)) {
+        folder.force(true);
+      }
+    }
+  }
+
+  /** Returns the folder of the files that were replaced. */
+  Path kept() {
+    return path.resolve("kept");
+  }
+
+  /** Moves a file that is about to be replaced to {@link #kept}, and drops the oldest there. */
+  void keep(Path file) throws IOException {
+    if (Files.notExists(file) || Files.size(file) == 0) {
+      return;
+    }
+    String suffix = "-" + file.getFileName();
+    Path folder = subfolder("kept");
+    try (Stream<Path> all = Files.list(folder)) {
+      Stream<Path> earlier = all.filter(one -> one.toString().endsWith(suffix));
+      for (Path old : earlier.sorted(Comparator.reverseOrder()).skip(MAX_KEPT - 1).toList()) {
+        Files.delete(old);
+      }
+    }
+    Files.move(file, folder.resolve(KEPT_AT.format(Instant.now()) + suffix));
+  }
+
+  private Path subfolder(String name) throws IOException {
+    Path folder = path.resolve(name);
+    if (!Files.isDirectory(folder)) {
+      OwnerOnly.createFolder(folder);
+      handOver(folder);
+    }
+    return folder;
+  }
+
+  // Made by root, it must still be writable by the user that the server runs as.
+  private void handOver(Path file) throws IOException {
+    UserPrincipal owner = Files.getOwner(path);
+    if (!owner.equals(Files.getOwner(file)) && "root".equals(System.getProperty("user.name"))) {
+      Files.setOwner(file, owner);
+    }
+  }
+}
