@@ -184,7 +184,6 @@ public final class Database implements AutoCloseable {
       }
     } catch (SQLException | DatabaseFailure e) {
       log.debug("The transaction ends with its connection", e);
-      pool.evictConnection(connection);
     }
   }
 

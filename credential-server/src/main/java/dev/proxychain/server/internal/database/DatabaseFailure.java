@@ -23,6 +23,7 @@ public final class DatabaseFailure extends Failure {
   static final String NO_SPACE = "No space left on device";
 
   private static final String H2_WRITE_FAILED = "H2 could not write to its file";
+  private static final String H2_HAS_CLOSED = "H2 has closed the database";
   private static final Set<String> H2_CLOSED =
       Set.of(
           NOT_ADMITTED,
@@ -101,6 +102,9 @@ public final class DatabaseFailure extends Failure {
         return Kind.BLOCKED;
       }
     }
+    if (reason(cause).startsWith(H2_HAS_CLOSED)) {
+      return Kind.H2_CLOSED;
+    }
     // The pool says this when it has waited in vain, with a cause if it could not connect.
     if (cause instanceof SQLTransientConnectionException
         && cause.getCause() == null
@@ -175,9 +179,8 @@ public final class DatabaseFailure extends Failure {
     return FileErrors.describe(thrown)
         .replaceFirst(
             "^((General error|IO Exception).*MVStoreException: )?Writing to .*", H2_WRITE_FAILED)
-        .replaceFirst(
-            "^(Database is already closed|Unsupported file lock method).*",
-            "H2 has closed the database")
+        .replaceFirst("^(Database is already closed|Unsupported file lock method).*", H2_HAS_CLOSED)
+        .replaceFirst("^(General error: \"org\\S+ )?This store is closed.*", H2_HAS_CLOSED)
         // It goes on to quote the row.
         .replaceFirst("^Map entry <.*", "a row is locked")
         .replaceFirst("; SQL statement:.*| \\[\\d+-\\d+]$|\\.$", "")

@@ -74,6 +74,14 @@ record H2Folder(Path path) {
     Files.move(file, folder.resolve(KEPT_AT.format(Instant.now()) + suffix));
   }
 
+  /**
+   * Returns where H2's file is kept after a crash in the middle of a change. That is routine, so
+   * each replaces the last, and none displaces a damaged file.
+   */
+  Path unfinished() throws IOException {
+    return subfolder("kept").resolve("unfinished.mv.db");
+  }
+
   private Path subfolder(String name) throws IOException {
     Path folder = path.resolve(name);
     if (!Files.isDirectory(folder)) {

@@ -11,6 +11,7 @@ import java.sql.Timestamp;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import org.h2.api.DatabaseEventListener;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVMap;
@@ -45,6 +46,20 @@ final class H2Instance implements AutoCloseable {
     engine = sessionOf(connection).getDatabase();
     store = engine.getStore().getMvStore();
     store.setRetentionTime(RETENTION_MILLIS);
+    engine.setEventListener(new SpinGuard(store));
+  }
+
+  /**
+   * A ROLLBACK that fails, as on a full disk, releases its version of the store twice, and later
+   * statements then spin for ever. So once the store is closed, each failure holds one more.
+   */
+  private record SpinGuard(MVStore store) implements DatabaseEventListener {
+    @Override
+    public void exceptionThrown(SQLException failure, String statement) {
+      if (store.isClosed()) {
+        store.registerVersionUsage();
+      }
+    }
   }
 
   static SessionLocal sessionOf(Connection embedded) throws SQLException {

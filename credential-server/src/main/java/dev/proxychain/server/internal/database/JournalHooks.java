@@ -66,7 +66,8 @@ public final class JournalHooks implements Trigger {
   }
 
   public static void rollback(Connection connection) throws SQLException {
-    call(connection, database -> database.rollBack(connection));
+    connection.rollback();
+    JournaledH2.of(connection).end(H2Instance.sessionOf(connection));
   }
 
   @Override

@@ -154,15 +154,8 @@ final class JournaledH2 implements AutoCloseable {
     }
   }
 
-  void rollBack(Connection connection) throws SQLException {
-    SessionLocal session = H2Instance.sessionOf(connection);
-    // Outside the lock, since undoing an import takes long.
-    connection.rollback();
-    end(session);
-  }
-
-  /** The outcome stands whatever happens here, so this does not throw. */
-  private synchronized void end(SessionLocal session) {
+  /** Follows a commit or a rollback. That stands whatever happens here, so this does not throw. */
+  synchronized void end(SessionLocal session) {
     try {
       forget(session);
       if (h2.isOpen() && journal.header().length() > rewriteAt) {
@@ -247,8 +240,10 @@ final class JournaledH2 implements AutoCloseable {
 
   /** Closes H2's file, which could not be read, so that it is rebuilt. */
   synchronized void distrust() throws IOException {
-    h2.abort();
-    journal.setWriting(true);
+    if (h2.isOpen()) {
+      h2.abort();
+      journal.setDamaged();
+    }
   }
 
   /** Refuses further changes. One that is under way is cut off, as by a crash. */

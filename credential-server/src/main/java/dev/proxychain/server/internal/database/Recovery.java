@@ -92,11 +92,7 @@ final class Recovery {
         if (!journal.isWhole()) {
           throw refusal(problem.get() + ", and the journal is damaged");
         }
-        H2File draft = build(journal);
-        // Until the draft is in place, so that a crash leads here again.
-        journal.setWriting(true);
-        install(draft);
-        journal.setClosed(file.checksum());
+        rebuild(journal);
         return problem;
       }
       if (journal.isWhole()) {
@@ -109,6 +105,23 @@ final class Recovery {
       folder.install(draft, folder.journal());
     }
     return Optional.of("The journal was damaged");
+  }
+
+  private void rebuild(Journal journal) throws IOException {
+    boolean unfinished = journal.header().state() == Header.State.WRITING;
+    if (unfinished && Files.exists(file.path())) {
+      // First, since the disk may be full.
+      Files.deleteIfExists(folder.unfinished());
+    }
+    H2File draft = build(journal);
+    if (unfinished && Files.exists(file.path())) {
+      Files.move(file.path(), folder.unfinished());
+    }
+    folder.keep(file.path());
+    // Until the draft is in place, so that a crash leads here again.
+    journal.setWriting(true);
+    folder.install(draft.path(), file.path());
+    journal.setClosed(file.checksum());
   }
 
   private Optional<String> problemOfFile(Contents contents, Journal journal) throws IOException {
@@ -125,9 +138,11 @@ final class Recovery {
               .formatted(contents.position(), header.position()));
     }
     boolean same =
-        header.state() == Header.State.CLOSED
-            ? file.checksum() == header.fileChecksum()
-            : hasRowsOf(journal);
+        switch (header.state()) {
+          case CLOSED -> file.checksum() == header.fileChecksum();
+          case IDLE -> hasRowsOf(journal);
+          case WRITING, DAMAGED -> false;
+        };
     return same ? Optional.empty() : Optional.of("H2's file was damaged");
   }
 
@@ -165,7 +180,8 @@ final class Recovery {
     boolean replaces = Files.exists(folder.journal());
     folder.keep(folder.journal());
     folder.install(draft, folder.journal());
-    install(rebuilt);
+    folder.keep(file.path());
+    folder.install(rebuilt.path(), file.path());
     try (Journal journal = Journal.open(folder.journal())) {
       journal.setClosed(file.checksum());
     }
@@ -202,10 +218,5 @@ final class Recovery {
       h2.requireShutDown();
     }
     return draft;
-  }
-
-  private void install(H2File draft) throws IOException {
-    folder.keep(file.path());
-    folder.install(draft.path(), file.path());
   }
 }

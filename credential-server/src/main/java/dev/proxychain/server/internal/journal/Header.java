@@ -24,7 +24,9 @@ public record Header(
     /** Its file is open, and has every commit and no part of any other transaction. */
     IDLE,
     /** Its file may hold a part of a transaction, and is not to be used again. */
-    WRITING
+    WRITING,
+    /** Its file could not be read. */
+    DAMAGED
   }
 
   static final int BYTES = 64;

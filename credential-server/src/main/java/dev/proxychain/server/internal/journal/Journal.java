@@ -162,6 +162,10 @@ public final class Journal implements Closeable {
     set(header.in(writing ? Header.State.WRITING : Header.State.IDLE, 0));
   }
 
+  public void setDamaged() throws IOException {
+    set(header.in(Header.State.DAMAGED, 0));
+  }
+
   public void setOpened() throws IOException {
     setWriting(false);
     channel.force(false);

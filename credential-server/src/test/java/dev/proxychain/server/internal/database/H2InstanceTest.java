@@ -2,11 +2,16 @@ package dev.proxychain.server.internal.database;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxychain.testing.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Random;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,5 +48,25 @@ class H2InstanceTest {
       }
     }
     assertThat(Files.size(file.path())).isLessThan(1 << 20);
+  }
+
+  @Test
+  void statementAfterAFailedRollbackDoesNotSpin() throws IOException, SQLException {
+    H2Instance h2 = new H2File(folder, DatabaseAddress.embedded()).open();
+    h2.sql().update("CREATE TABLE t (id BIGINT PRIMARY KEY)");
+    h2.connection().setAutoCommit(false);
+    h2.sql().update("INSERT INTO t VALUES (1)");
+
+    h2.abort();
+
+    assertThatThrownBy(h2.connection()::rollback).isInstanceOf(SQLException.class);
+    var again =
+        new FutureTask<Boolean>(
+            () -> {
+              h2.connection().rollback();
+              return h2.shutDown();
+            });
+    ForkJoinPool.commonPool().execute(again);
+    assertThat(again).succeedsWithin(Program.PATIENCE).isEqualTo(false);
   }
 }

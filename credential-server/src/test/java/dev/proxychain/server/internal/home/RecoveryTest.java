@@ -166,6 +166,7 @@ class RecoveryTest extends Deployed {
 
     assertThat(acknowledged).contains("beside").doesNotContain("new-user");
     assertThat(contentsOf(folder.resolve("killed"))).isEqualTo(acknowledged);
+    assertThat(keptIn(folder.resolve("killed"))).singleElement().asString().contains("unfinished");
   }
 
   @Test
@@ -219,6 +220,7 @@ class RecoveryTest extends Deployed {
         .hasMessageContaining("is damaged");
 
     assertThat(reopened.page(null, 0, 1000)).hasSize(300);
+    assertThat(keptIn(live)).singleElement().asString().endsWith("-accounts.mv.db");
     assertThat(contentsOf(live)).isEqualTo(acknowledged);
   }
 
