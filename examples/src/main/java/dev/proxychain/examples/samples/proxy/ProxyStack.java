@@ -227,6 +227,7 @@ final class ProxyStack extends SipStackImpl {
         // A UDP listener whose thread has not run yet throws this, after closing its socket.
       }
     }
+
     // The event thread is no daemon, and sees that it should stop only when an event wakes it.
     EventScanner events = getEventScanner();
     super.stop();
@@ -234,4 +235,9 @@ final class ProxyStack extends SipStackImpl {
       events.addEvent(new EventWrapper(new EventObject(this), null));
     }
   }
+
+  /** JAIN-SIP's own takes a second for each stack, which keeps all its tables until then. */
+  @Override
+  @SuppressWarnings({"deprecation", "removal", "Finalize"})
+  protected void finalize() {}
 }
