@@ -14,14 +14,24 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
 
 /** The options of both proxies that say how to authenticate, and where credentials come from. */
 final class AuthenticationOptions {
+  private static final Logger log = LoggerFactory.getLogger(AuthenticationOptions.class);
   private static final String NONE = "none";
+  // IANA's registry.
+  private static final Set<String> REGISTERED_METHODS =
+      Set.of(
+          "ACK BYE CANCEL INFO INVITE MESSAGE NOTIFY OPTIONS PRACK PUBLISH REFER REGISTER SUBSCRIBE UPDATE"
+              .split(" "));
   private static final Map<String, Scheme> SCHEMES =
       Map.of(
           "pc", Scheme.PROXYCHAIN,
@@ -167,6 +177,21 @@ final class AuthenticationOptions {
     }
     if (!methods.isEmpty()) {
       settings.onlyMethods(methods);
+      warnOfMethods();
+    }
+  }
+
+  private void warnOfMethods() {
+    List<String> names = methods.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
+    names.stream()
+        .filter(name -> !REGISTERED_METHODS.contains(name))
+        .forEach(
+            name ->
+                log.warn(
+                    "--methods has {}, which is no registered SIP method. Check its spelling.",
+                    name));
+    if (!names.contains("INVITE")) {
+      log.warn("INVITE is not challenged, since --methods leaves it out. Anyone can place calls.");
     }
   }
 

@@ -2,16 +2,14 @@ package dev.proxychain.runtime.cli;
 
 import dev.proxychain.runtime.file.FileErrors;
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Properties;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,8 +18,8 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /**
- * Turns {@code --config FILE} into options. A key is an option's name without its dashes, commas
- * separate the values of an option that may be repeated, and the command line wins.
+ * Turns {@code --config FILE} into options. A key is an option's name without its dashes, commas or
+ * further lines give the values of an option that may be repeated, and the command line wins.
  */
 final class ConfigFile {
   private static final String NAME = "--config";
@@ -52,27 +50,37 @@ final class ConfigFile {
       return args;
     }
 
-    Properties settings = read(file, command);
     List<String> more = new ArrayList<>();
-    for (String key : new TreeSet<>(settings.stringPropertyNames())) {
-      OptionSpec option = command.getCommandSpec().findOption("--" + key);
+    Map<OptionSpec, Setting> single = new LinkedHashMap<>();
+    for (Setting setting : read(file, command)) {
+      String name = "--" + setting.key();
+      OptionSpec option = command.getCommandSpec().findOption(name);
       // One file may serve several commands, so only a key that none of them has is a mistake.
-      if (tree(root).noneMatch(spec -> spec.findOption("--" + key) != null)) {
-        throw new ParameterException(command, file + " sets '" + key + "', which is no option");
+      if (tree(root).noneMatch(spec -> spec.findOption(name) != null)) {
+        throw new ParameterException(
+            command, file + " sets '" + setting.key() + "', which is no option");
       }
-      if (option != null && !given.contains(option.longestName())) {
-        more.addAll(arguments(option, settings.getProperty(key, "").strip()));
+      if (option == null || given.contains(option.longestName())) {
+        continue;
+      }
+      if (option.isMultiValue()) {
+        Arrays.stream(setting.value().split("\\s*,\\s*"))
+            .forEach(each -> more.add(name + "=" + each));
+        continue;
+      }
+      Setting earlier = single.put(option, setting);
+      if (earlier != null) {
+        command
+            .getErr()
+            .printf(
+                "warning: %s sets '%s' on lines %d and %d. Only the later one counts.%n",
+                file, setting.key(), earlier.line(), setting.line());
       }
     }
+    single.values().forEach(setting -> more.add("--" + setting.key() + "=" + setting.value()));
     List<String> expanded = new ArrayList<>(List.of(args));
     expanded.addAll(expanded.contains("--") ? expanded.indexOf("--") : args.length, more);
     return expanded.toArray(String[]::new);
-  }
-
-  private static List<String> arguments(OptionSpec option, String value) {
-    Stream<String> values =
-        option.isMultiValue() ? Arrays.stream(value.split("\\s*,\\s*")) : Stream.of(value);
-    return values.map(each -> option.longestName() + "=" + each).toList();
   }
 
   // Required options may be missing until the file has been read.
@@ -91,12 +99,9 @@ final class ConfigFile {
         command.getSubcommands().values().stream().flatMap(ConfigFile::tree));
   }
 
-  private static Properties read(Path file, CommandLine command) {
+  private static List<Setting> read(Path file, CommandLine command) {
     try {
-      var settings = new Properties();
-      // Some editors start a UTF-8 file with a byte order mark.
-      settings.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
-      return settings;
+      return Setting.readAll(file);
     } catch (IOException | IllegalArgumentException e) {
       throw new ParameterException(
           command, "Cannot read " + file + ": " + FileErrors.describe(e), e);

@@ -80,6 +80,17 @@ class CliTest {
   }
 
   @Test
+  void repeatedKeyAddsUpOrElseIsWarnedOf() throws IOException {
+    String file =
+        config("listen=a:1\ntrust=a,\\\n  b\n# no continuation \\\ntrust=c\\\\\nlisten=b:2\n");
+
+    assertThat(run("run", "--config", file)).as(err::toString).isZero();
+
+    assertThat(out).hasToString("b:2 [a, b, c\\] false");
+    assertThat(err.toString()).contains("'listen' on lines 1 and 6").hasLineCount(1);
+  }
+
+  @Test
   void commandLineWinsOverFile() throws IOException {
     String file = config("listen=a:1\ntrust=a,b\nstateless=false");
 
