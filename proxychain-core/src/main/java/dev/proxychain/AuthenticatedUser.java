@@ -10,7 +10,11 @@ public final class AuthenticatedUser {
   private final Scheme scheme;
   private final @Nullable String address;
 
-  AuthenticatedUser(String username, String realm, Scheme scheme, @Nullable String address) {
+  final long revision;
+
+  AuthenticatedUser(
+      String username, long revision, String realm, Scheme scheme, @Nullable String address) {
+    this.revision = revision;
     this.username = username;
     this.realm = realm;
     this.scheme = scheme;

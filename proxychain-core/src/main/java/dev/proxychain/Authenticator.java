@@ -4,9 +4,11 @@ import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Demand;
+import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Nonces;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.internal.table.Retransmissions;
 import dev.proxychain.internal.verify.Claims;
@@ -22,7 +24,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,21 @@ public final class Authenticator {
 
   static final long BYTES_PER_PLACE = Heap.part(4) / MAX_WAITING;
 
+  static {
+    Internals.install(
+        new Internals() {
+          @Override
+          public CredentialCache cacheOf(Authenticator authenticator) {
+            return authenticator.cache;
+          }
+
+          @Override
+          public long revisionOf(AuthenticatedUser user) {
+            return user.revision;
+          }
+        });
+  }
+
   /** What this server is to its user agents, which decides between 401 and 407. */
   public enum Role {
     /** Always challenges with 407. */
@@ -54,7 +70,7 @@ public final class Authenticator {
   final Role role;
   final Throttle throttle;
   final Retransmissions retransmissions;
-  final Semaphore waitingRoom = new Semaphore(MAX_WAITING);
+  final FairShare waitingRoom = new FairShare();
   final AuthenticationListener listener;
   final Clock clock;
   private final @Nullable Set<String> methods;

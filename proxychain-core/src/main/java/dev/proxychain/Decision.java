@@ -8,6 +8,7 @@ import dev.proxychain.internal.credential.Leases;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Retransmissions;
 import dev.proxychain.internal.table.Weighed;
 import dev.proxychain.internal.verify.Check;
@@ -181,7 +182,8 @@ final class Decision {
     }
     String address = entitled ? inbound.subjectUri() : null;
     return new Verdict.Accepted(
-        new AuthenticatedUser(account.username(), realm.name(), claim.scheme(), address),
+        new AuthenticatedUser(
+            account.username(), account.revision(), realm.name(), claim.scheme(), address),
         retransmission);
   }
 
@@ -218,14 +220,20 @@ final class Decision {
       finish(THROTTLED);
     } else if (fetches == MAX_FETCHES
         || (!topUp && login.isFetchBlocked(now) && !isNoGuess(now))
-        || !server.waitingRoom.tryAcquire(places())) {
+        || !server.waitingRoom.hasRoom(party(), Authenticator.MAX_WAITING)) {
       finish(withoutFetch(cached, recheck, null));
     } else {
+      server.waitingRoom.add(party(), places());
       if (fetches++ == 0) {
         server.cache.countWait();
       }
       askIssuer(cached, recheck);
     }
+  }
+
+  // By its source, since the name that it claims is not proved yet.
+  private int party() {
+    return FairShare.partyOf(inbound.source().getAddress());
   }
 
   private int places() {
@@ -247,7 +255,7 @@ final class Decision {
     var unused =
         fetch.whenComplete(
             (account, failure) -> {
-              server.waitingRoom.release(places());
+              server.waitingRoom.add(party(), -places());
               Runnable next =
                   () -> {
                     if (cache.generation() != generation) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxychain.internal.credential.CredentialCache.Mode;
 import dev.proxychain.testing.TextRequest;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,14 +57,17 @@ class FetchTest {
   }
 
   @Test
-  void waitingRequestsAreBounded() {
+  void oneSourceGetsHalfOfThePlacesForWaitingRequests() {
     TextRequest hello = hello();
     rig.issuer.hold();
-    for (int n = 0; n < Authenticator.MAX_WAITING; n++) {
+    for (int n = 0; n < Authenticator.MAX_WAITING / 2; n++) {
       assertThat(rig.sendAsync(hello, HOME)).isNotDone();
     }
 
     assertThat(status(rig.send(hello))).isEqualTo(503);
+    assertThat(List.of("192.0.2.77", "192.0.2.78"))
+        .as("two, since one may share its counter")
+        .anyMatch(other -> !rig.sendAsync(hello, new InetSocketAddress(other, 5060)).isDone());
     rig.issuer.release();
     assertThat(status(rig.complete(rig.user("nobody", "x").build(), rig.invite()))).isEqualTo(403);
   }

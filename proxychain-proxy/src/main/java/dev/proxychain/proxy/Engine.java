@@ -11,6 +11,7 @@ import dev.proxychain.proxy.forward.Rewriter;
 import dev.proxychain.proxy.forward.StatefulForwarder;
 import dev.proxychain.proxy.forward.StatelessForwarder;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Probes;
 import dev.proxychain.proxy.message.SipRequest;
@@ -39,6 +40,7 @@ final class Engine {
   final ProxyConfig config;
   final Transports transports;
   final Tokens tokens;
+  final Owners owners;
   final Registrar registrar;
   final Router router;
   final Rewriter rewriter;
@@ -63,9 +65,11 @@ final class Engine {
         new ProxyConfig(new Realm(realm, hosts), listeners, peers, settings.allowsInbound);
     this.transports = transports;
     this.tokens = Tokens.under(settings.tokenKey, listeners);
-    this.registrar = new Registrar(config, bindings, transports::keepOpen);
+    this.owners = new Owners(authenticator, config.realm());
+    this.registrar = new Registrar(config, bindings, owners, transports::keepOpen);
     LocationService locations = peers.upstreams().isEmpty() ? registrar : LocationService.NONE;
-    this.router = new Router(config, tokens, authenticator, locations, transports::isConnected);
+    this.router =
+        new Router(config, tokens, authenticator, owners, locations, transports::isConnected);
     this.rewriter = new Rewriter(config, tokens, authenticator);
     this.replies = new Replies(transports, peers, settings.metrics);
     this.probes = new Probes(peers.upstreams(), transports);

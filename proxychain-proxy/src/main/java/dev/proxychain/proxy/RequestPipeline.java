@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.RecentMap;
 import dev.proxychain.proxy.forward.FilterRunner;
 import dev.proxychain.proxy.forward.Forwarder;
@@ -140,21 +141,20 @@ final class RequestPipeline {
     /** New work is turned away first, so that calls in progress can go on and end. */
     private boolean isOverloaded() {
       // A request with credentials has cost us a challenge already, which shedding it would waste.
-      boolean fullForNew =
-          forwarder.isFull(false)
-              || (worker.isCongested()
-                  && (worker.isSwamped()
-                      || !(request.has(HeaderName.PROXY_AUTHORIZATION)
-                          || request.has(HeaderName.AUTHORIZATION))));
-      return fullForNew
+      return worker.isCongestedFor(sender.source())
           && !request.followsInvite()
-          && (!request.hasToTag() || forwarder.isFull(true));
+          && !request.hasToTag()
+          && (worker.isSwamped()
+              || !(request.has(HeaderName.PROXY_AUTHORIZATION)
+                  || request.has(HeaderName.AUTHORIZATION)));
     }
 
     private void carryOut(RoutingDecision decision) throws MalformedException {
       if (decision instanceof Admission admission) {
         engine.rewriter.clean(request, admission);
-        if (filter.appliesTo(request, admission)) {
+        if (!forwarder.hasRoom(request, admission)) {
+          shed();
+        } else if (filter.appliesTo(request, admission)) {
           filter(admission);
         } else {
           forward(request, admission);
@@ -164,8 +164,18 @@ final class RequestPipeline {
       } else if (decision instanceof RoutingDecision.Register register) {
         register(register);
       } else {
-        // It counts for nothing here, since the authenticator bounds those that wait for it.
-        waitFor(((RoutingDecision.Deferred) decision).decision(), 0, this::carryOut);
+        defer((RoutingDecision.Deferred) decision);
+      }
+    }
+
+    private void defer(RoutingDecision.Deferred deferred) throws MalformedException {
+      int party = sender.source().party();
+      if (deferred.inAuthenticator()) {
+        waitFor(deferred.decision(), party, 0, this::carryOut);
+      } else if (waiting.hasRoom(party, false)) {
+        waitFor(deferred.decision(), party, request.heapBytes(), this::carryOut);
+      } else {
+        shed();
       }
     }
 
@@ -175,17 +185,19 @@ final class RequestPipeline {
      */
     private void register(RoutingDecision.Register decision) throws MalformedException {
       long bytes = request.heapBytes();
-      if (!waiting.hasRoom(bytes, !decision.account().isEmpty())) {
+      String account = decision.owner().account();
+      int party = account.isEmpty() ? sender.source().party() : FairShare.partyOf(account);
+      if (!waiting.hasRoom(party, !account.isEmpty())) {
         shed();
         return;
       }
       CompletableFuture<RoutingDecision.Reply> stored =
           engine.registrar.register(request, sender, decision);
-      waiting.count(bytes);
+      waiting.count(party, bytes);
       var unused =
           stored.whenComplete(
               (reply, failure) -> {
-                waiting.count(-bytes);
+                waiting.count(party, -bytes);
                 engine.replies.send(
                     request,
                     sender,
@@ -194,8 +206,7 @@ final class RequestPipeline {
     }
 
     private void filter(Admission admission) throws MalformedException {
-      long bytes = 2 * request.heapBytes();
-      if (!waiting.hasRoom(bytes, admission.user() != null || admission.dialog() != null)) {
+      if (!waiting.hasRoom(admission.party(), !admission.isFromStranger())) {
         shed();
         return;
       }
@@ -203,7 +214,8 @@ final class RequestPipeline {
       SipRequest copy = request.copy();
       waitFor(
           filter.filter(copy, admission),
-          bytes,
+          admission.party(),
+          2 * request.heapBytes(),
           refusal -> {
             if (refusal.isPresent()) {
               answer(refusal.get());
@@ -247,13 +259,13 @@ final class RequestPipeline {
     }
 
     /** Takes the next step now if the result is there, and otherwise once it is, on the worker. */
-    private <T> void waitFor(CompletableFuture<T> result, long bytes, Step<T> next)
+    private <T> void waitFor(CompletableFuture<T> result, int party, long bytes, Step<T> next)
         throws MalformedException {
       if (result.isDone()) {
         next.take(result.join());
         return;
       }
-      waiting.enter(id, bytes);
+      waiting.enter(id, party, bytes);
       var unused =
           result.whenCompleteAsync(
               (value, failure) -> {

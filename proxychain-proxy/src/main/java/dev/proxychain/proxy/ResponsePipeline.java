@@ -4,7 +4,6 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.forward.Assertions;
 import dev.proxychain.proxy.forward.Forwarder;
 import dev.proxychain.proxy.locate.Peers;
-import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.message.Via;
 import dev.proxychain.proxy.transaction.ClientTransaction;
@@ -83,8 +82,7 @@ final class ResponsePipeline {
     }
     if (trusted && response.status() / 100 == 2 && response.sequenceMethod().equals("REGISTER")) {
       try {
-        engine.registrar.registeredUpstream(
-            back, response.headers(HeaderName.CONTACT), response.headers(HeaderName.EXPIRES));
+        engine.registrar.registeredUpstream(back, response);
       } catch (MalformedException e) {
         log.warn("No keep-alives go to {}. The upstream's 200 is bad: {}", back, e.problem());
       }

@@ -6,6 +6,7 @@ import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.PeerResolver;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.registrar.BindingAudit;
 import dev.proxychain.proxy.registrar.Bindings;
 import dev.proxychain.proxy.registrar.KeepAlives;
 import dev.proxychain.proxy.routing.ProxyConfig;
@@ -97,9 +98,12 @@ public final class SipProxy implements AutoCloseable {
     var engine = new Engine(settings, listeners, peers, transports, bindings);
     engine.runOn(workers);
     parts.push(refreshInBackground(engine.config, transports, settings.dns)::shutdownNow);
+    var audit = new BindingAudit(engine.config, bindings, engine.owners);
+    engine.owners.onChange(audit::onChange);
+    workers.every(BindingAudit.INTERVAL, audit::checkSome);
     workers.every(
         settings.keepAliveInterval.dividedBy(KeepAlives.SLICES),
-        new KeepAlives(bindings, transports::send)::visitNextSlice);
+        new KeepAlives(bindings, audit, transports::send)::visitNextSlice);
     workers.every(settings.probeInterval, engine.probes::nextRound);
     measure(metrics, workers, engine.budget, bindings, peers);
     transports.start();

@@ -213,7 +213,7 @@ class ConnectionTest {
     NatPhone bob = lab.phone("bob").registered();
     NatPhone.Call call = alice.call(bob.peer);
 
-    WireMessage shed = alice.exchange(alice.request("INVITE"));
+    WireMessage shed = alice.finalResponse(alice.invite());
 
     assertThat(shed.status()).isEqualTo(503);
     assertThat(Integer.parseInt(shed.header("Retry-After"))).isBetween(1, 10);

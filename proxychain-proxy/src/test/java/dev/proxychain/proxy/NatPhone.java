@@ -45,6 +45,15 @@ public final class NatPhone {
     return this;
   }
 
+  /** Registers through an edge, and returns the Path that its upstream gets. */
+  String registerAt(UdpPeer upstream) {
+    TextRequest register = begin(request("REGISTER"));
+    WireMessage delivered = upstream.take(message -> message.isCopyOf(register));
+    upstream.respond(delivered, 200, "Contact: " + delivered.header("Contact"));
+    assertThat(finalResponse(register).status()).isEqualTo(200);
+    return delivered.header("Path");
+  }
+
   /** Sends a request, answers its challenge, and returns the final response. */
   WireMessage complete(TextRequest request) {
     return caller().complete(request);
@@ -88,7 +97,11 @@ public final class NatPhone {
 
   /** Calls Bob, whom {@code callee} stands for, up to the ACK. */
   public Call call(UdpPeer callee) {
-    TextRequest invite = invite();
+    return call(request("INVITE"), callee);
+  }
+
+  Call call(TextRequest request, UdpPeer callee) {
+    TextRequest invite = begin(request);
     WireMessage delivered = callee.take(message -> message.isCopyOf(invite));
     callee.respond(delivered, 200);
     WireMessage ok = response(invite, 200);

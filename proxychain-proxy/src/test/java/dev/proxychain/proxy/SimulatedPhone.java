@@ -69,6 +69,7 @@ final class SimulatedPhone {
         (SipRequest) SimulatedNetwork.parse(text.bytes()),
         "z9hG4bK" + callId,
         flow,
+        layer.budget().shareOf(0, false),
         new ClientTransaction.User() {
           @Override
           public void onResponse(SipResponse response) {
@@ -105,7 +106,7 @@ final class SimulatedPhone {
       network.sendToProxy(flow, response(request, known == null ? 481 : 200));
     }
     if (known == null && !request.followsInvite()) {
-      take(request, layer.startServer(id, request, flow));
+      take(request, layer.startServer(id, request, flow, layer.budget().shareOf(0, false)));
     } else if (known != null) {
       switch (request.method()) {
         case "CANCEL" -> known.cancel();

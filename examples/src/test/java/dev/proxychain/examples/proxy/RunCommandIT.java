@@ -1,6 +1,8 @@
 package dev.proxychain.examples.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.Scheme;
 import dev.proxychain.proxy.Lab;
@@ -14,12 +16,15 @@ import dev.proxychain.testing.conformance.UdpPeer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
@@ -116,6 +121,69 @@ class RunCommandIT {
     assertThat(server.queries()).isZero();
     assertThat(proxy.out()).hasLineCount(1);
     assertThat(proxy.err()).doesNotContain("WarmUp");
+  }
+
+  @Test
+  void methodsOnSeveralLinesAddUpAndAMisspeltOneIsWarnedOf() throws Exception {
+    Files.writeString(
+        folder.resolve("proxy.properties"),
+        "methods=MESSAGE\nmethods=INVTE\n",
+        StandardOpenOption.APPEND);
+    Program proxy = run();
+    UdpPeer stranger = lab.peer();
+
+    assertThat(stranger.exchange(stranger.request("MESSAGE", "alice"), address).status())
+        .isEqualTo(407);
+    assertThat(proxy.err())
+        .contains("INVTE, which is no registered SIP method", "INVITE is not challenged");
+  }
+
+  @Test
+  void idleConnectionsLeaveDescriptorsToReachTheServer() throws Exception {
+    List<String> command =
+        new ArrayList<>(List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"));
+    command.addAll(Programs.java(Path.of("target/proxychain-proxy.jar")));
+    String at = "://127.0.0.1:" + address.getPort();
+    Program proxy =
+        lab.own(new Programs(folder))
+            .start(
+                command,
+                List.of(
+                    "run", "--config=proxy.properties", "--listen=udp" + at, "--listen=tcp" + at));
+    proxy.await("^ready ");
+
+    server.stop();
+    proxy.await("No connection to the credential server");
+    for (int n = 0; n < 300; n++) {
+      lab.own(new Socket(address.getAddress(), address.getPort()));
+    }
+
+    server.admin("", "user", "disable", "alice");
+    server.start();
+
+    NatPhone alice = new NatPhone(lab.peer(), address, "alice");
+    await()
+        .atMost(UdpPeer.PATIENCE)
+        .untilAsserted(() -> assertThatThrownBy(alice::registered).hasMessageContaining("403"));
+    assertThat(proxy.err()).contains("The limit of 256 open files");
+  }
+
+  @Test
+  void onlyAChangeOfHandsUnregistersAPhone() throws Exception {
+    Program proxy = run();
+    var alice = new NatPhone(lab.peer(), address, "alice");
+    NatPhone bob = new NatPhone(lab.peer(), address, "bob").registered();
+    proxy.terminate().exits(0);
+
+    server.admin("", "user", "alias", "add", "bob", "tel:+15550100");
+    run();
+    alice.hangUp(alice.call(bob.peer), bob.peer);
+
+    server.admin("", "user", "remove", "bob");
+    server.admin(Lab.PASSWORD, "user", "add", "bob", "--password-stdin");
+    await()
+        .atMost(UdpPeer.PATIENCE)
+        .until(() -> get("/metrics").contains("proxychain_proxy_bindings 0.0"));
   }
 
   @Test

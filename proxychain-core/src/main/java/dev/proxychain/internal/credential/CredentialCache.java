@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +52,7 @@ public final class CredentialCache {
   private final AtomicInteger generation = new AtomicInteger();
 
   private final LongAdder waits = new LongAdder();
+  private final List<Consumer<String>> revocationListeners = new CopyOnWriteArrayList<>();
   private volatile Demand demand = Demand.NONE;
   private volatile Leases leases = Leases.NONE;
 
@@ -94,6 +97,11 @@ public final class CredentialCache {
 
   public @Nullable CachedAccount find(String username) {
     return table.get(username);
+  }
+
+  /** Like {@link #find}, and does not count as a use. */
+  public @Nullable CachedAccount peek(String username) {
+    return table.peek(username);
   }
 
   /**
@@ -242,8 +250,16 @@ public final class CredentialCache {
     return !has.chain() || !has.version1() || !has.states();
   }
 
+  /**
+   * Tells the listener, which must not block, each name before it is {@linkplain #revoke revoked}.
+   */
+  public void onRevocation(Consumer<String> listener) {
+    revocationListeners.add(listener);
+  }
+
   /** Forgets a user whose account was added, changed or removed. */
   public void revoke(String username) {
+    revocationListeners.forEach(listener -> listener.accept(username));
     synchronized (flights) {
       Flight underWay = flights.get(username);
       if (underWay != null) {

@@ -1,9 +1,9 @@
 package dev.proxychain.internal.verify;
 
+import dev.proxychain.internal.table.Networks;
 import dev.proxychain.internal.table.RateLimit;
 import dev.proxychain.internal.table.RecentMap;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 
 /**
@@ -49,7 +49,8 @@ public final class Throttle {
    */
   public Login login(String username, InetSocketAddress address, boolean forgeable) {
     return new Login(
-        new Pair(new Source(networkOf(address), forgeable), address.getPort(), username));
+        new Pair(
+            new Source(Networks.of(address.getAddress()), forgeable), address.getPort(), username));
   }
 
   /** One sender's logins to one account. */
@@ -89,11 +90,5 @@ public final class Throttle {
           ? exact
           : new Pair(exact.source(), ANY_PORT, exact.username());
     }
-  }
-
-  // An IPv6 host can send from any address of its /64. IPv4 maps into ff00::/8, never a source.
-  private static long networkOf(InetSocketAddress source) {
-    ByteBuffer address = ByteBuffer.wrap(source.getAddress().getAddress());
-    return address.remaining() == Integer.BYTES ? -1L << 32 | address.getInt() : address.getLong();
   }
 }

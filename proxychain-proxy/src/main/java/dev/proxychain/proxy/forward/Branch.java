@@ -55,7 +55,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
 
   /** Sends the request. If {@code hasSuccessor}, silence makes it give way to the next target. */
   void start(SipRequest request, String id, boolean hasSuccessor) {
-    transaction = transactions.startClient(request, id, target.flow(), this);
+    transaction = transactions.startClient(request, id, target.flow(), context.share(), this);
     if (hasSuccessor) {
       transactions.wheel().start(this, transactions.timers().failover().toMillis());
     }

@@ -20,8 +20,8 @@ public interface Forwarder {
   /** Returns whether this request belonged to a transaction, and needs nothing more. */
   boolean absorb(SipRequest request, Sender sender, long id);
 
-  /** Returns whether there is no room for another transaction. Calls in progress have more. */
-  boolean isFull(boolean inDialog);
+  /** Returns whether its party has room for the transactions that a request needs. */
+  boolean hasRoom(SipRequest request, Admission admission);
 
   /** Returns the client transaction that a response belongs to, if there is one. */
   @Nullable ClientTransaction transactionOf(SipResponse response);

@@ -69,7 +69,7 @@ public final class Replies {
     }
     // RFC 5626 section 11.5: 430 lets a proxy try the phone's other flows. It is not for phones.
     return admission.trusted() && admission.level() != TrustLevel.IN_DIALOG
-        ? new RoutingDecision.Reply(430, "Flow Failed")
+        ? RoutingDecision.Reply.FLOW_FAILED
         : new RoutingDecision.Reply(480, "Temporarily Unavailable");
   }
 }

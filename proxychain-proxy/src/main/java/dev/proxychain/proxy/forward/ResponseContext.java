@@ -9,6 +9,7 @@ import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ServerTransaction;
+import dev.proxychain.proxy.transaction.TransactionBudget;
 import dev.proxychain.proxy.transport.Worker;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +72,10 @@ final class ResponseContext {
       Worker.report(e);
       best.add(RoutingDecision.Reply.INTERNAL_ERROR);
     }
+  }
+
+  TransactionBudget.Share share() {
+    return server.share();
   }
 
   boolean isInvite() {

@@ -17,10 +17,12 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Listener;
@@ -110,7 +112,8 @@ public final class Rewriter {
             .issue(request, admission.loopMark(), admission.sender().reply(), target, attempt);
     String via = target.flow().listener().via(branch);
     if (target.flow().isLoopback()) {
-      via += tokens.branches().spiralParameter(request, branch, admission.level().name());
+      var spiral = new Branches.Spiral(admission.party(), admission.level().name());
+      via += tokens.branches().spiralParameter(request, branch, spiral);
     }
     request.prependOwn(VIA, via);
     return branch;
@@ -135,7 +138,7 @@ public final class Rewriter {
 
   private void addPath(SipRequest request, Admission admission, Target target)
       throws MalformedException {
-    String token = tokens.paths().issue(admission.sender().reply(), accountOf(admission));
+    String token = tokens.paths().issue(admission.sender().reply(), Owner.of(admission.user()));
     request.prependOwn(PATH, target.flow().listener().route(token, isSips(target)));
     if (request.headers(SUPPORTED).stream().noneMatch(tags -> tags.contains("path"))) {
       // The phone takes no part in Path, but a registrar may refuse it without this tag.
@@ -165,6 +168,7 @@ public final class Rewriter {
   private DialogTokens.Hops newDialog(SipRequest request, Admission admission, Target target)
       throws MalformedException {
     DialogTokens dialogs = tokens.dialogs();
+    Owner owner = Owner.of(admission.user());
     String recorded = request.first(RECORD_ROUTE);
     var caller =
         new DialogTokens.Hop(
@@ -173,15 +177,16 @@ public final class Rewriter {
             !admission.sender().reply().equals(admission.sender().source()),
             recorded != null
                 && DialogTokens.isToken(Tokens.in(uriOf(Syntax.split(recorded, ',').get(0)))),
-            dialogs.accountMark(accountOf(admission), request.callId()));
+            dialogs.accountMark(owner.account(), request.callId()));
     var callee =
         new DialogTokens.Hop(
             target.flow(),
             false,
             false,
             false,
-            dialogs.accountMark(target.account(), request.callId()));
-    return new DialogTokens.Hops(caller, callee, true);
+            dialogs.accountMark(
+                target.flow().isLoopback() ? "" : target.owner().account(), request.callId()));
+    return new DialogTokens.Hops(caller, callee, true, owner.epoch());
   }
 
   private static boolean isSips(Target target) {
@@ -190,10 +195,5 @@ public final class Rewriter {
 
   private static SipUri uriOf(String route) throws MalformedException {
     return SipUri.parse(NameAddress.parse(route).uri());
-  }
-
-  private static String accountOf(Admission admission) {
-    AuthenticatedUser user = admission.user();
-    return user == null ? "" : user.username();
   }
 }

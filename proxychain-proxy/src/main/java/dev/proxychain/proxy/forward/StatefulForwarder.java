@@ -8,6 +8,7 @@ import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ClientTransaction;
 import dev.proxychain.proxy.transaction.ServerTransaction;
+import dev.proxychain.proxy.transaction.TransactionBudget;
 import dev.proxychain.proxy.transaction.TransactionLayer;
 import dev.proxychain.proxy.transport.Sender;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ public final class StatefulForwarder implements Forwarder {
   private static final RoutingDecision.Reply OK = new RoutingDecision.Reply(200, "OK");
   private static final RoutingDecision.Reply NO_TRANSACTION =
       new RoutingDecision.Reply(481, "Call/Transaction Does Not Exist");
+
+  // A trunk carries the calls of many, and may have seven eighths of a pool.
+  private static final int PEER_WEIGHT = 7;
 
   final TransactionLayer transactions;
   final Rewriter rewriter;
@@ -40,7 +44,8 @@ public final class StatefulForwarder implements Forwarder {
   @Override
   public void forward(SipRequest request, Admission admission, long id) throws MalformedException {
     if (!request.is("ACK")) {
-      ServerTransaction server = transactions.startServer(id, request, admission.sender().reply());
+      ServerTransaction server =
+          transactions.startServer(id, request, admission.sender().reply(), shareOf(admission));
       new ResponseContext(this, server, request, admission).start();
     } else if (admission.forks()) {
       // With no token it is not known which phone answered. The others ignore it.
@@ -74,8 +79,20 @@ public final class StatefulForwarder implements Forwarder {
   }
 
   @Override
-  public boolean isFull(boolean inDialog) {
-    return transactions.budget().isSpent(inDialog);
+  public boolean hasRoom(SipRequest request, Admission admission) {
+    if (request.is("ACK")) {
+      return true;
+    }
+    TransactionBudget.Share share = shareOf(admission);
+    boolean betweenPeers =
+        admission.trusted() && admission.targets().get(0).owner().account().isEmpty();
+    return admission.isFromStranger()
+        ? share.hasRoomForStranger()
+        : share.hasRoom(betweenPeers ? PEER_WEIGHT : 1);
+  }
+
+  private TransactionBudget.Share shareOf(Admission admission) {
+    return transactions.budget().shareOf(admission.party(), admission.dialog() != null);
   }
 
   @Override

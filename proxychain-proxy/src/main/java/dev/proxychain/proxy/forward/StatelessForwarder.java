@@ -43,8 +43,8 @@ public final class StatelessForwarder implements Forwarder {
   }
 
   @Override
-  public boolean isFull(boolean inDialog) {
-    return false;
+  public boolean hasRoom(SipRequest request, Admission admission) {
+    return true;
   }
 
   @Override

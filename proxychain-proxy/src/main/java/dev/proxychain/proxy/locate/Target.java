@@ -8,6 +8,6 @@ import java.util.List;
  *
  * @param requestUri what the request line says there
  * @param routes the values of Route that go with it
- * @param account whose phone this is; empty if it is nobody's that we know
+ * @param owner whose phone this is, if we know
  */
-public record Target(Flow flow, String requestUri, List<String> routes, String account) {}
+public record Target(Flow flow, String requestUri, List<String> routes, Owner owner) {}

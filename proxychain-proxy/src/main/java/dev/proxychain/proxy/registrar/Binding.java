@@ -4,6 +4,8 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.transport.Flow;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.regex.Pattern;
  * @param parameters the Contact header's own, as written, without {@code expires}
  * @param flow that the REGISTER came over, and that requests for the phone take
  * @param path the trusted proxies between here and the phone (RFC 3327)
+ * @param epoch that of the account as its {@link Owner}
  * @param sequence the CSeq number of the REGISTER that last changed it
  */
 record Binding(
@@ -25,6 +28,7 @@ record Binding(
     Flow flow,
     List<String> path,
     String account,
+    int epoch,
     String callId,
     long sequence,
     long expiresAtMillis) {
@@ -42,6 +46,24 @@ record Binding(
         || (!instance.isEmpty()
             && instance.equals(other.parameter("+sip.instance"))
             && parameter("reg-id").equals(other.parameter("reg-id")));
+  }
+
+  Binding with(int connection, int epoch) {
+    return new Binding(
+        contact,
+        parameters,
+        flow.withConnection(connection),
+        path,
+        account,
+        epoch,
+        callId,
+        sequence,
+        expiresAtMillis);
+  }
+
+  /** Returns who registered it, at this address. */
+  Owner owner(String address, ProxyConfig config) {
+    return new Owner(account, epoch, address.equals(config.addressOf(account)) ? "" : address);
   }
 
   /** Returns an estimate, with its share of the table. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ public final class Bindings implements AutoCloseable {
     if (Files.exists(file)) {
       BindingFormat.read(file, listeners, (address, bindings) -> set(address, live(bindings)));
     }
-    opened.rewrite();
+    opened.start();
   }
 
   /** Returns how many there are. One that has expired counts until it is swept away. */
@@ -97,12 +98,11 @@ public final class Bindings implements AutoCloseable {
     }
   }
 
-  /** Makes this the address's one binding, unless it has one that lasts longer. */
-  void prolong(String address, Binding binding) {
+  void remove(String address, Binding binding) {
     synchronized (lockOf(address)) {
-      if (of(address).stream().allMatch(old -> old.expiresAtMillis() < binding.expiresAtMillis())
-          && hasRoom(address, List.of(binding))) {
-        var unused = replace(address, List.of(binding));
+      List<Binding> rest = new ArrayList<>(of(address));
+      if (rest.remove(binding)) {
+        var unused = replace(address, rest);
       }
     }
   }

@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -50,25 +52,45 @@ final class Journal implements AutoCloseable {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(new DefaultThreadFactory("bindings", true));
   private final Path file;
-  private final FileChannel lock;
+
   private final Map<String, List<Binding>> current;
+  private @Nullable FileChannel lock;
   private @Nullable OutputStream out;
   private long appended;
   private long retryAtNanos = System.nanoTime();
 
-  /** Takes the file for this process alone. {@code current} is read whenever it is rewritten. */
-  Journal(Path file, Map<String, List<Binding>> current) throws IOException {
+  /** Takes the bindings as they will be whenever the file is rewritten. */
+  Journal(Path file, Map<String, List<Binding>> current) {
     this.file = file;
     this.current = current;
+  }
+
+  /**
+   * Takes the file for this process alone, and rewrites it.
+   *
+   * @throws IOException only for a wrong setting, and not for a disk that is full or failing
+   */
+  void start() throws IOException {
+    try {
+      rewrite();
+    } catch (UnusableFileException | NoSuchFileException | AccessDeniedException wrongSetting) {
+      throw wrongSetting;
+    } catch (IOException e) {
+      failed(e);
+    }
+  }
+
+  private void lock() throws IOException {
     // The lock has a file of its own, since rewriting replaces the other one.
-    this.lock =
+    var channel =
         FileChannel.open(
             Path.of(file + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    if (!tryLock(lock)) {
-      lock.close();
+    if (!tryLock(channel)) {
+      channel.close();
       throw new UnusableFileException(
           BindingFormat.KIND, file, "is in use by another proxy; give each its own --bindings");
     }
+    lock = channel;
   }
 
   private static boolean tryLock(FileChannel channel) throws IOException {
@@ -119,14 +141,21 @@ final class Journal implements AutoCloseable {
         rewrite();
       }
     } catch (IOException | RuntimeException e) {
-      closeOutput();
-      retryAtNanos = System.nanoTime() + RETRY_AFTER_FAILURE.toNanos();
-      log.error("A restart would lose registrations. {}: {}", file, FileErrors.describe(e));
+      failed(e);
     }
   }
 
+  private void failed(Exception cause) {
+    closeOutput();
+    retryAtNanos = System.nanoTime() + RETRY_AFTER_FAILURE.toNanos();
+    log.error("A restart would lose registrations. {}: {}", file, FileErrors.describe(cause));
+  }
+
   /** Replaces the file by one that holds the current bindings only. */
-  void rewrite() throws IOException {
+  private void rewrite() throws IOException {
+    if (lock == null) {
+      lock();
+    }
     closeOutput();
     try (var draft = new PrivateFile(file)) {
       var chunk = new ByteArrayOutputStream();
@@ -158,7 +187,7 @@ final class Journal implements AutoCloseable {
   @Override
   public void close() throws IOException {
     writer.shutdown();
-    try (lock) {
+    try (FileChannel releasing = lock) {
       if (writer.awaitTermination(10, SECONDS)) {
         closeOutput();
       }

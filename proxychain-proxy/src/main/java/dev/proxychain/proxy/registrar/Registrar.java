@@ -1,5 +1,6 @@
 package dev.proxychain.proxy.registrar;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -11,9 +12,12 @@ import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The registrar of RFC 3261 section 10.3, and the location service that it feeds. Thread-safe. */
@@ -33,16 +38,21 @@ public final class Registrar implements LocationService {
   static final int MAX_CONTACTS = 10;
   static final int DEFAULT_EXPIRES = 3600;
   static final int MAX_EXPIRES = 7200;
+  // An upstream may allow an address more contacts than we do.
+  private static final int MAX_FLOWS_KEPT_ALIVE = 100;
   // Of an address, a Contact, a Call-ID or a Path.
   private static final int MAX_TEXT = 1024;
   private static final Pattern URI_HEADERS = Pattern.compile("\\?[^@]*$");
 
   private final ProxyConfig config;
   private final Bindings bindings;
+  private final Owners owners;
   private final BiConsumer<Flow, Duration> keepOpen;
 
   /** Creates a registrar that tells {@code keepOpen} for how long each flow will be needed. */
-  public Registrar(ProxyConfig config, Bindings bindings, BiConsumer<Flow, Duration> keepOpen) {
+  public Registrar(
+      ProxyConfig config, Bindings bindings, Owners owners, BiConsumer<Flow, Duration> keepOpen) {
+    this.owners = owners;
     this.config = config;
     this.bindings = bindings;
     this.keepOpen = keepOpen;
@@ -59,7 +69,7 @@ public final class Registrar implements LocationService {
     }
     SipUri to = SipUri.parse(request.to().uri());
     // An account has been checked against To, which may be an alias in any domain.
-    if (decision.account().isEmpty() && !config.realm().hasHost(to.host())) {
+    if (decision.owner().account().isEmpty() && !config.realm().hasHost(to.host())) {
       return completedFuture(new RoutingDecision.Reply(404, "Not Found"));
     }
     String address = limited(config.addressOfRecord(to), "To");
@@ -73,6 +83,7 @@ public final class Registrar implements LocationService {
       throws MalformedException {
     List<String> path = decision.trusted() ? request.headers(HeaderName.PATH) : List.of();
     List<Binding> updated = new ArrayList<>(bindings.of(address));
+    updated.removeIf(old -> isOfFormerOwner(old, address, decision.owner()));
     List<Binding> requested = requested(request, flow, path, decision, updated);
     if (requested.isEmpty()) {
       return completedFuture(accepted(updated, path));
@@ -95,6 +106,13 @@ public final class Registrar implements LocationService {
     requested.forEach(this::keepFlowOpen);
     RoutingDecision.Reply reply = accepted(kept, path);
     return bindings.replace(address, kept).thenApply(written -> reply);
+  }
+
+  /** The new owner of an address must not be shown the devices of the last one. */
+  private boolean isOfFormerOwner(Binding old, String address, Owner now) {
+    return old.account().equals(now.account()) && old.epoch() != Owner.UNKNOWN_EPOCH
+        ? old.epoch() != now.epoch()
+        : owners.isSuspect(old.owner(address, config));
   }
 
   /** Returns what the request asks for, where a binding that has expired stands for a removal. */
@@ -134,7 +152,8 @@ public final class Registrar implements LocationService {
               parameters,
               flow,
               path,
-              decision.account(),
+              decision.owner().account(),
+              decision.owner().epoch(),
               callId,
               request.sequence(),
               expiresAt));
@@ -166,26 +185,30 @@ public final class Registrar implements LocationService {
     return new RoutingDecision.Reply(200, "OK", headers);
   }
 
-  /**
-   * Notes the flow of a phone that an upstream has registered, to keep it alive for as long.
-   *
-   * @param contacts the Contact values of the upstream's 200
-   * @param expires its Expires values
-   */
-  public void registeredUpstream(Flow flow, List<String> contacts, List<String> expires)
-      throws MalformedException {
-    int fallback = seconds(expires.isEmpty() ? null : expires.get(0), DEFAULT_EXPIRES);
+  /** Notes the flow of a phone that an upstream has registered, to keep it alive for as long. */
+  public void registeredUpstream(Flow flow, SipResponse ok) throws MalformedException {
+    int fallback = seconds(ok.first(HeaderName.EXPIRES), DEFAULT_EXPIRES);
     long lifetime = 0;
-    for (NameAddress contact : NameAddress.parseAll(contacts)) {
+    for (NameAddress contact : NameAddress.parseAll(ok.headers(HeaderName.CONTACT))) {
       lifetime = Math.max(lifetime, seconds(contact.parameter("expires"), fallback));
     }
-    // Several accounts may share the flow, so the end of one registration does not shorten it.
-    String key = flow.toString();
     long expiresAt = bindings.nowMillis() + SECONDS.toMillis(Math.min(lifetime, 86_400));
-    var binding = new Binding("", List.of(), flow, List.of(), "", "", 0, expiresAt);
+    var binding =
+        new Binding("", List.of(), flow, List.of(), "", Owner.UNKNOWN_EPOCH, "", 0, expiresAt);
     keepFlowOpen(binding);
-    if (lifetime > 0) {
-      bindings.prolong(key, binding);
+    // By address, so that one account has only so many. No Request-URI spells this key.
+    SipUri to = SipUri.parse(NameAddress.parse(requireNonNull(ok.first(HeaderName.TO))).uri());
+    String key = "upstream " + limited(config.addressOfRecord(to), "To");
+    synchronized (bindings.lockOf(key)) {
+      List<Binding> flows =
+          Stream.concat(
+                  Stream.of(binding).filter(any -> expiresAt > bindings.nowMillis()),
+                  bindings.of(key).stream().filter(old -> !old.flow().equals(flow)))
+              .limit(MAX_FLOWS_KEPT_ALIVE)
+              .toList();
+      if (bindings.hasRoom(key, flows)) {
+        var unused = bindings.replace(key, flows);
+      }
     }
   }
 
@@ -212,9 +235,10 @@ public final class Registrar implements LocationService {
     // Headers in a URI have no place in a request line (RFC 3261 section 19.1.1).
     String contact = binding.contact();
     String uri = contact.indexOf('?') < 0 ? contact : URI_HEADERS.matcher(contact).replaceFirst("");
+    Owner owner = binding.owner(addressOfRecord, config);
     return isAnotherUser(uri, addressOfRecord)
-        ? new Target(binding.flow().listener().loopback(), uri, List.of(), "")
-        : new Target(binding.flow(), uri, binding.path(), binding.account());
+        ? new Target(binding.flow().listener().loopback(), uri, List.of(), owner)
+        : new Target(binding.flow(), uri, binding.path(), owner);
   }
 
   /** Returns whether a contact forwards calls to another of our users, by a spiral. */

@@ -2,12 +2,16 @@ package dev.proxychain.proxy.routing;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Flow;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +49,10 @@ final class AccessControl {
       return authenticator == null ? Access.as(TrustLevel.EXEMPT) : AFTER_AUTHENTICATION;
     }
     if (context.sender().source().isLoopback()) {
-      String before = tokens.branches().trustLevelOfSpiral(request);
-      return before == null ? null : Access.as(TrustLevel.valueOf(before));
+      Branches.Spiral spiral = tokens.branches().spiralOf(request);
+      return spiral == null
+          ? null
+          : new Access(TrustLevel.valueOf(spiral.trustLevel()), false, null, spiral);
     }
     if (context.hasToTag() && context.routes().hasDialogToken()) {
       return inDialog(context);
@@ -97,6 +103,34 @@ final class AccessControl {
     return true;
   }
 
+  /**
+   * Returns who began the call, if this is that caller's BYE from its own flow. The token has only
+   * a mark of the account, so the name must come from From or from the credentials.
+   */
+  @Nullable Owner callerWhoHangsUp(RequestContext context, Access access) {
+    SipRequest request = context.request();
+    DialogRoute dialog = access.dialog();
+    if (dialog == null || !request.is("BYE") || !dialog.comesFromItsHop()) {
+      return null;
+    }
+    DialogTokens.Hops hops = dialog.hops();
+    Predicate<String> isCaller =
+        name -> tokens.dialogs().accountMark(name, request.callId()) == hops.from().accountMark();
+    String name =
+        isCaller.test(context.from().user())
+            ? context.from().user()
+            : credentialsOf(request).map(this::accountIn).filter(isCaller).findFirst().orElse("");
+    return name.isEmpty() ? null : new Owner(name, hops.callersEpoch());
+  }
+
+  private String accountIn(String credentials) {
+    try {
+      return config.realm().accountOf(AuthHeader.parse(credentials).text("username"));
+    } catch (MalformedException e) {
+      return "";
+    }
+  }
+
   private boolean isChallenged(SipRequest request) {
     return authenticator != null && authenticator.covers(request.method());
   }
@@ -113,9 +147,11 @@ final class AccessControl {
 
   private boolean bearsOwnCredentials(SipRequest request) {
     Authenticator ours = authenticator;
-    return ours != null
-        && Stream.of(HeaderName.PROXY_AUTHORIZATION, HeaderName.AUTHORIZATION)
-            .flatMap(name -> request.headers(name).stream())
-            .anyMatch(ours::isOwnCredentials);
+    return ours != null && credentialsOf(request).anyMatch(ours::isOwnCredentials);
+  }
+
+  private static Stream<String> credentialsOf(SipRequest request) {
+    return Stream.of(HeaderName.PROXY_AUTHORIZATION, HeaderName.AUTHORIZATION)
+        .flatMap(name -> request.headers(name).stream());
   }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param forks whether to try the targets at once, or each only if the one before is out of order
  * @param dialog the dialog whose token it bore
  * @param loopMark recognises this request if it comes back unchanged
+ * @param party whose {@link FairShare} of the tables it takes from
  */
 public record Admission(
     TrustLevel level,
@@ -25,10 +26,16 @@ public record Admission(
     List<Target> targets,
     boolean forks,
     DialogTokens.@Nullable Hops dialog,
-    String loopMark)
+    String loopMark,
+    int party)
     implements RoutingDecision {
   /** The most branches of one request at once, over all proxies (RFC 5393 section 5). */
   public static final int MAX_BREADTH = 60;
+
+  /** Returns whether nobody vouches for its sender. */
+  public boolean isFromStranger() {
+    return level == TrustLevel.INBOUND || level == TrustLevel.EXEMPT;
+  }
 
   /** Returns whether this proxy has admitted, cleaned and filtered the request once already. */
   public boolean isSpiral() {

@@ -1,6 +1,7 @@
 package dev.proxychain.proxy.routing;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
@@ -57,8 +58,8 @@ record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHo
     Flow back = reconnections.flowTo(first.from(), context.from(), request.callId());
     Flow onward = reconnections.flowTo(to, context.to(), request.callId());
     return new DialogRoute(
-        new DialogTokens.Hops(first.from(), to, fromCaller),
-        new Target(onward, rest.requestUri(), rest.values(), ""),
+        first.leadingTo(to),
+        new Target(onward, rest.requestUri(), rest.values(), Owner.NOBODY),
         isAt(back, first.from().asymmetric(), context.sender(), peers));
   }
 
@@ -66,7 +67,6 @@ record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHo
     Flow source = sender.source();
     // Where the Via decides, a neighbour on the same address could claim the hop's port.
     Flow known = asymmetric || source.transport().isStream() ? peers.flowTo(sender) : source;
-    return hop.transport() == source.transport()
-        && (hop.remote().equals(source.remote()) || hop.remote().equals(known.remote()));
+    return hop.hasSameEnd(source) || hop.hasSameEnd(known);
   }
 }

@@ -18,6 +18,11 @@ public record ProxyConfig(Realm realm, Listeners listeners, Peers peers, boolean
     return realm.hasHost(uri.host()) && listeners.hasPort(uri.port());
   }
 
+  /** Returns an account's own address of record. */
+  public String addressOf(String account) {
+    return "sip:" + SipUri.escapeUser(account) + "@" + realm.name();
+  }
+
   /** Returns the one spelling of an address of record: no port, no parameters, our realm's name. */
   public String addressOfRecord(SipUri uri) {
     if (uri.isSip()) {

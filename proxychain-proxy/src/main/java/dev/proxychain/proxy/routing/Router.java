@@ -7,6 +7,8 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.Verdict;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Flow;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Router {
   private final ProxyConfig config;
   private final @Nullable Authenticator authenticator;
+  private final Owners owners;
   private final RequestValidator validator;
   private final AccessControl accessControl;
   private final TargetSelector targets;
@@ -37,12 +40,14 @@ public final class Router {
       ProxyConfig config,
       Tokens tokens,
       @Nullable Authenticator authenticator,
+      Owners owners,
       LocationService locations,
       Predicate<Flow> isConnected) {
     this.config = config;
     this.authenticator = authenticator;
+    this.owners = owners;
     this.validator = new RequestValidator(config, tokens.branches());
-    this.targets = new TargetSelector(config, tokens, locations);
+    this.targets = new TargetSelector(config, tokens, owners, locations);
     this.accessControl =
         new AccessControl(
             config,
@@ -71,41 +76,49 @@ public final class Router {
       if (!access.challenged()) {
         return targets.select(context, access, null);
       }
-      CompletableFuture<Verdict> verdict = authenticate(context, access, executor);
-      return verdict.isDone()
-          ? afterAuthentication(context, access, verdict.join())
-          : new RoutingDecision.Deferred(
-              verdict.thenApply(late -> afterAuthentication(context, access, late)));
+      Owner caller = accessControl.callerWhoHangsUp(context, access);
+      return caller == null
+          ? authenticate(context, access, executor)
+          : hangUp(caller, context, access, executor);
     } catch (MalformedException e) {
       return RoutingDecision.Reply.badRequest(e);
     }
   }
 
-  private CompletableFuture<Verdict> authenticate(
-      RequestContext context, Access access, Executor executor) {
+  /** A caller that has lost its account during the call cannot log in, and may still end it. */
+  private RoutingDecision hangUp(
+      Owner caller, RequestContext context, Access access, Executor executor) {
+    return Continuation.after(
+        owners.check(caller),
+        false,
+        status ->
+            status == Owners.Status.CURRENT
+                ? authenticate(context, access, executor)
+                : targets.select(context, access, null));
+  }
+
+  private RoutingDecision authenticate(RequestContext context, Access access, Executor executor) {
     Flow source = context.sender().source();
     Arrival arrival = Arrival.from(source.remote());
     if (!source.transport().isStream()) {
       arrival = arrival.asDatagram(context.request()::received);
     }
-    return requireNonNull(authenticator)
-        .authenticate(
-            context.request(),
-            access.dialog() == null ? arrival : arrival.inKnownDialog(),
-            executor);
+    CompletableFuture<Verdict> verdict =
+        requireNonNull(authenticator)
+            .authenticate(
+                context.request(),
+                access.dialog() == null ? arrival : arrival.inKnownDialog(),
+                executor);
+    return Continuation.after(verdict, true, known -> afterAuthentication(context, access, known));
   }
 
   private RoutingDecision afterAuthentication(
-      RequestContext context, Access access, Verdict verdict) {
+      RequestContext context, Access access, Verdict verdict) throws MalformedException {
     if (!(verdict instanceof Verdict.Accepted accepted)) {
       return RoutingDecision.Reply.of((Verdict.Rejection) verdict);
     }
-    try {
-      return accessControl.accept(context, access, accepted.user())
-          ? targets.select(context, access, accepted.user())
-          : RoutingDecision.Reply.INVALID_TOKEN;
-    } catch (MalformedException e) {
-      return RoutingDecision.Reply.badRequest(e);
-    }
+    return accessControl.accept(context, access, accepted.user())
+        ? targets.select(context, access, accepted.user())
+        : RoutingDecision.Reply.INVALID_TOKEN;
   }
 }

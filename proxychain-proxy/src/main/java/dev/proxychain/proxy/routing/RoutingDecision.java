@@ -3,6 +3,7 @@ package dev.proxychain.proxy.routing;
 import dev.proxychain.Header;
 import dev.proxychain.Verdict;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.locate.Owner;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,14 +15,15 @@ public sealed interface RoutingDecision
   /**
    * Hand it to the registrar.
    *
-   * @param account who authenticated; empty if the proxy authenticates nobody
+   * @param owner who authenticated; nobody if the proxy authenticates nobody
    * @param trusted whether it came through a trusted peer, whose Path is then honoured
    */
-  record Register(String account, boolean trusted) implements RoutingDecision {}
+  record Register(Owner owner, boolean trusted) implements RoutingDecision {}
 
   /** Answer it, unless it is an ACK. It goes no further. */
   record Reply(int status, String reason, List<Header> headers) implements RoutingDecision {
     public static final Reply INTERNAL_ERROR = new Reply(500, "Server Internal Error");
+    public static final Reply FLOW_FAILED = new Reply(430, "Flow Failed");
     static final Reply INVALID_TOKEN = new Reply(403, "Invalid Route Token");
 
     public Reply(int status, String reason) {
@@ -48,6 +50,11 @@ public sealed interface RoutingDecision
     }
   }
 
-  /** Wait: a credential is being fetched. The request must stay unchanged until then. */
-  record Deferred(CompletableFuture<RoutingDecision> decision) implements RoutingDecision {}
+  /**
+   * Wait: an account is being fetched. The request must stay unchanged until then.
+   *
+   * @param inAuthenticator whether the authenticator has it, which bounds those that wait for it
+   */
+  record Deferred(CompletableFuture<RoutingDecision> decision, boolean inAuthenticator)
+      implements RoutingDecision {}
 }

@@ -1,8 +1,13 @@
 package dev.proxychain.proxy.routing;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.token.PathTokens;
@@ -12,6 +17,8 @@ import dev.proxychain.proxy.transport.Transport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Determines where a request goes, as far as its trust level allows (RFC 3261 section 16.5). */
@@ -20,9 +27,11 @@ final class TargetSelector {
 
   private final ProxyConfig config;
   private final Tokens tokens;
+  private final Owners owners;
   private final LocationService locations;
 
-  TargetSelector(ProxyConfig config, Tokens tokens, LocationService locations) {
+  TargetSelector(ProxyConfig config, Tokens tokens, Owners owners, LocationService locations) {
+    this.owners = owners;
     this.config = config;
     this.tokens = tokens;
     this.locations = locations;
@@ -59,32 +68,50 @@ final class TargetSelector {
       if (context.request().is("REGISTER")) {
         List<Peer> upstreams = config.peers().upstreams();
         return upstreams.isEmpty()
-            ? new RoutingDecision.Register(user == null ? "" : user.username(), context.trusted())
+            ? new RoutingDecision.Register(Owner.of(user), context.trusted())
             : toPeers(upstreams);
       }
       return context.trusted() && context.routes().hasPathToken()
           ? downPath()
-          : byOperatorsRoutes();
+          : toPhones(phones(context), true, this::byOperatorsRoutes);
     }
 
     private RoutingDecision downPath() throws MalformedException {
       RouteSet routes = context.routes();
       PathTokens.Phone phone = tokens.paths().open(routes.token());
-      return phone == null
-          ? RoutingDecision.Reply.INVALID_TOKEN
-          : admit(
-              List.of(
-                  new Target(
-                      phone.flow(), routes.requestUri(), routes.next().values(), phone.account())),
-              false);
+      if (phone == null) {
+        return RoutingDecision.Reply.INVALID_TOKEN;
+      }
+      var target =
+          new Target(phone.flow(), routes.requestUri(), routes.next().values(), phone.owner());
+      return toPhones(List.of(target), false, () -> RoutingDecision.Reply.FLOW_FAILED);
+    }
+
+    /** Leaves out each phone whose owner no longer has the account. */
+    private RoutingDecision toPhones(
+        List<Target> phones, boolean forks, Supplier<RoutingDecision> ifNone) {
+      if (phones.isEmpty()) {
+        return ifNone.get();
+      }
+      CompletableFuture<List<Target>> current = completedFuture(new ArrayList<>(phones.size()));
+      for (Target phone : phones) {
+        current =
+            current.thenCombine(
+                owners.check(phone.owner()),
+                (kept, status) -> {
+                  if (status == Owners.Status.CURRENT) {
+                    kept.add(phone);
+                  }
+                  return kept;
+                });
+      }
+      return Continuation.after(
+          current, false, kept -> kept.isEmpty() ? ifNone.get() : admit(kept, forks));
     }
 
     /** What the sender put in Route counts for nothing here. */
     private RoutingDecision byOperatorsRoutes() {
-      List<Target> phones = phones(context);
-      if (!phones.isEmpty()) {
-        return admit(phones, true);
-      }
+
       String host = context.target().host();
       boolean ours = config.realm().hasHost(host);
       List<Peer> staticRoute = config.peers().routeFor(host, ours);
@@ -109,7 +136,7 @@ final class TargetSelector {
       int up = 0;
       for (Peer peer : peers) {
         for (Flow flow : peer.flows()) {
-          var hop = new Target(flow, context.routes().requestUri(), List.of(), "");
+          var hop = new Target(flow, context.routes().requestUri(), List.of(), Owner.NOBODY);
           targets.add(peer.isUp(flow) ? up++ : targets.size(), hop);
         }
       }
@@ -139,7 +166,21 @@ final class TargetSelector {
           allowed,
           forks,
           dialog == null ? null : dialog.hops(),
-          context.loopMark(tokens.branches()));
+          context.loopMark(tokens.branches()),
+          party(allowed.get(0)));
+    }
+
+    /** A trusted peer speaks for many, so what it sends counts for whoever gets it. */
+    private int party(Target first) {
+      if (access.spiral() != null) {
+        return access.spiral().party();
+      } else if (user != null) {
+        return FairShare.partyOf(user.username());
+      } else if (!context.trusted()) {
+        return context.sender().source().party();
+      }
+      String callee = first.owner().account();
+      return callee.isEmpty() ? first.flow().party() : FairShare.partyOf(callee);
     }
   }
 }

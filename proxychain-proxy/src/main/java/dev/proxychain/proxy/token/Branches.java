@@ -26,6 +26,9 @@ public final class Branches {
   private static final String SPIRAL_PARAMETER = "spiral";
   private static final String SPIRAL_KIND = "pcs1-";
 
+  /** What a request that we send to ourselves keeps from its first pass. */
+  public record Spiral(int party, String trustLevel) {}
+
   private final TokenSigner signer;
   private final Listeners listeners;
 
@@ -59,8 +62,8 @@ public final class Branches {
       throws MalformedException {
     ByteBuffer content = ByteBuffer.allocate(Flow.MAX_BYTES + Long.BYTES);
     back.writeTo(content);
-    ByteBuffer where = ByteBuffer.allocate(Flow.MAX_BYTES + Integer.BYTES).putInt(attempt);
-    target.flow().writeTo(where);
+    ByteBuffer where = ByteBuffer.allocate(Flow.MAX_ADDRESS_BYTES + Integer.BYTES).putInt(attempt);
+    target.flow().withConnection(Flow.NONE).writeTo(where);
     content.putLong(
         signer.mark(
             "fork", where.array(), request.via().branch(), request.fromTag(), target.requestUri()));
@@ -87,23 +90,24 @@ public final class Branches {
    * Returns the Via parameter for a request that we send to ourselves. It stands apart from the
    * branch, which an INVITE and its CANCEL must share although their trust levels differ.
    */
-  public String spiralParameter(SipRequest request, String branch, String trustLevel)
+  public String spiralParameter(SipRequest request, String branch, Spiral spiral)
       throws MalformedException {
-    byte[] name = trustLevel.getBytes(UTF_8);
-    ByteBuffer content = ByteBuffer.allocate(name.length).put(name);
+    byte[] name = spiral.trustLevel().getBytes(UTF_8);
+    ByteBuffer content =
+        ByteBuffer.allocate(Integer.BYTES + name.length).putInt(spiral.party()).put(name);
     return ";"
         + SPIRAL_PARAMETER
         + "="
         + signer.sign(SPIRAL_KIND, content, spiralContext(request, branch));
   }
 
-  /** Returns the trust level that a spiral had on its last pass, or null if we did not send it. */
-  public @Nullable String trustLevelOfSpiral(SipRequest request) throws MalformedException {
+  /** Returns what a spiral was on its last pass, or null if we did not send it. */
+  public @Nullable Spiral spiralOf(SipRequest request) throws MalformedException {
     Via via = request.via();
     ByteBuffer content =
         signer.verify(
             SPIRAL_KIND, via.parameter(SPIRAL_PARAMETER), spiralContext(request, via.branch()));
-    return content == null ? null : UTF_8.decode(content).toString();
+    return content == null ? null : new Spiral(content.getInt(), UTF_8.decode(content).toString());
   }
 
   private static String[] spiralContext(SipRequest request, String branch)

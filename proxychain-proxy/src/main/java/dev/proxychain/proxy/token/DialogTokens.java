@@ -2,6 +2,7 @@ package dev.proxychain.proxy.token;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Listeners;
@@ -32,8 +33,16 @@ public final class DialogTokens {
     }
   }
 
-  /** A dialog's two ends, in the direction of one of its requests. */
-  public record Hops(Hop from, Hop to, boolean fromCaller) {}
+  /**
+   * A dialog's two ends, in the direction of one of its requests.
+   *
+   * @param callersEpoch that of the caller as an {@link Owner}, when the dialog began
+   */
+  public record Hops(Hop from, Hop to, boolean fromCaller, int callersEpoch) {
+    public Hops leadingTo(Hop other) {
+      return new Hops(from, other, fromCaller, callersEpoch);
+    }
+  }
 
   private final TokenSigner signer;
   private final Listeners listeners;
@@ -54,9 +63,13 @@ public final class DialogTokens {
   }
 
   public String issue(Hops hops, SipRequest request) throws MalformedException {
-    ByteBuffer content = ByteBuffer.allocate(2 * (Flow.MAX_BYTES + 1 + Integer.BYTES));
+    ByteBuffer content =
+        ByteBuffer.allocate(2 * (Flow.MAX_BYTES + 1 + Integer.BYTES) + Integer.BYTES);
     write(hops.fromCaller() ? hops.from() : hops.to(), content);
     write(hops.fromCaller() ? hops.to() : hops.from(), content);
+    if (hops.callersEpoch() != Owner.UNKNOWN_EPOCH) {
+      content.putInt(hops.callersEpoch());
+    }
     return signer.sign(KIND, content, request.callId(), callerTag(request, hops.fromCaller()));
   }
 
@@ -73,7 +86,10 @@ public final class DialogTokens {
     if (caller == null || callee == null) {
       return null;
     }
-    return fromCaller ? new Hops(caller, callee, true) : new Hops(callee, caller, false);
+    int epoch = content.hasRemaining() ? content.getInt() : Owner.UNKNOWN_EPOCH;
+    return fromCaller
+        ? new Hops(caller, callee, true, epoch)
+        : new Hops(callee, caller, false, epoch);
   }
 
   private static String callerTag(SipRequest request, boolean fromCaller)

@@ -23,8 +23,14 @@ public abstract sealed class ClientTransaction extends Transaction
   private @Nullable User user;
   private byte @Nullable [] request;
 
-  ClientTransaction(TransactionLayer layer, long id, Flow flow, byte[] request, User user) {
-    super(layer, id, flow);
+  ClientTransaction(
+      TransactionLayer layer,
+      long id,
+      Flow flow,
+      TransactionBudget.Share share,
+      byte[] request,
+      User user) {
+    super(layer, id, flow, share);
     this.request = request;
     this.user = user;
   }
@@ -88,6 +94,11 @@ public abstract sealed class ClientTransaction extends Transaction
     holdBytes(0);
     layer.budget.pendingClients.decrementAndGet();
     return last;
+  }
+
+  @Override
+  final long leastCharge() {
+    return isPending() ? layer.budget.pendingClientBytes : 0;
   }
 
   @Override

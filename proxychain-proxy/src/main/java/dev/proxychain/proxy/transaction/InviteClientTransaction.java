@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.server.internal.account.User;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 3261 section 17.1.1, with the Accepted state of RFC 6026 section 7.2, and its CANCEL. */
@@ -39,8 +40,14 @@ final class InviteClientTransaction extends ClientTransaction {
   private boolean cancelled;
 
   InviteClientTransaction(
-      TransactionLayer layer, long id, Flow flow, SipRequest invite, String branch, User user) {
-    super(layer, id, flow, invite.encode(), user);
+      TransactionLayer layer,
+      long id,
+      Flow flow,
+      TransactionBudget.Share share,
+      SipRequest invite,
+      String branch,
+      User user) {
+    super(layer, id, flow, share, invite.encode(), user);
     this.sent = new Sent(invite, branch);
   }
 
@@ -117,7 +124,8 @@ final class InviteClientTransaction extends ClientTransaction {
     byte[] cancel = original.invite.cancel();
     long cancelId = layer.ids.client(original.invite, original.branch, "CANCEL");
     layer.start(
-        new NonInviteClientTransaction(layer, cancelId, flow, cancel, CANCELLER), cancel.length);
+        new NonInviteClientTransaction(layer, cancelId, flow, share, cancel, CANCELLER),
+        cancel.length);
     // A phone of RFC 2543 sends no 487.
     endStateAfter(layer.timers.timeout());
   }

@@ -15,8 +15,13 @@ final class InviteServerTransaction extends ServerTransaction {
 
   private State state = State.PROCEEDING;
 
-  InviteServerTransaction(TransactionLayer layer, long id, Flow back, SipRequest request) {
-    super(layer, id, back, request);
+  InviteServerTransaction(
+      TransactionLayer layer,
+      long id,
+      Flow back,
+      TransactionBudget.Share share,
+      SipRequest request) {
+    super(layer, id, back, share, request);
   }
 
   /** A proxy cannot know that a response will come within 200 ms, so it sends 100 at once. */

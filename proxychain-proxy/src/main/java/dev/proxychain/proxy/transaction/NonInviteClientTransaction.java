@@ -2,6 +2,7 @@ package dev.proxychain.proxy.transaction;
 
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.server.internal.account.User;
 
 /** RFC 3261 section 17.1.2. */
 final class NonInviteClientTransaction extends ClientTransaction {
@@ -14,8 +15,13 @@ final class NonInviteClientTransaction extends ClientTransaction {
   private State state = State.TRYING;
 
   NonInviteClientTransaction(
-      TransactionLayer layer, long id, Flow flow, byte[] request, User user) {
-    super(layer, id, flow, request, user);
+      TransactionLayer layer,
+      long id,
+      Flow flow,
+      TransactionBudget.Share share,
+      byte[] request,
+      User user) {
+    super(layer, id, flow, share, request, user);
   }
 
   @Override

@@ -15,8 +15,13 @@ final class NonInviteServerTransaction extends ServerTransaction {
 
   private State state = State.TRYING;
 
-  NonInviteServerTransaction(TransactionLayer layer, long id, Flow back, SipRequest request) {
-    super(layer, id, back, request);
+  NonInviteServerTransaction(
+      TransactionLayer layer,
+      long id,
+      Flow back,
+      TransactionBudget.Share share,
+      SipRequest request) {
+    super(layer, id, back, share, request);
   }
 
   /** A 100 slows the client's retransmissions to T2, so it waits until they have reached that. */

@@ -15,8 +15,13 @@ public abstract sealed class ServerTransaction extends Transaction
   private byte @Nullable [] lastResponse;
   private int heldByUser;
 
-  ServerTransaction(TransactionLayer layer, long id, Flow back, SipRequest request) {
-    super(layer, id, back);
+  ServerTransaction(
+      TransactionLayer layer,
+      long id,
+      Flow back,
+      TransactionBudget.Share share,
+      SipRequest request) {
+    super(layer, id, back, share);
     this.request = request;
     holdBytes(request.heapBytes());
   }
@@ -32,6 +37,11 @@ public abstract sealed class ServerTransaction extends Transaction
   /** Takes an ACK. Returns false for the ACK of a 2xx, which is the proxy core's to forward. */
   public boolean absorbsAck() {
     return false;
+  }
+
+  /** Returns what it is charged to, as its branches must be. */
+  public final TransactionBudget.Share share() {
+    return share;
   }
 
   /** Returns whether it has had its final response. */
@@ -82,6 +92,11 @@ public abstract sealed class ServerTransaction extends Transaction
     if (lastResponse != null) {
       layer.transport.send(flow, lastResponse);
     }
+  }
+
+  @Override
+  final long leastCharge() {
+    return layer.budget.serverBytes;
   }
 
   @Override

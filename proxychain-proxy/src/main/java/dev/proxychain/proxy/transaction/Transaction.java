@@ -14,11 +14,13 @@ abstract sealed class Transaction extends TimerWheel.Timer
   final TransactionLayer layer;
   final long id;
   final Flow flow;
+  final TransactionBudget.Share share;
   private long endsAtMillis;
   private int interval;
-  private int heapBytes;
+  private long charged;
 
-  Transaction(TransactionLayer layer, long id, Flow flow) {
+  Transaction(TransactionLayer layer, long id, Flow flow, TransactionBudget.Share share) {
+    this.share = share;
     this.layer = layer;
     this.id = id;
     this.flow = flow;
@@ -75,12 +77,14 @@ abstract sealed class Transaction extends TimerWheel.Timer
 
   /** Tells the budget how much it keeps on the heap from now on, besides itself. */
   final void holdBytes(long bytes) {
-    charge(Math.toIntExact(OWN_BYTES + bytes));
+    charge(Math.max(leastCharge(), OWN_BYTES + bytes));
   }
 
-  private void charge(int bytes) {
-    layer.budget.heapBytes.addAndGet(bytes - heapBytes);
-    heapBytes = bytes;
+  abstract long leastCharge();
+
+  private void charge(long bytes) {
+    share.pool().add(share.party(), bytes - charged);
+    charged = bytes;
   }
 
   /** Enters the Terminated state. Call it once. */

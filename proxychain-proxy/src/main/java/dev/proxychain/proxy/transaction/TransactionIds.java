@@ -25,6 +25,7 @@ public final class TransactionIds {
             request, request.via().branch(), request.followsInvite() ? "INVITE" : request.method())
         .bytes(source.remote().getAddress().getAddress())
         .eightBytes((long) source.listener().id() << Integer.SIZE | source.remote().getPort())
+        .eightBytes(source.connection())
         .sipHash(key);
   }
 

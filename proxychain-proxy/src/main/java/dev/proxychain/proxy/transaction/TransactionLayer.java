@@ -57,11 +57,12 @@ public final class TransactionLayer {
    * Starts the transaction of a request that has none yet, and whose responses go along {@code
    * back}.
    */
-  public ServerTransaction startServer(long id, SipRequest request, Flow back) {
+  public ServerTransaction startServer(
+      long id, SipRequest request, Flow back, TransactionBudget.Share share) {
     ServerTransaction transaction =
         request.is("INVITE")
-            ? new InviteServerTransaction(this, id, back, request)
-            : new NonInviteServerTransaction(this, id, back, request);
+            ? new InviteServerTransaction(this, id, back, share, request)
+            : new NonInviteServerTransaction(this, id, back, share, request);
     budget.servers.incrementAndGet();
     servers.put(id, transaction);
     transaction.start();
@@ -70,13 +71,17 @@ public final class TransactionLayer {
 
   /** Sends a request whose top Via is ours, with this branch. */
   public ClientTransaction startClient(
-      SipRequest request, String branch, Flow flow, ClientTransaction.User user) {
+      SipRequest request,
+      String branch,
+      Flow flow,
+      TransactionBudget.Share share,
+      ClientTransaction.User user) {
     long id = ids.client(request, branch, request.method());
     // The user holds the request as it came, and may outlast its server transaction.
     return start(
         request.is("INVITE")
-            ? new InviteClientTransaction(this, id, flow, request, branch, user)
-            : new NonInviteClientTransaction(this, id, flow, request.encode(), user),
+            ? new InviteClientTransaction(this, id, flow, share, request, branch, user)
+            : new NonInviteClientTransaction(this, id, flow, share, request.encode(), user),
         2 * request.heapBytes());
   }
 

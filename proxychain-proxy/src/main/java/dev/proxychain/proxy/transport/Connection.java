@@ -56,7 +56,7 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
     this.flow = flow;
     this.dialled = dialled;
     this.workers = workers;
-    this.unsent = budget.new Share();
+    this.unsent = budget.new Share(flow.party());
     this.idleTimeout = limits.idleTimeout();
     this.usable = channel.eventLoop().newPromise();
     channel.closeFuture().addListener(closed -> ended());

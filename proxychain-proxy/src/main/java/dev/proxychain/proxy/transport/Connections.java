@@ -3,14 +3,12 @@ package dev.proxychain.proxy.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.log.Causes;
-import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.SocketChannel;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.HashMap;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,20 +24,18 @@ final class Connections {
 
   private final Map<Flow, Connection> open = new ConcurrentHashMap<>();
   private final Map<Flow, Flow> aliases = new ConcurrentHashMap<>();
-  private final Map<InetAddress, Integer> acceptedFrom = new HashMap<>();
+  private final SecureRandom random = new SecureRandom();
   private final SendBudget budget = new SendBudget();
   private final ReceiveBudget unfinished = new ReceiveBudget();
   private final Workers workers;
   private final @Nullable TlsContexts tls;
   private final Limits limits;
-  private final Counter refused;
-  private int accepted;
 
   Connections(Workers workers, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
     this.workers = workers;
     this.tls = tls;
     this.limits = limits;
-    this.refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
+
     metrics.gaugeMapSize("proxychain.proxy.connections", List.of(), open);
   }
 
@@ -62,29 +58,8 @@ final class Connections {
   }
 
   void accept(Listener listener, SocketChannel channel) {
-    InetAddress address = channel.remoteAddress().getAddress();
-    if (!admit(address)) {
-      refused.increment();
-      channel.close();
-      return;
-    }
-    channel.closeFuture().addListener(closed -> release(address));
-    attach(channel, new Flow(listener, channel.remoteAddress()), null);
-  }
-
-  private synchronized boolean admit(InetAddress address) {
-    if (accepted >= limits.maxConnections()
-        || acceptedFrom.getOrDefault(address, 0) >= limits.maxConnections() / 2) {
-      return false;
-    }
-    accepted++;
-    acceptedFrom.merge(address, 1, Integer::sum);
-    return true;
-  }
-
-  private synchronized void release(InetAddress address) {
-    accepted--;
-    acceptedFrom.computeIfPresent(address, (unused, count) -> count == 1 ? null : count - 1);
+    // Odd, and so never Flow.NONE.
+    attach(channel, new Flow(listener, channel.remoteAddress(), random.nextInt() | 1), null);
   }
 
   /** Starts to connect, from the listener's own address so that the peer recognises us. */
@@ -127,7 +102,7 @@ final class Connections {
         .pipeline()
         .addLast(
             Sockets.batchingWrites(),
-            new StreamFramer(limits.maxMessageBytes(), unfinished),
+            new StreamFramer(limits.maxMessageBytes(), unfinished.new Share(flow.party())),
             connection);
     open.put(flow, connection);
     channel.closeFuture().addListener(closed -> open.remove(flow, connection));

@@ -1,5 +1,6 @@
 package dev.proxychain.proxy.transport;
 
+import dev.proxychain.internal.table.FairShare;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -9,13 +10,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * The way between one of our listeners and one remote socket (RFC 5626): a connection, or a pair of
  * UDP addresses. Sending along it reaches a phone behind NAT, whatever its Contact says.
+ *
+ * @param connection tells a connection that we accepted from the next one from the same address and
+ *     port, which a NAT may give to anyone. It is random, and so differs across restarts too.
  */
-public record Flow(Listener listener, InetSocketAddress remote) {
-  /** The most bytes that {@link #writeTo} writes. */
-  public static final int MAX_BYTES = Integer.BYTES + 1 + 16 + Short.BYTES;
+public record Flow(Listener listener, InetSocketAddress remote, int connection) {
+  /** The {@code connection} of UDP, and of a peer that we connect to as often as need be. */
+  public static final int NONE = 0;
+
+  /** The most bytes that {@link #writeTo} writes of a flow that names no connection. */
+  public static final int MAX_ADDRESS_BYTES = Integer.BYTES + 1 + 16 + Short.BYTES;
+
+  public static final int MAX_BYTES = MAX_ADDRESS_BYTES + Integer.BYTES;
+
+  // In the byte that has the length of the address.
+  private static final int HAS_CONNECTION = 0x40;
+
+  public Flow(Listener listener, InetSocketAddress remote) {
+    this(listener, remote, NONE);
+  }
+
+  public Flow withConnection(int connection) {
+    return new Flow(listener, remote, connection);
+  }
+
+  /** Returns whether both lead to one socket, perhaps from different listeners of ours. */
+  public boolean hasSameEnd(Flow other) {
+    return transport() == other.transport()
+        && remote.equals(other.remote)
+        && connection == other.connection;
+  }
 
   public Transport transport() {
     return listener.transport();
+  }
+
+  /** Returns whose {@link FairShare} the traffic from its remote end takes from. */
+  public int party() {
+    return FairShare.partyOf(remote.getAddress());
   }
 
   /** Returns whether the remote end is the listener itself. */
@@ -25,22 +57,28 @@ public record Flow(Listener listener, InetSocketAddress remote) {
 
   public void writeTo(ByteBuffer out) {
     byte[] address = remote.getAddress().getAddress();
-    out.putInt(listener.id()).put((byte) address.length).put(address);
+    int flag = connection == NONE ? 0 : HAS_CONNECTION;
+    out.putInt(listener.id()).put((byte) (flag | address.length)).put(address);
     out.putChar((char) remote.getPort());
+    if (connection != NONE) {
+      out.putInt(connection);
+    }
   }
 
   /** Reads what {@link #writeTo} wrote. Returns null if its listener is no longer configured. */
   public static @Nullable Flow readFrom(ByteBuffer in, Listeners listeners) {
     Listener listener = listeners.withId(in.getInt());
-    int length = in.get();
+    int form = in.get();
+    int length = form & ~HAS_CONNECTION;
     if (length != 4 && length != 16) {
       throw new IllegalArgumentException("An address has 4 or 16 bytes");
     }
     byte[] address = new byte[length];
     int port = in.get(address).getChar();
+    int connection = form == length ? NONE : in.getInt();
     try {
       var remote = new InetSocketAddress(InetAddress.getByAddress(address), port);
-      return listener == null ? null : new Flow(listener, remote);
+      return listener == null ? null : new Flow(listener, remote, connection);
     } catch (UnknownHostException e) {
       throw new AssertionError("Only another length is unknown", e);
     }

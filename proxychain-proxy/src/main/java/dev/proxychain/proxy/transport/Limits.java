@@ -6,7 +6,7 @@ import java.time.Duration;
  * How much a proxy takes on.
  *
  * @param maxMessageBytes a longer message gets 513
- * @param maxConnections accepted connections; one address may hold half of them
+ * @param maxConnections accepted connections; one source may hold half of them
  * @param idleTimeout for a connection that carries neither a registration nor a recent call
  * @param maxBacklog messages waiting for one worker, beyond which new requests get 503
  * @param maxTransactions server transactions, beyond which requests get 503

@@ -40,9 +40,9 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
   private int lineEnds;
   private boolean broken;
 
-  StreamFramer(int maxBytes, ReceiveBudget budget) {
+  StreamFramer(int maxBytes, ReceiveBudget.Share share) {
     this.maxBytes = maxBytes;
-    this.share = budget.new Share();
+    this.share = share;
   }
 
   @Override

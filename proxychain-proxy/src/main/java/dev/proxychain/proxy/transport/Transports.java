@@ -3,6 +3,7 @@ package dev.proxychain.proxy.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.log.Causes;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -32,6 +33,8 @@ public final class Transports implements MessageSender, AutoCloseable {
   private final Limits limits;
   private final @Nullable TlsContexts tls;
   private final Connections connections;
+  private final Counter refused;
+  private @Nullable ConnectionLimit connectionLimit;
 
   /**
    * Creates a set of sockets, which opens connections only to the peers that {@code peerAt} knows.
@@ -47,6 +50,7 @@ public final class Transports implements MessageSender, AutoCloseable {
     this.peerAt = peerAt;
     this.limits = limits;
     this.tls = tlsFiles == null ? null : new TlsContexts(tlsFiles);
+    this.refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
     this.connections = new Connections(workers, tls, limits, metrics);
   }
 
@@ -87,11 +91,15 @@ public final class Transports implements MessageSender, AutoCloseable {
   private Listener bindStream(
       InetSocketAddress address, Function<InetSocketAddress, Listener> describe)
       throws IOException {
+    if (connectionLimit == null) {
+      connectionLimit = new ConnectionLimit(limits.maxConnections(), refused);
+    }
     var listener = new CompletableFuture<Listener>();
     ChannelFuture bound =
         new ServerBootstrap()
             .group(workers.streamLoops())
             .channelFactory(() -> Sockets.server(address))
+            .handler(connectionLimit)
             .option(ChannelOption.AUTO_READ, false)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
             .childHandler(

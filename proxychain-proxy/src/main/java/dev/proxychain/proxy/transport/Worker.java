@@ -2,6 +2,7 @@ package dev.proxychain.proxy.transport;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Heap;
 import io.micrometer.core.instrument.Counter;
 import io.netty.util.concurrent.EventExecutor;
@@ -30,6 +31,8 @@ public final class Worker implements Executor {
 
   // Past the backlog, the rest of the queue is for responses and for calls in progress.
   private static final int CAPACITY_IN_BACKLOGS = 4;
+  // One source, which may be a whole network behind a peer, can have three quarters of the queue.
+  private static final int SOURCE_WEIGHT = 3;
   private static final int MIN_CAPACITY = 1024;
   private static final long MAX_QUEUED_BYTES = 64L << 20;
   // Between turns the event loop reads its sockets.
@@ -42,11 +45,13 @@ public final class Worker implements Executor {
   private final AtomicInteger jobs = new AtomicInteger();
   private final AtomicInteger backlog = new AtomicInteger();
   private final AtomicLong queuedBytes = new AtomicLong();
+  private final FairShare shares = new FairShare();
   private final Set<Datagram> queuedDatagrams = ConcurrentHashMap.newKeySet();
   private final EventExecutor loop;
   private final Counter dropped;
   private final int maxBacklog;
-  private final long capacity;
+  // A message counts as at least this much, which limits their number too.
+  private final long leastBytes;
   private final int workers;
   private final long maxQueuedBytes;
   private volatile Consumer<Packet> receiver = packet -> {};
@@ -57,7 +62,8 @@ public final class Worker implements Executor {
     this.workers = workers;
     this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, heapPart(8));
     this.maxBacklog = maxBacklog;
-    this.capacity = Math.max(MIN_CAPACITY, (long) CAPACITY_IN_BACKLOGS * maxBacklog);
+    this.leastBytes =
+        1 + maxQueuedBytes / Math.max(MIN_CAPACITY, (long) CAPACITY_IN_BACKLOGS * maxBacklog);
     this.dropped = dropped;
   }
 
@@ -70,9 +76,13 @@ public final class Worker implements Executor {
     this.receiver = receiver;
   }
 
-  /** Returns whether so much is waiting that new work should be turned away. */
-  public boolean isCongested() {
-    return backlog() > maxBacklog || queuedBytes.get() > maxQueuedBytes / 2;
+  /**
+   * Returns whether so much is waiting that new work from this source should be turned away. One
+   * that has little in the queue does not pay for another's flood.
+   */
+  public boolean isCongestedFor(Flow source) {
+    return (backlog() > maxBacklog || queuedBytes.get() > maxQueuedBytes / 2)
+        && !shares.isModest(source.party(), leastBytes);
   }
 
   /** Returns whether turning new work away has not been enough. */
@@ -100,9 +110,12 @@ public final class Worker implements Executor {
     return true;
   }
 
-  /** Queues a message, unless the queue is full. Runs {@code done} when it has left the queue. */
+  /**
+   * Queues a message, unless its source has no room. Runs {@code done} when it has left the queue.
+   */
   void enqueue(Packet packet, Runnable done) {
-    if (backlog() >= capacity || queuedBytes.get() >= maxQueuedBytes) {
+    int party = packet.source().party();
+    if (!shares.hasRoom(party, maxQueuedBytes, SOURCE_WEIGHT)) {
       dropped.increment();
       done.run();
       return;
@@ -118,11 +131,13 @@ public final class Worker implements Executor {
     }
     long bytes = packet.message().unparsedHeapBytes();
     queuedBytes.addAndGet(bytes);
+    shares.add(party, Math.max(leastBytes, bytes));
     backlog.incrementAndGet();
     execute(
         () -> {
           backlog.decrementAndGet();
           queuedBytes.addAndGet(-bytes);
+          shares.add(party, -Math.max(leastBytes, bytes));
           if (datagram != null) {
             queuedDatagrams.remove(datagram);
           }

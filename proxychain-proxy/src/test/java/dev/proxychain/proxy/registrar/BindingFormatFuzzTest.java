@@ -1,6 +1,5 @@
 package dev.proxychain.proxy.registrar;
 
-import dev.proxychain.client.internal.file.UnusableFileException;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Listener;
 import dev.proxychain.proxy.transport.Listeners;
@@ -33,6 +32,7 @@ class BindingFormatFuzzTest extends FuzzCases {
             new Flow(LISTENER, ADDRESS),
             List.of("<sip:edge.example.com;lr>"),
             "bob",
+            7,
             "call",
             1,
             2);
@@ -47,14 +47,10 @@ class BindingFormatFuzzTest extends FuzzCases {
     ByteBuffer file = ByteBuffer.allocate(2 * FRAMING + input.length).put(BindingFormat.header());
     file.putInt(input.length).putInt((int) checksum.getValue()).put(input);
     List<Binding> found = new ArrayList<>();
-    try {
-      BindingFormat.read(
-          Files.write(folder.resolve("bindings"), file.array()),
-          LISTENERS,
-          (address, bindings) -> found.addAll(bindings));
-    } catch (UnusableFileException refused) {
-      return false;
-    }
+    BindingFormat.read(
+        Files.write(folder.resolve("bindings"), file.array()),
+        LISTENERS,
+        (address, bindings) -> found.addAll(bindings));
     return !found.isEmpty();
   }
 }

@@ -7,6 +7,8 @@ import dev.proxychain.Header;
 import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.TrustList;
@@ -57,6 +59,7 @@ class RegistrarTest {
   private final ManualClock clock = new ManualClock();
   private Bindings bindings;
   private Registrar registrar;
+  private BindingAudit audit;
   private boolean trusted;
 
   @BeforeEach
@@ -67,7 +70,9 @@ class RegistrarTest {
     var site =
         new ProxyConfig(
             new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers, false);
-    registrar = new Registrar(site, bindings, (flow, time) -> {});
+    var owners = new Owners(null, site.realm());
+    audit = new BindingAudit(site, bindings, owners);
+    registrar = new Registrar(site, bindings, owners, (flow, time) -> {});
   }
 
   @AfterEach
@@ -87,7 +92,7 @@ class RegistrarTest {
   }
 
   private RoutingDecision.Reply send(TextRequest request) throws MalformedException {
-    var decision = new RoutingDecision.Register("bob", trusted);
+    var decision = new RoutingDecision.Register(new Owner("bob", 7), trusted);
     return registrar
         .register(
             (SipRequest) SipMessage.parse(request.bytes()), Sender.of(FLOW, Set.of()), decision)
@@ -176,7 +181,7 @@ class RegistrarTest {
 
     clock.advance(Duration.ofMinutes(1));
     List<Flow> pinged = new ArrayList<>();
-    var keepAlives = new KeepAlives(bindings, (flow, bytes) -> pinged.add(flow));
+    var keepAlives = new KeepAlives(bindings, audit, (flow, bytes) -> pinged.add(flow));
     IntStream.range(0, KeepAlives.SLICES).forEach(slice -> keepAlives.visitNextSlice());
 
     assertThat(pinged).containsExactly(FLOW);
@@ -284,6 +289,7 @@ class RegistrarTest {
                     flow,
                     List.of(),
                     user,
+                    1,
                     new UUID(n, n).toString(),
                     1,
                     Long.MAX_VALUE));

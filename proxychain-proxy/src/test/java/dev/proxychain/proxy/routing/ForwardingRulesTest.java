@@ -83,7 +83,7 @@ class ForwardingRulesTest {
 
   @Test
   void forkingSharesOutMaxBreadth() {
-    var phone = new Target(BOB, BOBS_CONTACT, List.of(), "bob");
+    var phone = new Target(BOB, BOBS_CONTACT, List.of(), RouterRig.BOBS_OWNER);
     rig.registered.put("sip:bob@example.com", List.of(phone, phone, phone));
     assertThat(rig.forwarded(invite(), TRUSTED).headers("Max-Breadth")).containsExactly("20");
     assertThat(rig.refusal(invite().with("Max-Breadth", "2"), TRUSTED)).isEqualTo(440);

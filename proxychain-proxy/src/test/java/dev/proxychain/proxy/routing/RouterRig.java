@@ -11,6 +11,8 @@ import dev.proxychain.Scheme;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.forward.Rewriter;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
@@ -48,6 +50,8 @@ final class RouterRig {
   static final Flow SPARE_PBX = udp("10.0.0.2", 5060);
   static final Flow GATEWAY = udp("10.1.0.1", 5060);
   static final Flow TRUSTED = udp("10.2.0.7", 7000);
+  // The test issuer numbers its accounts' revisions from 1.
+  static final Owner BOBS_OWNER = new Owner("bob", 2);
   static final String BOBS_CONTACT = "sip:bob@192.168.1.20";
 
   final Set<Flow> closed = new HashSet<>();
@@ -73,7 +77,7 @@ final class RouterRig {
     var settings = Authenticator.builder().credentials(issuer).domains(hosts);
     if (upstreams.isEmpty()) {
       registered.put(
-          "sip:bob@example.com", List.of(new Target(BOB, BOBS_CONTACT, List.of(), "bob")));
+          "sip:bob@example.com", List.of(new Target(BOB, BOBS_CONTACT, List.of(), BOBS_OWNER)));
     }
     var config = new ProxyConfig(new Realm("example.com", hosts), listeners, peers, inbound);
     Authenticator authenticator =
@@ -85,6 +89,7 @@ final class RouterRig {
             config,
             tokens,
             authenticator,
+            new Owners(authenticator, config.realm()),
             address -> registered.getOrDefault(address, List.of()),
             flow -> !closed.contains(flow));
   }

@@ -19,6 +19,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
@@ -164,7 +165,8 @@ class TrustLevelTest {
     assertThat(edge.refusal(call, STRANGER)).isEqualTo(407);
     assertThat(edge("BYE").destinations(call, STRANGER)).containsExactly(PBX, SPARE_PBX);
     assertThat(new RouterRig(List.of(PBX), false, "other key").refusal(call, PBX)).isEqualTo(403);
-    assertThat(edge.refusal(call.replace("pcp1-", "pcp2-"), PBX)).isEqualTo(403);
+    assertThat(edge.refusal(call.replace("pcp2-", "pcp1-"), PBX)).isEqualTo(403);
+    assertThat(edge.refusal(call.replace("pcp2-", "pcp3-"), PBX)).isEqualTo(403);
   }
 
   @Test
@@ -175,7 +177,7 @@ class TrustLevelTest {
     assertThat(edge("INVITE").refusal(register.replace("REGISTER", "register"), STRANGER))
         .isEqualTo(501);
     assertThat(registrar.rule(registrar.signed("bob", register, BOB), BOB))
-        .isEqualTo(new RoutingDecision.Register("bob", false));
+        .isEqualTo(new RoutingDecision.Register(RouterRig.BOBS_OWNER, false));
   }
 
   @Test
@@ -237,7 +239,7 @@ class TrustLevelTest {
 
   @Test
   void spiralGoesOnOnlyWithOurMacAndFromOurAddress() {
-    Target toBob = new Target(UDP.loopback(), "sip:bob@example.com", List.of(), "");
+    Target toBob = new Target(UDP.loopback(), "sip:bob@example.com", List.of(), Owner.NOBODY);
     registrar.registered.put("sip:desk@example.com", List.of(toBob));
     TextRequest toDesk = request("INVITE", "alice", "sip:desk@example.com");
     TextRequest spiral = registrar.forwarded(registrar.signed("alice", toDesk, ALICE), ALICE);

@@ -87,7 +87,8 @@ final class TransactionRig implements ClientTransaction.User {
   }
 
   ServerTransaction server(String method) {
-    return layer.startServer(ID, (SipRequest) parse(request(method)), flow);
+    return layer.startServer(
+        ID, (SipRequest) parse(request(method)), flow, budget.shareOf(0, false));
   }
 
   static void respond(ServerTransaction transaction, int status) {
@@ -95,7 +96,8 @@ final class TransactionRig implements ClientTransaction.User {
   }
 
   ClientTransaction client(String method) {
-    return layer.startClient((SipRequest) parse(request(method)), BRANCH, flow, this);
+    return layer.startClient(
+        (SipRequest) parse(request(method)), BRANCH, flow, budget.shareOf(0, false), this);
   }
 
   static SipResponse response(String method, int status) {

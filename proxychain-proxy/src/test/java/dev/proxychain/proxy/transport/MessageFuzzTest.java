@@ -67,7 +67,7 @@ class MessageFuzzTest extends FuzzCases {
   }
 
   private static List<Object> frames(byte[] stream, int fragment) {
-    var channel = new EmbeddedChannel(new StreamFramer(1 << 16, new ReceiveBudget()));
+    var channel = new EmbeddedChannel(new StreamFramer(1 << 16, new ReceiveBudget().new Share(0)));
     for (int at = 0; at < stream.length; at += fragment) {
       channel.writeInbound(
           Unpooled.copiedBuffer(stream, at, Math.min(fragment, stream.length - at)));

@@ -15,7 +15,7 @@ class StreamFramerTest {
   private static final String SECOND = "SIP/2.0 200 OK\r\nX-Content-Length: 9\r\n\r\n";
 
   private static List<String> frames(String stream, int fragment) {
-    var channel = new EmbeddedChannel(new StreamFramer(100, new ReceiveBudget()));
+    var channel = new EmbeddedChannel(new StreamFramer(100, new ReceiveBudget().new Share(0)));
     for (int at = 0; at < stream.length(); at += fragment) {
       String part = stream.substring(at, Math.min(stream.length(), at + fragment));
       channel.writeInbound(Unpooled.copiedBuffer(part, UTF_8));

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -98,6 +99,30 @@ class WorkersTest {
 
     await().atMost(UdpPeer.PATIENCE).until(() -> handled.get() == readers * messages);
     assertThat(faults).hasValue(0);
+  }
+
+  @Test
+  void floodFillsOnlyItsOwnShareOfTheQueue() {
+    var metrics = new SimpleMeterRegistry();
+    var quiet = new Flow(LISTENER, new InetSocketAddress("192.0.2.3", 5060));
+    var release = new CompletableFuture<Boolean>();
+    try (var one = new Workers(1, Duration.ZERO, 256, metrics)) {
+      Worker worker = one.all().get(0);
+      worker.execute(release::join);
+      for (int n = 0; n <= 2000; n++) {
+        byte[] bytes = TextRequest.of("INFO", "alice", "call" + n).bytes();
+        one.dispatch(
+            one.parse(bytes, bytes.length, n < 2000 ? PEER : quiet, Set.of(), false),
+            false,
+            () -> {});
+      }
+      int waiting = one.backlog();
+      List<Boolean> congested = List.of(worker.isCongestedFor(PEER), worker.isCongestedFor(quiet));
+      release.complete(true);
+
+      assertThat(waiting).isEqualTo(768 + 1);
+      assertThat(congested).containsExactly(true, false);
+    }
   }
 
   @Test

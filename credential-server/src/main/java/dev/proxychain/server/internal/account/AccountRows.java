@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.account;
 
+import dev.proxychain.internal.credential.Revisions;
 import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.internal.database.Sql;
 import java.util.Collection;
@@ -10,6 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements on the accounts table. Each write tells its edit what to announce. */
 final class AccountRows {
+  /** An account's row, and what is to become of it. */
+  record Update(StoredAccount before, User after) {
+    /** Proxies end an account's bindings with its epoch, which so outlasts lesser changes. */
+    long revision(Edit edit) {
+      boolean sameHands =
+          before.enabled() == after.enabled() && before.user().secrets().equals(after.secrets());
+      return sameHands ? Revisions.amended(before.revision(), edit.revision()) : edit.revision();
+    }
+  }
+
   private final MasterKey key;
 
   AccountRows(MasterKey key) {
@@ -45,18 +56,18 @@ final class AccountRows {
             "INSERT INTO pc_accounts (revision, enabled, home_proxy, aliases, secrets, username)"
                 + " VALUES (?, ?, ?, ?, ?, ?)",
             users,
-            user -> columns(edit, user));
+            user -> columns(edit.revision(), user));
     users.forEach(user -> edit.addedAccount(user.name()));
   }
 
-  void update(Edit edit, Collection<User> users) {
+  void update(Edit edit, Collection<Update> updates) {
     edit.sql()
         .updateEach(
             "UPDATE pc_accounts SET revision = ?, enabled = ?, home_proxy = ?, aliases = ?,"
                 + " secrets = ? WHERE username = ?",
-            users,
-            user -> columns(edit, user));
-    users.forEach(user -> edit.changedAccount(user.name()));
+            updates,
+            update -> columns(update.revision(edit), update.after()));
+    updates.forEach(update -> edit.changedAccount(update.after().name()));
   }
 
   void delete(Edit edit, StoredAccount account) {
@@ -65,9 +76,9 @@ final class AccountRows {
     edit.changedAccount(account.username());
   }
 
-  private @Nullable Object[] columns(Edit edit, User user) {
+  private @Nullable Object[] columns(long revision, User user) {
     return Sql.values(
-        edit.revision(),
+        revision,
         user.enabled(),
         user.homeProxy(),
         String.join(" ", user.aliases()),

@@ -108,7 +108,8 @@ public final class Accounts {
   private void update(String action, String name, String detail, UnaryOperator<User> change) {
     changes.edit(
         edit -> {
-          rows.update(edit, List.of(change.apply(lock(edit, name).user())));
+          StoredAccount account = lock(edit, name);
+          rows.update(edit, List.of(new AccountRows.Update(account, change.apply(account.user()))));
           edit.audit(action, (name + " " + detail).strip());
         });
   }

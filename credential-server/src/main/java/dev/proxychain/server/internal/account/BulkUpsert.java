@@ -47,8 +47,9 @@ public final class BulkUpsert {
   public Totals flush() {
     Map<String, StoredAccount> stored = rows.find(edit.sql(), batch.keySet());
     // Locking costs a write, so only rows that differ are locked, and then read again.
-    List<String> differing = updatesTo(stored.values()).stream().map(User::name).toList();
-    List<User> updates = updatesTo(rows.lock(edit.sql(), differing).values());
+    List<String> differing =
+        updatesTo(stored.values()).stream().map(update -> update.after().name()).toList();
+    List<AccountRows.Update> updates = updatesTo(rows.lock(edit.sql(), differing).values());
     List<User> inserts =
         batch.values().stream().filter(user -> !stored.containsKey(user.name())).toList();
     rows.update(edit, updates);
@@ -59,13 +60,13 @@ public final class BulkUpsert {
     return new Totals(added, changed, offered - added - changed);
   }
 
-  private List<User> updatesTo(Collection<StoredAccount> accounts) {
-    List<User> updates = new ArrayList<>();
+  private List<AccountRows.Update> updatesTo(Collection<StoredAccount> accounts) {
+    List<AccountRows.Update> updates = new ArrayList<>();
     for (StoredAccount account : accounts) {
       User before = account.user();
       User after = merge.apply(before, requireNonNull(batch.get(before.name())));
       if (!after.equals(before)) {
-        updates.add(after);
+        updates.add(new AccountRows.Update(account, after));
       }
     }
     return updates;

@@ -49,6 +49,10 @@ public final class StoredAccount {
     return username;
   }
 
+  long revision() {
+    return revision;
+  }
+
   public boolean enabled() {
     return enabled;
   }

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.change;
 
+import dev.proxychain.internal.credential.Revisions;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.Sql;
 import java.security.SecureRandom;
@@ -25,9 +26,6 @@ public final class ChangeLog {
   // its last entries, does not give their positions to other changes.
   private static final long POSITIONS_PER_MILLI = 1000;
 
-  // Six bytes in a stored credential.
-  private static final long REVISION_BOUND = 1L << 42;
-
   private final Database database;
   private final Clock clock;
   private final SecureRandom random = new SecureRandom();
@@ -41,7 +39,7 @@ public final class ChangeLog {
   public void edit(Consumer<Edit> work) {
     database.write(
         sql -> {
-          var edit = new Edit(sql, random.nextLong(1, REVISION_BOUND));
+          var edit = new Edit(sql, random.nextLong(1, Revisions.EPOCH_BOUND));
           work.accept(edit);
           append(sql, edit.notices());
           if (!edit.action().isEmpty()) {
