@@ -6,6 +6,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -46,7 +48,7 @@ record H2Folder(Path path) {
     handOver(draft);
     Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     // The new name is durable once its folder is. Only POSIX systems can open a folder.
-    if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+    if (isPosix()) {
       try (FileChannel folder = FileChannel.open(path)) {
         folder.force(true);
       }
@@ -87,8 +89,16 @@ record H2Folder(Path path) {
     if (!Files.isDirectory(folder)) {
       OwnerOnly.createFolder(folder);
       handOver(folder);
+    } else if (isPosix()
+        && !Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OWNER_EXECUTE)) {
+      // A restore may end with "chmod 600 db/*".
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
     }
     return folder;
+  }
+
+  private boolean isPosix() {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
   // Made by root, it must still be writable by the user that the server runs as.

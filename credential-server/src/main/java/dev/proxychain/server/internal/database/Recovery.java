@@ -57,7 +57,7 @@ final class Recovery {
       Optional<String> problem = repair(contents);
       if (problem.isPresent()) {
         log.warn(
-            "{}. It was written anew, and no acknowledged change is lost. The old file is in {}",
+            "{}. It was written anew, and no acknowledged change is lost. Replaced files are in {}",
             problem.get(),
             folder.kept());
       }

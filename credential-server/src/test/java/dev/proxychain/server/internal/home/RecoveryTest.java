@@ -281,8 +281,14 @@ class RecoveryTest extends Deployed {
     try (var in = new ZipInputStream(Files.newInputStream(zip))) {
       Files.copy(in, live.resolve("db").resolve(in.getNextEntry().getName()), REPLACE_EXISTING);
     }
+    try (Stream<Path> files = Files.list(live.resolve("db"))) {
+      for (Path file : files.toList()) {
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+      }
+    }
 
     assertThat(contentsOf(live)).isEqualTo(acknowledged);
+    assertThat(Files.getPosixFilePermissions(live.resolve("db/tmp"))).hasSize(3);
     assertThat(keptIn(live))
         .anySatisfy(kept -> assertThat(Files.readAllBytes(kept)).isEqualTo(journal));
 
