@@ -6,6 +6,7 @@ import dev.proxychain.benchmarks.testbed.capacity.OutageExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.PreloadExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FaultsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FloodExperiment;
+import dev.proxychain.benchmarks.testbed.endurance.KillsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.SoakExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.CostExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.DistanceExperiment;
@@ -42,6 +43,7 @@ import picocli.CommandLine.Command;
       RebahiExperiment.class,
       FaultsExperiment.class,
       FloodExperiment.class,
+      KillsExperiment.class,
       SoakExperiment.class
     })
 public final class TestbedCommand {}
