@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.server.internal.account.User;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 3261 section 17.1.1, with the Accepted state of RFC 6026 section 7.2, and its CANCEL. */

@@ -2,7 +2,6 @@ package dev.proxychain.proxy.transaction;
 
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.server.internal.account.User;
 
 /** RFC 3261 section 17.1.2. */
 final class NonInviteClientTransaction extends ClientTransaction {
