@@ -110,7 +110,7 @@ public final class Registrar implements LocationService {
 
   /** The new owner of an address must not be shown the devices of the last one. */
   private boolean isOfFormerOwner(Binding old, String address, Owner now) {
-    return old.account().equals(now.account()) && old.epoch() != Owner.UNKNOWN_EPOCH
+    return (old.account().equals(now.account()) && old.epoch() != Owner.UNKNOWN_EPOCH)
         ? old.epoch() != now.epoch()
         : owners.isSuspect(old.owner(address, config));
   }
