@@ -1,21 +1,21 @@
 package dev.proxychain;
 
+import dev.proxychain.internal.credential.CachedAccount;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The sender of a request. Only an {@link Authenticator} makes one, so it proves the check ran. */
 public final class AuthenticatedUser {
-  private final String username;
+
   private final String realm;
   private final Scheme scheme;
   private final @Nullable String address;
 
-  final long revision;
+  final CachedAccount account;
 
-  AuthenticatedUser(
-      String username, long revision, String realm, Scheme scheme, @Nullable String address) {
-    this.revision = revision;
-    this.username = username;
+  AuthenticatedUser(CachedAccount account, String realm, Scheme scheme, @Nullable String address) {
+    this.account = account;
+
     this.realm = realm;
     this.scheme = scheme;
     this.address = address;
@@ -23,7 +23,7 @@ public final class AuthenticatedUser {
 
   /** Returns the account's name, without the realm. */
   public String username() {
-    return username;
+    return account.username();
   }
 
   /** Returns the account's realm. */
@@ -46,6 +46,6 @@ public final class AuthenticatedUser {
 
   @Override
   public String toString() {
-    return username + "@" + realm;
+    return username() + "@" + realm;
   }
 }

@@ -1,6 +1,7 @@
 package dev.proxychain;
 
 import dev.proxychain.internal.chain1.Version1Hash;
+import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Demand;
@@ -49,8 +50,8 @@ public final class Authenticator {
           }
 
           @Override
-          public long revisionOf(AuthenticatedUser user) {
-            return user.revision;
+          public CachedAccount accountOf(AuthenticatedUser user) {
+            return user.account;
           }
         });
   }

@@ -182,9 +182,7 @@ final class Decision {
     }
     String address = entitled ? inbound.subjectUri() : null;
     return new Verdict.Accepted(
-        new AuthenticatedUser(
-            account.username(), account.revision(), realm.name(), claim.scheme(), address),
-        retransmission);
+        new AuthenticatedUser(account, realm.name(), claim.scheme(), address), retransmission);
   }
 
   private boolean isThrottled(long now) {

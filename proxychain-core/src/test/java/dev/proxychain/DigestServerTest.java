@@ -85,10 +85,12 @@ class DigestServerTest {
         phone.name = name;
 
         assertThat(phone.nonce).hasSize(nonceLength).matches("[A-Za-z0-9]+");
-        assertThat(((Verdict.Accepted) server.send(phone.answer(request, 1))).user().username())
-            .isEqualTo("alice");
+        String password = phone.password;
         phone.password = "guess";
-        assertThat(status(server.send(phone.answer(request, 2)))).isEqualTo(403);
+        assertThat(status(server.send(phone.answer(request, 1)))).isEqualTo(403);
+        phone.password = password;
+        assertThat(((Verdict.Accepted) server.send(phone.answer(request, 2))).user().username())
+            .isEqualTo("alice");
       }
     }
   }

@@ -6,17 +6,19 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.forward.FilterRunner;
 import dev.proxychain.proxy.forward.Forwarder;
+import dev.proxychain.proxy.forward.LargeRequests;
 import dev.proxychain.proxy.forward.Replies;
 import dev.proxychain.proxy.forward.Rewriter;
 import dev.proxychain.proxy.forward.StatefulForwarder;
 import dev.proxychain.proxy.forward.StatelessForwarder;
-import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Probes;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.registrar.Bindings;
+import dev.proxychain.proxy.registrar.Locations;
 import dev.proxychain.proxy.registrar.Registrar;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.Router;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
   final ProxyConfig config;
   final Transports transports;
+  final Connectable connectable;
   final Tokens tokens;
   final Owners owners;
   final Registrar registrar;
@@ -47,12 +50,14 @@ final class Engine {
   final Replies replies;
   final Probes probes;
   final TransactionBudget budget;
+  private final LargeRequests largeRequests;
   private final ProxyBuilder settings;
 
   Engine(
       ProxyBuilder settings,
       Listeners listeners,
       Peers peers,
+      Connectable connectable,
       Transports transports,
       Bindings bindings) {
     List<String> hosts =
@@ -64,10 +69,12 @@ final class Engine {
     this.config =
         new ProxyConfig(new Realm(realm, hosts), listeners, peers, settings.allowsInbound);
     this.transports = transports;
+    this.connectable = connectable;
+    this.largeRequests = new LargeRequests(listeners, flow -> connectable.endpointAt(flow) != null);
     this.tokens = Tokens.under(settings.tokenKey, listeners);
     this.owners = new Owners(authenticator, config.realm());
     this.registrar = new Registrar(config, bindings, owners, transports::keepOpen);
-    LocationService locations = peers.upstreams().isEmpty() ? registrar : LocationService.NONE;
+    var locations = new Locations(config, bindings, transports::isConnected);
     this.router =
         new Router(config, tokens, authenticator, owners, locations, transports::isConnected);
     this.rewriter = new Rewriter(config, tokens, authenticator);
@@ -100,11 +107,12 @@ final class Engine {
   /** Returns what handles one worker's messages. */
   Consumer<Packet> pipelinesOf(Worker worker, TimerWheel wheel) {
     var filter = new FilterRunner(settings.filter, worker);
-    var stateless = new StatelessForwarder(rewriter, transports, replies);
+    var stateless = new StatelessForwarder(rewriter, transports, replies, largeRequests);
     Forwarder forwarder = stateless;
     if (settings.stateful) {
       var transactions = new TransactionLayer(transports, worker, wheel, settings.timers, budget);
-      forwarder = new StatefulForwarder(transactions, rewriter, filter, replies, stateless);
+      forwarder =
+          new StatefulForwarder(transactions, rewriter, filter, replies, largeRequests, stateless);
     }
     var requests = new RequestPipeline(this, worker, forwarder, filter, settings.metrics);
     var responses = new ResponsePipeline(this, forwarder, settings.metrics);

@@ -76,7 +76,9 @@ final class RequestPipeline {
     Via via = request.via();
     InetSocketAddress source = packet.source().remote();
     boolean viaNamesSource = !via.hasRport() && IpAddresses.spells(via.host(), source.getAddress());
-    Sender sender = Sender.of(packet.source(), packet.names(), via.port(), viaNamesSource);
+    Sender sender =
+        engine.connectable.withWayBack(
+            Sender.of(packet.source(), packet.names(), via.port(), viaNamesSource));
     request.stamp(
         viaNamesSource ? null : IpAddresses.withoutBrackets(source.getAddress()), source.getPort());
     String problem = request.problem();

@@ -1,11 +1,16 @@
 package dev.proxychain.proxy;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.NameAddress;
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.forward.Assertions;
 import dev.proxychain.proxy.forward.Forwarder;
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Peers;
+import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.message.Via;
+import dev.proxychain.proxy.token.PathTokens;
 import dev.proxychain.proxy.transaction.ClientTransaction;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Packet;
@@ -82,10 +87,21 @@ final class ResponsePipeline {
     }
     if (trusted && response.status() / 100 == 2 && response.sequenceMethod().equals("REGISTER")) {
       try {
-        engine.registrar.registeredUpstream(back, response);
+        engine.registrar.registeredUpstream(back, ownerInPath(response, back), response);
       } catch (MalformedException e) {
         log.warn("No keep-alives go to {}. The upstream's 200 is bad: {}", back, e.problem());
       }
     }
+  }
+
+  /** A registrar repeats the Path in its 200 (RFC 3327 section 5.3), and ours names the owner. */
+  private Owner ownerInPath(SipResponse ok, Flow back) throws MalformedException {
+    for (NameAddress hop : NameAddress.parseAll(ok.headers(HeaderName.PATH))) {
+      PathTokens.Phone phone = engine.tokens.paths().open(SipUri.parse(hop.uri()).user());
+      if (phone != null && phone.flow().equals(back)) {
+        return phone.owner();
+      }
+    }
+    return Owner.NOBODY;
   }
 }

@@ -2,6 +2,7 @@ package dev.proxychain.proxy;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.PeerResolver;
 import dev.proxychain.proxy.locate.Peers;
@@ -78,7 +79,9 @@ public final class SipProxy implements AutoCloseable {
   private static Listeners assemble(ProxyBuilder settings, Deque<AutoCloseable> parts)
       throws IOException {
     MeterRegistry metrics = settings.metrics;
-    var peers = new Peers(settings.upstreams, settings.routes, new TrustList(settings.trusted));
+    var trusted = new TrustList(settings.trusted);
+    var peers = new Peers(settings.upstreams, settings.routes, trusted);
+    var connectable = new Connectable(peers, trusted);
     var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
     parts.push(bindings);
     var workers =
@@ -86,7 +89,7 @@ public final class SipProxy implements AutoCloseable {
             settings.threads, settings.batchInterval, settings.limits.maxBacklog(), metrics);
     parts.push(workers);
     var transports =
-        new Transports(workers, peers::endpointAt, settings.tls, settings.limits, metrics);
+        new Transports(workers, connectable::endpointAt, settings.tls, settings.limits, metrics);
     // They close after the workers, or the sending of a last message would seem to fail.
     parts.addLast(transports);
     Listeners listeners =
@@ -95,7 +98,7 @@ public final class SipProxy implements AutoCloseable {
       bindings.keepIn(settings.bindingsFile, listeners);
     }
 
-    var engine = new Engine(settings, listeners, peers, transports, bindings);
+    var engine = new Engine(settings, listeners, peers, connectable, transports, bindings);
     engine.runOn(workers);
     parts.push(refreshInBackground(engine.config, transports, settings.dns)::shutdownNow);
     var audit = new BindingAudit(engine.config, bindings, engine.owners);

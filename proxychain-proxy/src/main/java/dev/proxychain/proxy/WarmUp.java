@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.Bindings;
@@ -152,6 +153,7 @@ public final class WarmUp implements AutoCloseable {
             settings,
             listeners,
             peers,
+            new Connectable(peers, new TrustList(List.of())),
             transports,
             new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock))
         .runOn(workers);

@@ -74,7 +74,7 @@ class LossyNetworkTest {
     for (int n = 0; n < CALLS; n++) {
       ClientTransaction call = alice.send("INVITE", "alice", "call" + n);
       if (n % 3 == 0) {
-        network.after(network.random.nextInt(3000), call::cancel);
+        network.after(network.random.nextInt(3000), () -> call.cancel(List.of()));
       }
     }
     network.runFor(UNTIL_ALL_HAS_ENDED);

@@ -49,7 +49,11 @@ public final class NatPhone {
   String registerAt(UdpPeer upstream) {
     TextRequest register = begin(request("REGISTER"));
     WireMessage delivered = upstream.take(message -> message.isCopyOf(register));
-    upstream.respond(delivered, 200, "Contact: " + delivered.header("Contact"));
+    upstream.respond(
+        delivered,
+        200,
+        "Contact: " + delivered.header("Contact"),
+        "Path: " + delivered.header("Path"));
     assertThat(finalResponse(register).status()).isEqualTo(200);
     return delivered.header("Path");
   }

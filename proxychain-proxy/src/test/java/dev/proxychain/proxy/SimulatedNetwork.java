@@ -3,6 +3,7 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.message.SipMessage;
@@ -78,6 +79,7 @@ final class SimulatedNetwork implements AutoCloseable {
             settings,
             new Listeners(List.of(PROXY)),
             named,
+            new Connectable(named, new TrustList(List.of())),
             transports,
             new Bindings(100, Clock.systemUTC()));
     proxy = engine.pipelinesOf(workers.all().get(0), wheel);

@@ -109,7 +109,7 @@ final class SimulatedPhone {
       take(request, layer.startServer(id, request, flow, layer.budget().shareOf(0, false)));
     } else if (known != null) {
       switch (request.method()) {
-        case "CANCEL" -> known.cancel();
+        case "CANCEL" -> known.cancel(List.of());
         case "ACK" -> known.absorbsAck();
         default -> known.onRetransmission();
       }
@@ -120,7 +120,7 @@ final class SimulatedPhone {
     requests.computeIfAbsent(request.callId(), first -> new ArrayList<>()).add(request.method());
     ringing.add(request.callId());
     transaction.respond(180, response(request, 180));
-    transaction.onCancel(() -> finish(request, transaction, 487));
+    transaction.onCancel(reasons -> finish(request, transaction, 487));
     int status = answer.getAsInt();
     if (status != 0) {
       network.after(network.random.nextInt(2000), () -> finish(request, transaction, status));

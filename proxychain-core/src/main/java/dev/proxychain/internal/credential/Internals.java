@@ -21,6 +21,6 @@ public abstract class Internals {
 
   public abstract CredentialCache cacheOf(Authenticator authenticator);
 
-  /** Returns the revision of the account that the user was checked against. */
-  public abstract long revisionOf(AuthenticatedUser user);
+  /** Returns the account that the user was checked against. */
+  public abstract CachedAccount accountOf(AuthenticatedUser user);
 }

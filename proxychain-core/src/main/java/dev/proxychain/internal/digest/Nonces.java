@@ -93,6 +93,12 @@ public final class Nonces {
     }
   }
 
+  /** Returns whether {@link #use} would refuse this count. */
+  public boolean isUsed(Nonce nonce, long count) {
+    long slot = slots.get(Integer.remainderUnsigned(nonce.serial(), slots.length()));
+    return count > MAX_COUNT || withCount(slot, nonce.serial(), (int) count) == slot;
+  }
+
   /** Returns the slot with the count recorded, or unchanged if the count must be refused. */
   private long withCount(long slot, int serial, int count) {
     int holder = (int) (slot >>> 32);

@@ -92,7 +92,8 @@ public record Claims(
       // A version 1 hello names no realm, and is sent to the first hop only.
       return !header.has("realm") || header.text("realm").equals(proxy);
     }
-    return header.text("realm").equals(realm.name());
+    // Some phones open with a Digest placeholder that names none.
+    return realm.name().equals(isPc(header) ? header.text("realm") : header.optional("realm"));
   }
 
   private static boolean isPc(AuthHeader header) {
@@ -119,10 +120,11 @@ public record Claims(
     DigestClaim newest = null;
     for (AuthHeader header : ours) {
       DigestHash hash = DigestHash.named(header.optional("algorithm"));
-      // IMS phones open with an empty response, which is no answer yet (3GPP TS 24.229).
+      // IMS phones open with an empty response or none, which is no answer yet (3GPP TS 24.229).
       if (isPc(header)
           || hash == null
           || !offer.offers(hash)
+          || !header.has("response")
           || header.text("response").isEmpty()) {
         continue;
       }

@@ -73,7 +73,8 @@ final class DigestClaim implements Claim {
 
   @Override
   public @Nullable Check checkWithoutAccount() {
-    if (nonce == null) {
+    // Some phones repeat an INVITE's answer in its BYE. That is no guess, and no failed login.
+    if (nonce == null || challenger.nonces().isUsed(nonce, answer.count())) {
       return stale(leases.current(), arrivalMillis);
     }
     return uriFits ? null : new Check.Refused("Digest URI Does Not Match");

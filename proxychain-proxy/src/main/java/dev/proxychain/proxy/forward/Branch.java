@@ -9,6 +9,8 @@ import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ClientTransaction;
 import dev.proxychain.proxy.transaction.TimerWheel;
 import dev.proxychain.proxy.transaction.TransactionLayer;
+import dev.proxychain.proxy.transport.Flow;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,9 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
   private final Target target;
   private final boolean resent;
   private @Nullable ClientTransaction transaction;
+  private boolean movedToTcp;
   private boolean heardFrom;
+  private boolean rung;
   private boolean cancelled;
   private boolean awaited = true;
 
@@ -44,6 +48,14 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
     return resent;
   }
 
+  boolean isMovedToTcp() {
+    return movedToTcp;
+  }
+
+  boolean hasRung() {
+    return rung;
+  }
+
   boolean isHeardFrom() {
     return heardFrom;
   }
@@ -54,20 +66,21 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
   }
 
   /** Sends the request. If {@code hasSuccessor}, silence makes it give way to the next target. */
-  void start(SipRequest request, String id, boolean hasSuccessor) {
-    transaction = transactions.startClient(request, id, target.flow(), context.share(), this);
+  void start(SipRequest request, String id, Flow carrier, boolean hasSuccessor) {
+    movedToTcp = !carrier.equals(target.flow());
+    transaction = transactions.startClient(request, id, carrier, context.share(), this);
     if (hasSuccessor) {
       transactions.wheel().start(this, transactions.timers().failover().toMillis());
     }
   }
 
   /** The CANCEL waits for a provisional response. The caller does not, since none may ever come. */
-  void cancel() {
+  void cancel(List<String> reasons) {
     if (context.isInvite() && !cancelled) {
       cancelled = true;
       awaited &= heardFrom;
       stopTimer();
-      requireNonNull(transaction).cancel();
+      requireNonNull(transaction).cancel(reasons);
     }
   }
 
@@ -92,6 +105,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
       transactions.wheel().start(this, transactions.timers().ringing().toMillis());
     }
     heardFrom = true;
+    rung |= !trying;
     if (!trying && awaited) {
       context.onProvisional(response);
     }
@@ -118,7 +132,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
   @Override
   protected void fire() {
     boolean wasAwaited = end();
-    cancel();
+    cancel(List.of());
     if (wasAwaited) {
       context.onFailure(this, TIMEOUT);
     }

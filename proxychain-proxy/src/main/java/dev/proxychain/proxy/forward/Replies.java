@@ -68,8 +68,8 @@ public final class Replies {
       return RoutingDecision.Reply.unavailable(Duration.ofSeconds(5));
     }
     // RFC 5626 section 11.5: 430 lets a proxy try the phone's other flows. It is not for phones.
-    return admission.trusted() && admission.level() != TrustLevel.IN_DIALOG
+    return admission.trusted() && !admission.forks() && admission.level() != TrustLevel.IN_DIALOG
         ? RoutingDecision.Reply.FLOW_FAILED
-        : new RoutingDecision.Reply(480, "Temporarily Unavailable");
+        : RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE;
   }
 }

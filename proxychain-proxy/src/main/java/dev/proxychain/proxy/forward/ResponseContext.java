@@ -10,6 +10,7 @@ import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ServerTransaction;
 import dev.proxychain.proxy.transaction.TransactionBudget;
+import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Worker;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,10 @@ final class ResponseContext {
       new RoutingDecision.Reply(487, "Request Terminated");
   private static final RoutingDecision.Reply NO_NEXT_HOP =
       new RoutingDecision.Reply(500, "Next Hop Unavailable");
+
+  // With this a phone lists no missed call (RFC 3326 section 3.1).
+  private static final List<String> ANSWERED_ELSEWHERE =
+      List.of("SIP;cause=200;text=\"Call completed elsewhere\"");
 
   private final StatefulForwarder proxy;
   private final ServerTransaction server;
@@ -63,7 +68,12 @@ final class ResponseContext {
       // Counting the branches tells apart two bindings that have the same URI and flow.
       String id = proxy.rewriter.address(copy, admission, target, branches.size());
       var branch = new Branch(proxy.transactions, this, target, resent);
-      branch.start(copy, id, !admission.forks() && hasUntriedTarget());
+      Flow carrier = proxy.largeRequests.carrierOf(copy, target);
+      branch.start(
+          copy,
+          id,
+          carrier,
+          target.nextFlow() != null || (!admission.forks() && hasUntriedTarget()));
       branches.add(branch);
     } catch (MalformedException e) {
       best.add(RoutingDecision.Reply.badRequest(e));
@@ -83,8 +93,8 @@ final class ResponseContext {
   }
 
   /** RFC 3261 section 16.10. */
-  private void onCancel() {
-    close();
+  private void onCancel(List<String> reasons) {
+    close(reasons);
     answerIfDone();
   }
 
@@ -94,18 +104,23 @@ final class ResponseContext {
 
   void onSuccess(SipResponse response) {
     server.respond(response.status(), response.encode());
-    close();
+    close(ANSWERED_ELSEWHERE);
   }
 
   void onFailure(Branch branch, SipResponse response) {
     int status = response.status();
     if ((status == 437 || status == 438) && !closed && !branch.isResent()) {
       amend(branch.target(), response);
-    } else if (!failOver(branch, status)) {
+    } else if (status == 430 && admission.forks()) {
+      // It is for us, who chose the flow, and never for the caller (RFC 5626 section 11.5).
+      if (!tryNextFlow(branch)) {
+        best.add(RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE);
+      }
+    } else if (!(status == 408 && tryNextFlow(branch)) && !failOver(branch, status)) {
       best.add(response);
       server.holdAlso(best.heapBytes());
       if (status >= 600) {
-        close();
+        close(List.of("SIP;cause=" + status));
       }
     }
     answerIfDone();
@@ -113,14 +128,32 @@ final class ResponseContext {
 
   /** Takes what stands in for the response of a branch that has none (sections 16.8 and 16.9). */
   void onFailure(Branch branch, RoutingDecision.Reply standIn) {
-    if (!failOver(branch, standIn.status())) {
+    if (!tryNextFlow(branch) && !failOver(branch, standIn.status())) {
       best.add(standIn);
     }
     answerIfDone();
   }
 
   void onUnreachable(Branch branch) {
-    onFailure(branch, proxy.replies.unreachable(admission, branch.target()));
+    if (branch.isMovedToTcp()) {
+      proxy.largeRequests.onRefused(branch.target());
+      if (!closed) {
+        fork(request.copy(), branch.target(), branch.isResent());
+      }
+      answerIfDone();
+    } else {
+      onFailure(branch, proxy.replies.unreachable(admission, branch.target()));
+    }
+  }
+
+  /** RFC 5626 section 7. A phone that has rung was reached, and its other flows are not tried. */
+  private boolean tryNextFlow(Branch branch) {
+    Target next = branch.target().nextFlow();
+    if (next == null || closed || branch.hasRung()) {
+      return false;
+    }
+    fork(request.copy(), next, false);
+    return true;
   }
 
   /** Tries the next target if this one is out of order. One that rang without an answer is not. */
@@ -152,10 +185,10 @@ final class ResponseContext {
   }
 
   /** Starts no more branches, and cancels those that are pending. */
-  private void close() {
+  private void close(List<String> reasons) {
     closed = true;
     for (Branch branch : branches) {
-      branch.cancel();
+      branch.cancel(reasons);
     }
   }
 

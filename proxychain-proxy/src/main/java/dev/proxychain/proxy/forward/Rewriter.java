@@ -19,7 +19,9 @@ import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.registrar.Outbound;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.token.Branches;
@@ -52,19 +54,19 @@ public final class Rewriter {
     request.replace("Max-Forwards", Integer.toString(hopsLeft));
     removeOwnCredentials(request, admission);
     request.remove(ROUTE);
+    AuthenticatedUser user = admission.user();
+    String identity = user == null ? null : Assertions.identityOf(user, request, config);
     if (!admission.trusted() && !admission.isSpiral()) {
       Assertions.removeFrom(request);
       Assertions.removeVerstats(request);
       request.remove(PATH);
     }
-    AuthenticatedUser user = admission.user();
-    if (user != null && user.address().isPresent()) {
-      SipUri address = SipUri.parse(user.address().get());
-      String asserted =
-          address.scheme().equals("tel")
-              ? "tel:" + address.user()
-              : config.addressOfRecord(address);
-      request.replace(P_ASSERTED_IDENTITY.text(), "<" + asserted + ">");
+    if (user != null && identity != null) {
+      request.remove(HeaderName.P_PREFERRED_IDENTITY);
+      request.replace(P_ASSERTED_IDENTITY.text(), "<" + identity + ">");
+      if (user.address().isEmpty()) {
+        Assertions.makePrivate(request);
+      }
     }
   }
 
@@ -98,10 +100,11 @@ public final class Rewriter {
     } else if (DIALOG_METHODS.contains(request.method())) {
       recordRoute(request, admission, target);
     }
-    if (admission.forks() && admission.targets().size() > 1) {
+    int branches = admission.forks() ? admission.targets().size() : 1;
+    if (branches > 1 || request.count(MAX_BREADTH, 0) > Admission.MAX_BREADTH) {
       int breadth =
           Math.min(Admission.MAX_BREADTH, request.count(MAX_BREADTH, Admission.MAX_BREADTH));
-      request.replace("Max-Breadth", Integer.toString(breadth / admission.targets().size()));
+      request.replace("Max-Breadth", Integer.toString(breadth / branches));
     }
     if (Assertions.isPrivate(request) && !config.peers().isTrusted(target.flow())) {
       Assertions.removeFrom(request);
@@ -139,7 +142,9 @@ public final class Rewriter {
   private void addPath(SipRequest request, Admission admission, Target target)
       throws MalformedException {
     String token = tokens.paths().issue(admission.sender().reply(), Owner.of(admission.user()));
-    request.prependOwn(PATH, target.flow().listener().route(token, isSips(target)));
+    String path = target.flow().listener().route(token, isSips(target));
+    request.prependOwn(
+        PATH, Outbound.needsMarkInPath(request) ? path.replace(";lr>", ";lr;ob>") : path);
     if (request.headers(SUPPORTED).stream().noneMatch(tags -> tags.contains("path"))) {
       // The phone takes no part in Path, but a registrar may refuse it without this tag.
       request.prepend("Supported", "path");
@@ -186,7 +191,8 @@ public final class Rewriter {
             false,
             dialogs.accountMark(
                 target.flow().isLoopback() ? "" : target.owner().account(), request.callId()));
-    return new DialogTokens.Hops(caller, callee, true, owner.epoch());
+    return new DialogTokens.Hops(
+        caller, callee, true, dialogs.mask(owner.epoch(), owner.account(), request.callId()));
   }
 
   private static boolean isSips(Target target) {

@@ -21,11 +21,14 @@ public final class StatefulForwarder implements Forwarder {
 
   // A trunk carries the calls of many, and may have seven eighths of a pool.
   private static final int PEER_WEIGHT = 7;
+  private static final int MAX_REASONS = 4;
+  private static final int MAX_REASON = 512;
 
   final TransactionLayer transactions;
   final Rewriter rewriter;
   final FilterRunner filter;
   final Replies replies;
+  final LargeRequests largeRequests;
   private final StatelessForwarder stateless;
 
   public StatefulForwarder(
@@ -33,7 +36,9 @@ public final class StatefulForwarder implements Forwarder {
       Rewriter rewriter,
       FilterRunner filter,
       Replies replies,
+      LargeRequests largeRequests,
       StatelessForwarder stateless) {
+    this.largeRequests = largeRequests;
     this.transactions = transactions;
     this.rewriter = rewriter;
     this.filter = filter;
@@ -53,7 +58,7 @@ public final class StatefulForwarder implements Forwarder {
         stateless.forward(request.copy(), admission, target);
       }
     } else {
-      stateless.forward(request, admission, id);
+      stateless.forward(request, admission, admission.targets().get(0));
     }
   }
 
@@ -64,7 +69,12 @@ public final class StatefulForwarder implements Forwarder {
       // RFC 3261 section 16.10. A repeated CANCEL gets its answer afresh.
       replies.send(request, sender, transaction == null ? NO_TRANSACTION : OK);
       if (transaction != null) {
-        transaction.cancel();
+        // The branches keep them, outside any budget.
+        transaction.cancel(
+            request.headers("Reason").stream()
+                .filter(reason -> reason.length() <= MAX_REASON)
+                .limit(MAX_REASONS)
+                .toList());
       }
       return true;
     }

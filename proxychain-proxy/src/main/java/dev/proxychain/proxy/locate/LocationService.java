@@ -1,15 +1,17 @@
 package dev.proxychain.proxy.locate;
 
-import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.internal.sip.SipUri;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A registrar's bindings, as the policy reads them. */
+/** A proxy's bindings, as routing reads them. */
 public interface LocationService {
-  /** For a proxy that leaves registration to its upstream. */
-  LocationService NONE = addressOfRecord -> List.of();
+  /** Returns the devices that are registered here for an address, most preferred first. */
+  List<Target> find(SipUri address);
 
-  /**
-   * Returns the phones registered for a {@link ProxyConfig#addressOfRecord}, most preferred first.
-   */
-  List<Target> find(String addressOfRecord);
+  /** Returns the one device whose Contact this is, or null. */
+  @Nullable Target withContact(String uri);
+
+  /** Returns every flow that is registered for one of our users' addresses, also at an upstream. */
+  List<Target> flowsOf(String user);
 }

@@ -24,6 +24,6 @@ public record Owner(String account, int epoch, String alias) {
   public static Owner of(@Nullable AuthenticatedUser user) {
     return user == null
         ? NOBODY
-        : new Owner(user.username(), Revisions.epochOf(Internals.get().revisionOf(user)));
+        : new Owner(user.username(), Revisions.epochOf(Internals.get().accountOf(user).revision()));
   }
 }

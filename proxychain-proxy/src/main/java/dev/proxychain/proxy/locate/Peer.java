@@ -50,7 +50,8 @@ public final class Peer {
   /** Returns our flow to this peer if it is the sender, and otherwise null. */
   @Nullable Flow recognise(Sender sender) {
     for (Flow flow : flows) {
-      if (flow.transport() == sender.source().transport() && isAt(flow.remote(), sender)) {
+      if ((flow.transport() == sender.source().transport() && isAt(flow.remote(), sender))
+          || sender.source().isTcpTo(flow)) {
         return flow;
       }
     }

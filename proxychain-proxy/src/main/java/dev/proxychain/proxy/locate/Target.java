@@ -1,7 +1,9 @@
 package dev.proxychain.proxy.locate;
 
 import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.Transport;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One place to send a request to.
@@ -9,5 +11,33 @@ import java.util.List;
  * @param requestUri what the request line says there
  * @param routes the values of Route that go with it
  * @param owner whose phone this is, if we know
+ * @param nextFlow another way to the same phone, for when this one fails (RFC 5626 section 7)
  */
-public record Target(Flow flow, String requestUri, List<String> routes, Owner owner) {}
+public record Target(
+    Flow flow, String requestUri, List<String> routes, Owner owner, @Nullable Target nextFlow) {
+  public Target(Flow flow, String requestUri, List<String> routes, Owner owner) {
+    this(flow, requestUri, routes, owner, null);
+  }
+
+  /** Returns it with one more flow, to try after its others. */
+  public Target or(Target last) {
+    return new Target(flow, requestUri, routes, owner, nextFlow == null ? last : nextFlow.or(last));
+  }
+
+  /**
+   * Returns it for a SIP or a SIPS request, whose scheme must not change on the way (RFC 5630
+   * section 5.3). That is null if no flow is secure enough.
+   */
+  public @Nullable Target forScheme(boolean sips) {
+    Target next = nextFlow == null ? null : nextFlow.forScheme(sips);
+    if (sips && flow.transport() != Transport.TLS) {
+      return next;
+    }
+    String other = sips ? "sip:" : "sips:";
+    String uri =
+        requestUri.regionMatches(true, 0, other, 0, other.length())
+            ? (sips ? "sips:" : "sip:") + requestUri.substring(other.length())
+            : requestUri;
+    return new Target(flow, uri, routes, owner, next);
+  }
+}

@@ -58,6 +58,10 @@ public final class TrustList {
     return !names.isEmpty();
   }
 
+  boolean hasName(String name) {
+    return names.contains(name);
+  }
+
   public boolean contains(Sender sender) {
     return contains(sender.source().remote().getAddress())
         || !Collections.disjoint(names, sender.names());

@@ -188,13 +188,18 @@ final class HeaderTable {
     }
   }
 
-  /** Returns a whole message. Lines that still follow each other are copied as one slice. */
-  byte[] splice(int firstLineStart, int firstLineEnd, int bodyStart, int bodyEnd) {
-    int length = firstLineEnd - firstLineStart + 2 * LINE_END + bodyEnd - bodyStart;
+  /** Returns the length of a whole message, with a first line and a body of these lengths. */
+  int lengthWith(int firstLine, int body) {
+    int length = firstLine + 2 * LINE_END + body;
     for (int index = 0; index < size; index++) {
       length += end(index) - start(index) + LINE_END;
     }
-    var message = new MessageWriter(length);
+    return length;
+  }
+
+  /** Returns a whole message. Lines that still follow each other are copied as one slice. */
+  byte[] splice(int firstLineStart, int firstLineEnd, int bodyStart, int bodyEnd) {
+    var message = new MessageWriter(lengthWith(firstLineEnd - firstLineStart, bodyEnd - bodyStart));
     int sliceStart = firstLineStart;
     int sliceEnd = firstLineEnd;
     for (int index = 0; index < size; index++) {

@@ -163,6 +163,11 @@ public abstract sealed class SipMessage implements Weighed permits SipRequest, S
   /** Hears that the headers of this name have changed. */
   void edited(HeaderName name) {}
 
+  /** Returns the length of what {@link #encode} would return. */
+  public int length() {
+    return headers.lengthWith(firstLineEnd - firstLineStart, bodyEnd - bodyStart);
+  }
+
   public byte[] encode() {
     return headers.splice(firstLineStart, firstLineEnd, bodyStart, bodyEnd);
   }

@@ -277,6 +277,13 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
     }
   }
 
+  /** Changes the transport in the Via that we have added. */
+  public void changeOwnVia(String from, String to) {
+    String via = headers.value(headers.indexOf(VIA, 0));
+    removeOwnVia();
+    prependOwn(VIA, "SIP/2.0/" + to + via.substring("SIP/2.0/".length() + from.length()));
+  }
+
   /** Removes the Via that we have added, which has a header to itself. */
   public void removeOwnVia() {
     headers.remove(headers.indexOf(VIA, 0));
@@ -311,15 +318,17 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
 
   /** Returns the ACK of a failure of this INVITE, which has our Via (RFC 3261 section 17.1.1.3). */
   public byte[] ack(SipResponse failure) {
-    return hopByHop("ACK", failure.headers);
+    return hopByHop("ACK", failure.headers).withoutBody();
   }
 
   /** Returns the CANCEL of this INVITE, which has our Via (RFC 3261 section 9.1). */
-  public byte[] cancel() {
-    return hopByHop("CANCEL", headers);
+  public byte[] cancel(List<String> reasons) {
+    MessageWriter cancel = hopByHop("CANCEL", headers);
+    reasons.forEach(reason -> cancel.text("Reason: ").text(reason).endLine());
+    return cancel.withoutBody();
   }
 
-  private byte[] hopByHop(String method, HeaderTable withTo) {
+  private MessageWriter hopByHop(String method, HeaderTable withTo) {
     return new MessageWriter(USUAL_RESPONSE_BYTES)
         .text(method + " " + uri + " SIP/2.0\r\n")
         .first(headers, VIA)
@@ -328,7 +337,6 @@ public final class SipRequest extends SipMessage implements RequestView, ParsedA
         .first(headers, FROM)
         .first(withTo, TO)
         .first(headers, CALL_ID)
-        .text("CSeq: " + sequence() + " " + method + "\r\n")
-        .withoutBody();
+        .text("CSeq: " + sequence() + " " + method + "\r\n");
   }
 }

@@ -2,12 +2,10 @@ package dev.proxychain.proxy.registrar;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
-import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.transport.Flow;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -36,16 +34,27 @@ record Binding(
   private static final int BYTES_PER_STRING = 48;
   private static final Pattern Q_VALUE = Pattern.compile("[01](\\.\\d{0,3})?");
 
-  /** Returns whether both stand for one device: by URI, or by its instance (RFC 5626). */
-  boolean isSameDevice(Binding other) {
-    if (contact.equals(other.contact)) {
-      return true;
+  /**
+   * Returns whether one replaces the other. Two devices behind different NATs may have one Contact,
+   * so where both name their instance, that decides (RFC 5626 section 6).
+   */
+  boolean isSameAs(Binding other) {
+    String instance = instance();
+    if (instance.isEmpty() || other.instance().isEmpty()) {
+      return UriEquality.holds(contact, other.contact);
     }
-    String instance = parameter("+sip.instance");
-    return comparable(contact).equals(comparable(other.contact))
-        || (!instance.isEmpty()
-            && instance.equals(other.parameter("+sip.instance"))
-            && parameter("reg-id").equals(other.parameter("reg-id")));
+    boolean bothNumbered = !regId().isEmpty() && !other.regId().isEmpty();
+    return instance.equals(other.instance()) && (!bothNumbered || regId().equals(other.regId()));
+  }
+
+  /** Returns what names the device, or nothing. */
+  String instance() {
+    return parameters.isEmpty() ? "" : Syntax.lowerCase(parameter("+sip.instance"));
+  }
+
+  /** Returns what tells its flow from the device's others, or nothing. */
+  String regId() {
+    return instance().isEmpty() ? "" : parameter("reg-id");
   }
 
   Binding with(int connection, int epoch) {
@@ -63,12 +72,15 @@ record Binding(
 
   /** Returns who registered it, at this address. */
   Owner owner(String address, ProxyConfig config) {
-    return new Owner(account, epoch, address.equals(config.addressOf(account)) ? "" : address);
+    // What an edge notes of a flow has no Contact, and leaves addresses to the upstream.
+    boolean own = contact.isEmpty() || address.equals(config.addressOf(account));
+    return new Owner(account, epoch, own ? "" : address);
   }
 
   /** Returns an estimate, with its share of the table. */
   long heapBytes() {
-    int text = contact.length() + account.length() + callId.length();
+    // The index of contacts may have the text again.
+    int text = 2 * contact.length() + account.length() + callId.length();
     return FIXED_BYTES + text + heapBytes(parameters) + heapBytes(path);
   }
 
@@ -99,17 +111,6 @@ record Binding(
       return Objects.requireNonNullElse(new NameAddress(contact, parameters).parameter(name), "");
     } catch (MalformedException repeated) {
       return "";
-    }
-  }
-
-  // Escapes, the case of the host, and the case and order of parameters make no difference.
-  private static List<Object> comparable(String uri) {
-    try {
-      SipUri parts = SipUri.parse(uri);
-      var parameters = new HashSet<>(List.of(Syntax.lowerCase(parts.parameters()).split(";", -1)));
-      return List.of(parts.scheme(), parts.user(), parts.host(), parts.port(), parameters);
-    } catch (MalformedException e) {
-      return List.of(uri);
     }
   }
 }

@@ -79,15 +79,16 @@ final class BindingFormat {
   /** Reads every whole record, and skips damage up to the next one. */
   static void read(Path file, Listeners listeners, BiConsumer<String, List<Binding>> each)
       throws IOException {
-    ByteBuffer in;
+    byte[] bytes;
     try (FileChannel channel = UnusableFileException.open(KIND, file)) {
-      in = ByteBuffer.wrap(Channels.newInputStream(channel).readAllBytes());
+      bytes = Channels.newInputStream(channel).readAllBytes();
     }
-    boolean intact = Arrays.equals(Arrays.copyOf(in.array(), FRAME_BYTES), header());
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    boolean intact = Arrays.equals(Arrays.copyOf(bytes, FRAME_BYTES), header());
     requireOurs(in, file);
     for (int at = FRAME_BYTES; at < in.limit(); ) {
       int length = lengthOfRecordAt(at, in);
-      intact &= length > 0 && readRecord(in.array(), at + FRAME_BYTES, length, listeners, each);
+      intact &= length > 0 && readRecord(bytes, at + FRAME_BYTES, length, listeners, each);
       at += length > 0 ? FRAME_BYTES + length : 1;
     }
     if (!intact) {
@@ -99,7 +100,7 @@ final class BindingFormat {
   private static void requireOurs(ByteBuffer in, Path file) throws UnusableFileException {
     long ours = ByteBuffer.wrap(header()).getLong();
     int present = Math.min(in.limit(), FRAME_BYTES);
-    long found = ByteBuffer.wrap(header()).put(in.array(), 0, present).getLong(0);
+    long found = ByteBuffer.wrap(header()).put(in.slice(0, present)).getLong(0);
     // A power cut can leave a file of zeros.
     if (Long.bitCount(found ^ ours) <= 1 || found == 0) {
       return;

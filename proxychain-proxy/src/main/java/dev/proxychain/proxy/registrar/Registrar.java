@@ -11,30 +11,27 @@ import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
-import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
-import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Sender;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The registrar of RFC 3261 section 10.3, and the location service that it feeds. Thread-safe. */
-public final class Registrar implements LocationService {
+/** The registrar of RFC 3261 section 10.3, with RFC 5626 section 6. Thread-safe. */
+public final class Registrar {
   static final int MAX_CONTACTS = 10;
   static final int DEFAULT_EXPIRES = 3600;
   static final int MAX_EXPIRES = 7200;
@@ -42,7 +39,8 @@ public final class Registrar implements LocationService {
   private static final int MAX_FLOWS_KEPT_ALIVE = 100;
   // Of an address, a Contact, a Call-ID or a Path.
   private static final int MAX_TEXT = 1024;
-  private static final Pattern URI_HEADERS = Pattern.compile("\\?[^@]*$");
+  private static final RoutingDecision.Reply NO_OUTBOUND =
+      new RoutingDecision.Reply(439, "First Hop Lacks Outbound Support");
 
   private final ProxyConfig config;
   private final Bindings bindings;
@@ -64,6 +62,7 @@ public final class Registrar implements LocationService {
       throws MalformedException {
     List<String> unsupported = new ArrayList<>(RequestFields.optionTags(request, "Require"));
     unsupported.removeIf("path"::equalsIgnoreCase);
+    unsupported.removeIf(Outbound.TAG::equalsIgnoreCase);
     if (!unsupported.isEmpty()) {
       return completedFuture(RoutingDecision.Reply.badExtension(unsupported));
     }
@@ -85,27 +84,46 @@ public final class Registrar implements LocationService {
     List<Binding> updated = new ArrayList<>(bindings.of(address));
     updated.removeIf(old -> isOfFormerOwner(old, address, decision.owner()));
     List<Binding> requested = requested(request, flow, path, decision, updated);
+    boolean outbound = Outbound.isAskedFor(request, requested);
+    if (outbound && !Outbound.isPossible(request, path)) {
+      return completedFuture(NO_OUTBOUND);
+    }
     if (requested.isEmpty()) {
-      return completedFuture(accepted(updated, path));
+      return completedFuture(accepted(updated, path, false));
     }
     for (Binding binding : requested) {
+      // A refresh keeps its place, so that it does not change which phone is preferred.
+      int place = 0;
       for (int n = updated.size() - 1; n >= 0; n--) {
-        if (updated.get(n).isSameDevice(binding) && supersedes(updated.remove(n), binding)) {
-          return completedFuture(new RoutingDecision.Reply(500, "Out Of Order"));
+        if (updated.get(n).isSameAs(binding)) {
+          if (supersedes(updated.remove(n), binding)) {
+            return completedFuture(new RoutingDecision.Reply(500, "Out Of Order"));
+          }
+          place = n;
         }
       }
       if (binding.expiresAtMillis() > bindings.nowMillis()) {
-        updated.add(0, binding);
+        updated.add(place, binding);
       }
     }
-    // A phone that restarts often leaves stale contacts, so the oldest give way to the new.
-    List<Binding> kept = updated.size() > MAX_CONTACTS ? updated.subList(0, MAX_CONTACTS) : updated;
+    List<Binding> kept = withoutExcess(updated, requested);
     if (!bindings.hasRoom(address, kept)) {
       return completedFuture(RoutingDecision.Reply.unavailable(Duration.ofMinutes(1)));
     }
     requested.forEach(this::keepFlowOpen);
-    RoutingDecision.Reply reply = accepted(kept, path);
+    RoutingDecision.Reply reply = accepted(kept, path, outbound);
     return bindings.replace(address, kept).thenApply(written -> reply);
+  }
+
+  /** A phone that restarts often leaves stale contacts, so those that expire first give way. */
+  private static List<Binding> withoutExcess(List<Binding> all, List<Binding> requested) {
+    while (all.size() > MAX_CONTACTS) {
+      List<Binding> oldestFirst = new ArrayList<>(all);
+      oldestFirst.removeAll(requested);
+      Collections.reverse(oldestFirst);
+      all.remove(Collections.min(oldestFirst, Comparator.comparingLong(Binding::expiresAtMillis)));
+    }
+    return all;
   }
 
   /** The new owner of an address must not be shown the devices of the last one. */
@@ -143,7 +161,12 @@ public final class Registrar implements LocationService {
     for (NameAddress contact : contacts) {
       SipUri.parse(contact.uri());
       limited(contact.uri() + String.join(";", contact.parameters()), "Contact");
-      List<String> parameters = contact.without("expires").parameters();
+      NameAddress stored = contact.without("expires");
+      List<String> parameters =
+          (Outbound.isPossible(request, pathLines) || Outbound.isSupported(request)
+                  ? stored
+                  : stored.without("reg-id"))
+              .parameters();
       long lifetime = Math.min(MAX_EXPIRES, seconds(contact.parameter("expires"), expires));
       long expiresAt = lifetime == 0 ? 0 : bindings.nowMillis() + SECONDS.toMillis(lifetime);
       requested.add(
@@ -175,8 +198,12 @@ public final class Registrar implements LocationService {
     return old.callId().equals(requested.callId()) && old.sequence() > requested.sequence();
   }
 
-  private RoutingDecision.Reply accepted(List<Binding> current, List<String> path) {
+  private RoutingDecision.Reply accepted(
+      List<Binding> current, List<String> path, boolean outbound) {
     List<Header> headers = new ArrayList<>();
+    if (outbound) {
+      headers.add(new Header("Require", Outbound.TAG));
+    }
     current.forEach(
         each -> headers.add(new Header("Contact", each.describe(bindings.nowMillis()))));
     path.forEach(line -> headers.add(new Header("Path", line)));
@@ -186,19 +213,20 @@ public final class Registrar implements LocationService {
   }
 
   /** Notes the flow of a phone that an upstream has registered, to keep it alive for as long. */
-  public void registeredUpstream(Flow flow, SipResponse ok) throws MalformedException {
+  public void registeredUpstream(Flow flow, Owner owner, SipResponse ok) throws MalformedException {
     int fallback = seconds(ok.first(HeaderName.EXPIRES), DEFAULT_EXPIRES);
     long lifetime = 0;
     for (NameAddress contact : NameAddress.parseAll(ok.headers(HeaderName.CONTACT))) {
       lifetime = Math.max(lifetime, seconds(contact.parameter("expires"), fallback));
     }
     long expiresAt = bindings.nowMillis() + SECONDS.toMillis(Math.min(lifetime, 86_400));
-    var binding =
-        new Binding("", List.of(), flow, List.of(), "", Owner.UNKNOWN_EPOCH, "", 0, expiresAt);
-    keepFlowOpen(binding);
-    // By address, so that one account has only so many. No Request-URI spells this key.
+    // By address, so that one account has only so many.
     SipUri to = SipUri.parse(NameAddress.parse(requireNonNull(ok.first(HeaderName.TO))).uri());
-    String key = "upstream " + limited(config.addressOfRecord(to), "To");
+    String key = atUpstream(limited(config.addressOfRecord(to), "To"));
+    var binding =
+        new Binding(
+            "", List.of(), flow, List.of(), owner.account(), owner.epoch(), "", 0, expiresAt);
+    keepFlowOpen(binding);
     synchronized (bindings.lockOf(key)) {
       List<Binding> flows =
           Stream.concat(
@@ -217,49 +245,22 @@ public final class Registrar implements LocationService {
     keepOpen.accept(binding.flow(), Duration.ofMillis(Math.max(0, left)));
   }
 
-  @Override
-  public List<Target> find(String addressOfRecord) {
-    List<Binding> found = bindings.of(addressOfRecord);
-    if (found.size() > 1) {
-      found = new ArrayList<>(found);
-      found.sort(Comparator.comparingDouble(Binding::preference).reversed());
-    }
-    List<Target> targets = new ArrayList<>(found.size());
-    for (Binding binding : found) {
-      targets.add(target(binding, addressOfRecord));
-    }
-    return targets;
+  /** Returns where an edge keeps the flows of an address. No Request-URI spells it. */
+  static String atUpstream(String address) {
+    return "upstream " + address;
   }
 
-  private Target target(Binding binding, String addressOfRecord) {
-    // Headers in a URI have no place in a request line (RFC 3261 section 19.1.1).
-    String contact = binding.contact();
-    String uri = contact.indexOf('?') < 0 ? contact : URI_HEADERS.matcher(contact).replaceFirst("");
-    Owner owner = binding.owner(addressOfRecord, config);
-    return isAnotherUser(uri, addressOfRecord)
-        ? new Target(binding.flow().listener().loopback(), uri, List.of(), owner)
-        : new Target(binding.flow(), uri, binding.path(), owner);
-  }
-
-  /** Returns whether a contact forwards calls to another of our users, by a spiral. */
-  private boolean isAnotherUser(String contact, String addressOfRecord) {
-    try {
-      SipUri uri = SipUri.parse(contact);
-      // With an address and no port, it may be a phone that shares our host.
-      return config.isSelf(uri)
-          && (uri.port() != 0 || IpAddresses.literal(uri.host()) == null)
-          && !config.addressOfRecord(uri).equals(addressOfRecord);
-    } catch (MalformedException e) {
-      return false;
-    }
-  }
-
-  private static int seconds(@Nullable String text, int absent) throws MalformedException {
+  /** A malformed value counts as an hour (RFC 3261 section 20.10). */
+  private static int seconds(@Nullable String text, int absent) {
     if (text == null) {
       return absent;
     }
-    String digits = Syntax.number(text, "Expires");
-    return digits.length() > 9 ? Integer.MAX_VALUE : Integer.parseInt(digits);
+    try {
+      String digits = Syntax.number(text, "Expires");
+      return digits.length() > 9 ? Integer.MAX_VALUE : Integer.parseInt(digits);
+    } catch (MalformedException e) {
+      return DEFAULT_EXPIRES;
+    }
   }
 
   private static String limited(String text, String what) throws MalformedException {

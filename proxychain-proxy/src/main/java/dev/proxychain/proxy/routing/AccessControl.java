@@ -10,7 +10,6 @@ import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.token.Tokens;
-import dev.proxychain.proxy.transport.Flow;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,19 +26,19 @@ final class AccessControl {
   private final Tokens tokens;
   private final @Nullable Authenticator authenticator;
   private final TargetSelector targets;
-  private final Reconnections reconnections;
+  private final ProvedFlows flows;
 
   AccessControl(
       ProxyConfig config,
       Tokens tokens,
       @Nullable Authenticator authenticator,
       TargetSelector targets,
-      Reconnections reconnections) {
+      ProvedFlows flows) {
     this.config = config;
     this.tokens = tokens;
     this.authenticator = authenticator;
     this.targets = targets;
-    this.reconnections = reconnections;
+    this.flows = flows;
   }
 
   /** Returns null if the request relies on a token that is not valid for it. */
@@ -67,7 +66,7 @@ final class AccessControl {
   }
 
   private @Nullable Access inDialog(RequestContext context) throws MalformedException {
-    DialogRoute dialog = DialogRoute.find(context, tokens.dialogs(), config.peers(), reconnections);
+    DialogRoute dialog = DialogRoute.find(context, tokens.dialogs(), config.peers(), flows);
     if (dialog == null) {
       return null;
     }
@@ -85,22 +84,19 @@ final class AccessControl {
 
   /** Returns whether the user who has authenticated may send this request, and notes where from. */
   boolean accept(RequestContext context, Access access, AuthenticatedUser user) {
-    Flow flow = context.sender().reply();
-    if (context.request().is("REGISTER")) {
-      reconnections.registered(context.to(), user.username(), flow);
-    }
     DialogRoute dialog = access.dialog();
-    if (dialog == null || dialog.comesFromItsHop()) {
+    if (dialog == null) {
       return true;
     }
     DialogTokens.Hop hop = dialog.hops().from();
-    if (tokens.dialogs().accountMark(user.username(), context.request().callId())
-        != hop.accountMark()) {
-      return false;
+    boolean isItsAccount =
+        tokens.dialogs().accountMark(user.username(), context.request().callId())
+            == hop.accountMark();
+    if (isItsAccount) {
+      // So that its ACK, which cannot be challenged, can follow from there.
+      flows.add(hop, user.username(), context.sender().reply());
     }
-    // So that its ACK, which cannot be challenged, can follow from there.
-    reconnections.moved(hop, flow);
-    return true;
+    return isItsAccount || dialog.comesFromItsHop();
   }
 
   /**
@@ -120,7 +116,9 @@ final class AccessControl {
         isCaller.test(context.from().user())
             ? context.from().user()
             : credentialsOf(request).map(this::accountIn).filter(isCaller).findFirst().orElse("");
-    return name.isEmpty() ? null : new Owner(name, hops.callersEpoch());
+    return name.isEmpty()
+        ? null
+        : new Owner(name, tokens.dialogs().mask(hops.callersEpoch(), name, request.callId()));
   }
 
   private String accountIn(String credentials) {

@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a request goes that has a valid dialog token.
  *
- * @param comesFromItsHop whether its sender is the hop that the token names for this direction
+ * @param comesFromItsHop whether its sender is at a flow of the token's hop for this direction
  */
 record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHop) {
   /** Returns null if the top Route's token was not made for this request's dialog. */
   static @Nullable DialogRoute find(
-      RequestContext context, DialogTokens tokens, Peers peers, Reconnections reconnections)
+      RequestContext context, DialogTokens tokens, Peers peers, ProvedFlows flows)
       throws MalformedException {
-    DialogRoute asCaller = follow(context, tokens, peers, reconnections, true);
+    DialogRoute asCaller = follow(context, tokens, peers, flows, true);
     if (asCaller != null && asCaller.comesFromItsHop) {
       return asCaller;
     }
     // The token fits both directions if the two ends happen to have the same tag.
-    DialogRoute asCallee = follow(context, tokens, peers, reconnections, false);
+    DialogRoute asCallee = follow(context, tokens, peers, flows, false);
     return asCallee != null && (asCaller == null || asCallee.comesFromItsHop) ? asCallee : asCaller;
   }
 
@@ -33,7 +33,7 @@ record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHo
       RequestContext context,
       DialogTokens tokens,
       Peers peers,
-      Reconnections reconnections,
+      ProvedFlows flows,
       boolean fromCaller)
       throws MalformedException {
     SipRequest request = context.request();
@@ -55,12 +55,12 @@ record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHo
       to = next.to();
       rest = rest.next();
     }
-    Flow back = reconnections.flowTo(first.from(), context.from(), request.callId());
-    Flow onward = reconnections.flowTo(to, context.to(), request.callId());
+    DialogTokens.Hop from = first.from();
     return new DialogRoute(
         first.leadingTo(to),
-        new Target(onward, rest.requestUri(), rest.values(), Owner.NOBODY),
-        isAt(back, first.from().asymmetric(), context.sender(), peers));
+        new Target(flows.flowTo(to, context), rest.requestUri(), rest.values(), Owner.NOBODY),
+        flows.includes(
+            from, context, flow -> isAt(flow, from.asymmetric(), context.sender(), peers)));
   }
 
   private static boolean isAt(Flow hop, boolean asymmetric, Sender sender, Peers peers) {

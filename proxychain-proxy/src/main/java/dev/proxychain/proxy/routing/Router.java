@@ -54,7 +54,7 @@ public final class Router {
             tokens,
             authenticator,
             targets,
-            new Reconnections(config, isConnected, tokens.dialogs()));
+            new ProvedFlows(tokens.dialogs(), locations, owners, isConnected));
   }
 
   /**

@@ -23,6 +23,7 @@ public sealed interface RoutingDecision
   /** Answer it, unless it is an ACK. It goes no further. */
   record Reply(int status, String reason, List<Header> headers) implements RoutingDecision {
     public static final Reply INTERNAL_ERROR = new Reply(500, "Server Internal Error");
+    public static final Reply TEMPORARILY_UNAVAILABLE = new Reply(480, "Temporarily Unavailable");
     public static final Reply FLOW_FAILED = new Reply(430, "Flow Failed");
     static final Reply INVALID_TOKEN = new Reply(403, "Invalid Route Token");
 

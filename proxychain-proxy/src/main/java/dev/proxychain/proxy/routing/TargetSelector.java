@@ -3,7 +3,9 @@ package dev.proxychain.proxy.routing;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.Header;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Owner;
@@ -13,7 +15,7 @@ import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.token.PathTokens;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.proxy.transport.Transport;
+import dev.proxychain.proxy.transport.IpAddresses;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** Determines where a request goes, as far as its trust level allows (RFC 3261 section 16.5). */
 final class TargetSelector {
   private static final RoutingDecision NOT_FOUND = new RoutingDecision.Reply(404, "Not Found");
+
+  private static final RoutingDecision SIPS_NOT_ALLOWED =
+      new RoutingDecision.Reply(
+          480,
+          "SIPS Not Allowed",
+          List.of(new Header("Warning", "380 proxy \"SIPS Not Allowed\"")));
 
   private final ProxyConfig config;
   private final Tokens tokens;
@@ -44,9 +52,7 @@ final class TargetSelector {
 
   /** Returns the phones that are registered for the Request-URI. */
   List<Target> phones(RequestContext context) {
-    return locations == LocationService.NONE
-        ? List.of()
-        : locations.find(config.addressOfRecord(context.target()));
+    return locations.find(context.target());
   }
 
   private final class Selection {
@@ -73,7 +79,36 @@ final class TargetSelector {
       }
       return context.trusted() && context.routes().hasPathToken()
           ? downPath()
-          : toPhones(phones(context), true, this::byOperatorsRoutes);
+          : toPhones(devices(), true, this::byOperatorsRoutes);
+    }
+
+    /**
+     * An attended transfer calls one device by its Contact. Anybody can register any Contact, so
+     * that never overrides a route for the domain, and overrides * only for a transfer.
+     */
+    private List<Target> devices() {
+      SipUri target = context.target();
+      boolean ours = config.realm().hasHost(target.host());
+      boolean mayBeContact =
+          access.level() != TrustLevel.INBOUND
+              && !config.isSelf(target)
+              && config.peers().upstreams().isEmpty()
+              && config.peers().routeFor(target.host(), ours || isTransferToAnAddress()) == null;
+      Target device = mayBeContact ? locations.withContact(context.routes().requestUri()) : null;
+      // On our own host it could also be somebody else's address.
+      List<Target> phones = phones(context);
+      boolean isOneOfThem =
+          device != null && phones.stream().anyMatch(phone -> phone.owner().equals(device.owner()));
+      return device != null
+              && (isOneOfThem || (phones.isEmpty() && (!ours || isTransferToAnAddress())))
+          ? List.of(device)
+          : phones;
+    }
+
+    private boolean isTransferToAnAddress() {
+      String host = context.target().host();
+      return !context.request().headers("Replaces").isEmpty()
+          && (host.endsWith(".invalid") || IpAddresses.literal(host) != null);
     }
 
     private RoutingDecision downPath() throws MalformedException {
@@ -126,7 +161,7 @@ final class TargetSelector {
         return toPeers(upstreams);
       }
       return ours && upstreams.isEmpty()
-          ? new RoutingDecision.Reply(480, "Temporarily Unavailable")
+          ? RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE
           : NOT_FOUND;
     }
 
@@ -147,13 +182,9 @@ final class TargetSelector {
 
     private RoutingDecision admit(List<Target> targets, boolean forks) {
       DialogRoute dialog = access.dialog();
-      // RFC 5630 section 5.3: a SIPS request stays on TLS, even on the last hop.
-      List<Target> allowed =
-          dialog == null && context.target().scheme().equals("sips")
-              ? targets.stream().filter(to -> to.flow().transport() == Transport.TLS).toList()
-              : targets;
+      List<Target> allowed = dialog == null ? forScheme(targets) : targets;
       if (allowed.isEmpty()) {
-        return new RoutingDecision.Reply(480, "SIPS Not Allowed");
+        return SIPS_NOT_ALLOWED;
       }
       if (forks && allowed.size() > context.maxBreadth()) {
         return new RoutingDecision.Reply(440, "Max-Breadth Exceeded");
@@ -168,6 +199,17 @@ final class TargetSelector {
           dialog == null ? null : dialog.hops(),
           context.loopMark(tokens.branches()),
           party(allowed.get(0)));
+    }
+
+    private List<Target> forScheme(List<Target> targets) {
+      List<Target> allowed = new ArrayList<>(targets.size());
+      for (Target target : targets) {
+        Target fitting = target.forScheme(context.target().scheme().equals("sips"));
+        if (fitting != null) {
+          allowed.add(fitting);
+        }
+      }
+      return allowed;
     }
 
     /** A trusted peer speaks for many, so what it sends counts for whoever gets it. */

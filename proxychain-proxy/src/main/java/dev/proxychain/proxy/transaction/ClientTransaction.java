@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.transport.Flow;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one request until it is answered, and passes its responses up (RFC 3261 section 17.1). */
@@ -41,8 +42,12 @@ public abstract sealed class ClientTransaction extends Transaction
    */
   public abstract boolean receive(SipResponse response);
 
-  /** Cancels an INVITE that has no final response. Other requests cannot be cancelled. */
-  public void cancel() {}
+  /**
+   * Cancels an INVITE that has no final response. Other requests cannot be cancelled.
+   *
+   * @param reasons the values of Reason (RFC 3326)
+   */
+  public void cancel(List<String> reasons) {}
 
   @Override
   final void start() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.transport.Flow;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 3261 section 17.1.1, with the Accepted state of RFC 6026 section 7.2, and its CANCEL. */
@@ -36,7 +37,7 @@ final class InviteClientTransaction extends ClientTransaction {
   private State state = State.CALLING;
   private @Nullable Sent sent;
   private byte @Nullable [] ack;
-  private boolean cancelled;
+  private @Nullable List<String> cancelledFor;
 
   InviteClientTransaction(
       TransactionLayer layer,
@@ -73,8 +74,8 @@ final class InviteClientTransaction extends ClientTransaction {
     if (state == State.CALLING) {
       state = State.PROCEEDING;
       stopTimer();
-      if (cancelled) {
-        sendCancel();
+      if (cancelledFor != null) {
+        sendCancel(cancelledFor);
       }
     }
     user().onResponse(provisional);
@@ -109,18 +110,18 @@ final class InviteClientTransaction extends ClientTransaction {
    * A CANCEL must not overtake its INVITE, so it waits for a provisional response (section 9.1).
    */
   @Override
-  public void cancel() {
-    if (isPending() && !cancelled) {
-      cancelled = true;
+  public void cancel(List<String> reasons) {
+    if (isPending() && cancelledFor == null) {
+      cancelledFor = reasons;
       if (state == State.PROCEEDING) {
-        sendCancel();
+        sendCancel(reasons);
       }
     }
   }
 
-  private void sendCancel() {
+  private void sendCancel(List<String> reasons) {
     Sent original = requireNonNull(sent);
-    byte[] cancel = original.invite.cancel();
+    byte[] cancel = original.invite.cancel(reasons);
     long cancelId = layer.ids.client(original.invite, original.branch, "CANCEL");
     layer.start(
         new NonInviteClientTransaction(layer, cancelId, flow, share, cancel, CANCELLER),

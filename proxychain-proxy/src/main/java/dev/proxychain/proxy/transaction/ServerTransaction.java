@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.transport.Flow;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the responses to one request, and absorbs its retransmissions (RFC 3261 section 17.2). */
@@ -11,7 +13,7 @@ public abstract sealed class ServerTransaction extends Transaction
     permits InviteServerTransaction, NonInviteServerTransaction {
   // Both are dropped with the final response, after which it lives on for up to 32 s.
   private @Nullable SipRequest request;
-  private @Nullable Runnable onCancel;
+  private @Nullable Consumer<List<String>> onCancel;
   private byte @Nullable [] lastResponse;
   private int heldByUser;
 
@@ -50,13 +52,14 @@ public abstract sealed class ServerTransaction extends Transaction
   }
 
   /** Sets what a CANCEL does as long as there is no final response. */
-  public final void onCancel(Runnable action) {
+  public final void onCancel(Consumer<List<String>> action) {
     onCancel = action;
   }
 
-  public final void cancel() {
+  /** Takes a CANCEL, by its values of Reason. */
+  public final void cancel(List<String> reasons) {
     if (onCancel != null) {
-      onCancel.run();
+      onCancel.accept(reasons);
     }
   }
 

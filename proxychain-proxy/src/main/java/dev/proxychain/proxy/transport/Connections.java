@@ -40,8 +40,19 @@ final class Connections {
   }
 
   @Nullable Connection find(Flow flow) {
-    Connection connection = open.get(flow);
-    return connection != null ? connection : open.get(aliases.getOrDefault(flow, flow));
+    Connection connection = open.get(keyOf(flow));
+    Flow aliased = connection == null ? aliases.get(flow) : null;
+    return aliased == null ? connection : open.get(keyOf(aliased));
+  }
+
+  // The way back to a peer has the port at which it listens, and not that of its connection.
+  private static Flow keyOf(Flow flow) {
+    return flow.connection() == Flow.NONE
+        ? flow
+        : new Flow(
+            flow.listener(),
+            new InetSocketAddress(flow.remote().getAddress(), 0),
+            flow.connection());
   }
 
   void alias(Flow toPeer, Flow itsConnection) {
@@ -104,8 +115,8 @@ final class Connections {
             Sockets.batchingWrites(),
             new StreamFramer(limits.maxMessageBytes(), unfinished.new Share(flow.party())),
             connection);
-    open.put(flow, connection);
-    channel.closeFuture().addListener(closed -> open.remove(flow, connection));
+    open.put(keyOf(flow), connection);
+    channel.closeFuture().addListener(closed -> open.remove(keyOf(flow), connection));
     return connection;
   }
 }

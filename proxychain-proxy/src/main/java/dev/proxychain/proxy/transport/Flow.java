@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * UDP addresses. Sending along it reaches a phone behind NAT, whatever its Contact says.
  *
  * @param connection tells a connection that we accepted from the next one from the same address and
- *     port, which a NAT may give to anyone. It is random, and so differs across restarts too.
+ *     port, which a NAT may give to anyone. It is random, and so differs across restarts too. Where
+ *     it is given, the port may be the one at which a peer listens, for when the connection has
+ *     closed.
  */
 public record Flow(Listener listener, InetSocketAddress remote, int connection) {
   /** The {@code connection} of UDP, and of a peer that we connect to as often as need be. */
@@ -32,6 +34,14 @@ public record Flow(Listener listener, InetSocketAddress remote, int connection) 
 
   public Flow withConnection(int connection) {
     return new Flow(listener, remote, connection);
+  }
+
+  /** Returns whether this is a connection that we have opened in place of that UDP flow. */
+  public boolean isTcpTo(Flow udp) {
+    return transport() == Transport.TCP
+        && connection == NONE
+        && udp.transport() == Transport.UDP
+        && remote.equals(udp.remote);
   }
 
   /** Returns whether both lead to one socket, perhaps from different listeners of ours. */
@@ -56,9 +66,14 @@ public record Flow(Listener listener, InetSocketAddress remote, int connection) 
   }
 
   public void writeTo(ByteBuffer out) {
+    writeRemoteTo(out.putInt(listener.id()));
+  }
+
+  /** Writes all but the listener. */
+  public void writeRemoteTo(ByteBuffer out) {
     byte[] address = remote.getAddress().getAddress();
     int flag = connection == NONE ? 0 : HAS_CONNECTION;
-    out.putInt(listener.id()).put((byte) (flag | address.length)).put(address);
+    out.put((byte) (flag | address.length)).put(address);
     out.putChar((char) remote.getPort());
     if (connection != NONE) {
       out.putInt(connection);
@@ -67,7 +82,11 @@ public record Flow(Listener listener, InetSocketAddress remote, int connection) 
 
   /** Reads what {@link #writeTo} wrote. Returns null if its listener is no longer configured. */
   public static @Nullable Flow readFrom(ByteBuffer in, Listeners listeners) {
-    Listener listener = listeners.withId(in.getInt());
+    return readRemoteFrom(in, listeners.withId(in.getInt()));
+  }
+
+  /** Reads what {@link #writeRemoteTo} wrote. Returns null if there is no listener. */
+  public static @Nullable Flow readRemoteFrom(ByteBuffer in, @Nullable Listener listener) {
     int form = in.get();
     int length = form & ~HAS_CONNECTION;
     if (length != 4 && length != 16) {

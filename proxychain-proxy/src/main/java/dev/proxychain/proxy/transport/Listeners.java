@@ -33,6 +33,12 @@ public final class Listeners {
         .toList();
   }
 
+  /** Returns the TCP listener at a UDP one's address, which can connect even if it is not open. */
+  public Listener tcpBeside(Listener udp) {
+    var tcp = new Listener(Transport.TCP, udp.bound(), udp.host(), udp.port());
+    return byId.getOrDefault(tcp.id(), tcp);
+  }
+
   @Nullable Listener withId(int id) {
     return byId.get(id);
   }

@@ -149,7 +149,7 @@ public final class Transports implements MessageSender, AutoCloseable {
     Connection connection = connections.find(flow);
     Endpoint peer = connection == null ? peerAt.apply(flow) : null;
     if (peer != null) {
-      connection = connections.dial(flow, peer);
+      connection = connections.dial(flow.withConnection(Flow.NONE), peer);
     }
     if (connection == null) {
       failed.run();

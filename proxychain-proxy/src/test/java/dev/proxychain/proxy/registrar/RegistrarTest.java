@@ -7,6 +7,7 @@ import dev.proxychain.Header;
 import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peers;
@@ -46,9 +47,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RegistrarTest {
-  private static final String BOB = "sip:bob@example.com";
+  private static final SipUri BOB = new SipUri("sip", "bob", "example.com", 0, "");
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   private static final Listener LISTENER =
       Listener.at(Transport.UDP, new InetSocketAddress(LOOPBACK, 5060));
@@ -60,6 +63,7 @@ class RegistrarTest {
   private Bindings bindings;
   private Registrar registrar;
   private BindingAudit audit;
+  private Locations locations;
   private boolean trusted;
 
   @BeforeEach
@@ -71,6 +75,7 @@ class RegistrarTest {
         new ProxyConfig(
             new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers, false);
     var owners = new Owners(null, site.realm());
+    locations = new Locations(site, bindings, flow -> true);
     audit = new BindingAudit(site, bindings, owners);
     registrar = new Registrar(site, bindings, owners, (flow, time) -> {});
   }
@@ -109,8 +114,12 @@ class RegistrarTest {
         .toList();
   }
 
+  private List<Target> found() {
+    return locations.find(BOB);
+  }
+
   private List<String> targets() {
-    return registrar.find(BOB).stream().map(Target::requestUri).toList();
+    return found().stream().map(Target::requestUri).toList();
   }
 
   @Test
@@ -134,6 +143,67 @@ class RegistrarTest {
             .replace("To: <sip:bob@", "To: <sip:%62ob@sip."));
 
     assertThat(targets()).containsExactly("sip:%61@host;y=2;X=1", "sip:b@new");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sip:%61lice@atlanta.com;transport=TCP, sip:alice@AtLanTa.CoM;Transport=tcp, 1",
+    "sip:carol@chicago.com, sip:carol@chicago.com;newparam=5, 1",
+    "sip:a@h?subject=x%20y&priority=urgent, sip:a@h?priority=urgent&subject=x%20y, 1",
+    "sip:ALICE@h, sip:alice@h, 2",
+    "sip:a:one@h, sip:a:two@h, 2",
+    "sip:a%3bb@h, sip:a;b@h, 2",
+    "sip:a@h, sips:a@h, 2",
+    "sip:a@h, sip:a@h:5060, 2",
+    "sip:a@h, sip:a@h;transport=udp, 2",
+    "sip:a@h, sip:a@h;maddr=192.0.2.1, 2",
+    "sip:a@h, sip:a@h;user=ip, 2",
+    "sip:a@h, sip:a@h?Subject=next, 2",
+    "sip:a@h;security=on, sip:a@h;security=off, 2"
+  })
+  void contactsAreComparedAsUris(String one, String other, int bindings) throws Exception {
+    send(register("<" + one + ">"));
+
+    assertThat(contactsAfter(register("<" + other + ">"))).hasSize(bindings);
+  }
+
+  @Test
+  void twoDevicesWithOnePrivateContactBothStay() throws Exception {
+    send(register("<sip:bob@192.168.1.2>;+sip.instance=\"<urn:1>\""));
+    send(register("<sip:bob@192.168.1.2>;+sip.instance=\"<urn:2>\""));
+    assertThat(found()).hasSize(2);
+
+    assertThat(contactsAfter(register("<sip:bob@192.168.1.2>;+sip.instance=\"<URN:2>\";expires=0")))
+        .singleElement()
+        .asString()
+        .contains("urn:1");
+  }
+
+  @Test
+  void malformedExpiresCountsAsAnHour() throws Exception {
+    assertThat(
+            contactsAfter(
+                register("<sip:a@h>;expires=soon", "<sip:b@h>")
+                    .with("Expires", "Thu, 01 Dec 2044 16:00:00 GMT")))
+        .containsExactlyInAnyOrder("<sip:a@h>;expires=3600", "<sip:b@h>;expires=3600");
+  }
+
+  @Test
+  void outboundNeedsAFirstHopThatKeepsTheFlow() throws Exception {
+    String flow = "<sip:a@h>;+sip.instance=\"<urn:1>\";reg-id=";
+    TextRequest direct = register(flow + 1).with("Supported", "path, outbound");
+    TextRequest relayed = direct.with("Via", "SIP/2.0/UDP 192.0.2.9;branch=z9hG4bKphone");
+    var required = new Header("Require", "outbound");
+    trusted = true;
+
+    assertThat(send(direct.with("Require", "outbound")).headers()).contains(required);
+    assertThat(send(relayed.with("Path", "<sip:edge;lr;ob>")).headers()).contains(required);
+    assertThat(send(relayed.with("Path", "<sip:edge;lr>")).status()).isEqualTo(439);
+    assertThat(send(register(flow + 1)).headers()).doesNotContain(required);
+    assertThat(send(direct.replace(";+sip.instance=\"<urn:1>\"", "")).headers())
+        .doesNotContain(required);
+    assertThatThrownBy(() -> send(register(flow + 1, flow + 2)))
+        .isInstanceOf(MalformedException.class);
   }
 
   @Test
@@ -162,11 +232,11 @@ class RegistrarTest {
   void pathCountsOnlyFromATrustedPeer() throws Exception {
     TextRequest viaEdge = register("<sip:a@h>").with("Path", "<sip:edge;lr>");
     send(viaEdge);
-    assertThat(registrar.find(BOB).get(0).routes()).isEmpty();
+    assertThat(found().get(0).routes()).isEmpty();
 
     trusted = true;
     send(viaEdge);
-    assertThat(registrar.find(BOB).get(0).routes()).containsExactly("<sip:edge;lr>");
+    assertThat(found().get(0).routes()).containsExactly("<sip:edge;lr>");
   }
 
   @Test
@@ -202,7 +272,7 @@ class RegistrarTest {
     start();
 
     assertThat(contactsAfter(register())).containsExactly("<sip:a@h>;q=0.1;expires=3595");
-    assertThat(registrar.find(BOB).get(0).flow()).isEqualTo(FLOW);
+    assertThat(found().get(0).flow()).isEqualTo(FLOW);
   }
 
   @Test
@@ -242,7 +312,7 @@ class RegistrarTest {
     start();
 
     assertThat(contactsAfter(register())).containsExactly("<sip:a@h>;expires=60");
-    assertThat(registrar.find(BOB).get(0).flow()).isEqualTo(FLOW);
+    assertThat(found().get(0).flow()).isEqualTo(FLOW);
   }
 
   @Test

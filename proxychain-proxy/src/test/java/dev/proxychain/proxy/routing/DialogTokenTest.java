@@ -15,12 +15,15 @@ import static dev.proxychain.proxy.routing.RouterRig.request;
 import static dev.proxychain.proxy.routing.RouterRig.udp;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
 import dev.proxychain.testing.TextRequest;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DialogTokenTest {
@@ -68,14 +71,15 @@ class DialogTokenTest {
     TextRequest bye = fromCallee("BYE", call);
     assertThat(rig.refusal(bye.replace("Call-ID: call-1", "Call-ID: call-2"), BOB)).isEqualTo(403);
     assertThat(rig.refusal(bye.replace("tag=a1", "tag=a2"), BOB)).isEqualTo(403);
-    assertThat(rig.refusal(bye.replace("pcd1-", "pcd2-"), BOB)).isEqualTo(403);
+    assertThat(rig.refusal(bye.replace("pcd2-", "pcd1-"), BOB)).isEqualTo(403);
+    assertThat(rig.refusal(bye.replace("pcd2-", "pcd3-"), BOB)).isEqualTo(403);
     assertThat(new RouterRig(List.of(), false, "other key").refusal(bye, BOB)).isEqualTo(403);
   }
 
   @Test
   void noCharacterOfTheTokenCanBeChanged() {
     TextRequest bye = fromCallee("BYE", call);
-    int start = bye.text().indexOf("pcd1-") + "pcd1-".length();
+    int start = bye.text().indexOf("pcd2-") + "pcd2-".length();
     // The last character holds spare bits.
     for (int at = start; at < bye.text().indexOf('@', start) - 1; at++) {
       var text = new StringBuilder(bye.text());
@@ -155,17 +159,20 @@ class DialogTokenTest {
     var fresh = new Flow(TCP, RouterRig.address("198.51.100.1", 40009));
     var elsewhere = new Flow(TCP, STRANGER.remote());
     TextRequest bye = fromCallee("BYE", rig.forwarded(rig.signed("alice", invite(), old), old));
-    for (Flow flow : List.of(fresh, elsewhere)) {
-      rig.rule(rig.signed("alice", TextRequest.of("REGISTER", "alice", "r"), flow), flow);
-    }
-    rig.rule(rig.signed("bob", TextRequest.of("REGISTER", "bob", "r"), fresh), fresh);
+    rig.registered.put(
+        "sip:alice@example.com",
+        Stream.of(elsewhere, fresh)
+            .map(flow -> new Target(flow, "sip:alice@h", List.of(), new Owner("alice", 1)))
+            .toList());
+    rig.registered.put(
+        "sip:bob@example.com",
+        List.of(new Target(fresh, "sip:bob@h", List.of(), RouterRig.BOBS_OWNER)));
     assertThat(rig.destinations(bye, BOB)).containsExactly(old);
 
     rig.closed.add(old);
 
     assertThat(rig.destinations(bye, BOB)).containsExactly(fresh);
-    assertThat(rig.destinations(bye.replace("To: <sip:alice", "To: <sip:bob"), BOB))
-        .containsExactly(old);
+    assertThat(rig.destinations(bye.replace("sip:alice@", "sip:bob@"), BOB)).containsExactly(old);
   }
 
   @Test

@@ -10,7 +10,9 @@ import dev.proxychain.Header;
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.forward.Rewriter;
+import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peer;
@@ -90,8 +92,27 @@ final class RouterRig {
             tokens,
             authenticator,
             new Owners(authenticator, config.realm()),
-            address -> registered.getOrDefault(address, List.of()),
+            locationsOf(config),
             flow -> !closed.contains(flow));
+  }
+
+  private LocationService locationsOf(ProxyConfig config) {
+    return new LocationService() {
+      @Override
+      public List<Target> find(SipUri address) {
+        return registered.getOrDefault(config.addressOfRecord(address), List.of());
+      }
+
+      @Override
+      public Target withContact(String uri) {
+        return null;
+      }
+
+      @Override
+      public List<Target> flowsOf(String user) {
+        return registered.getOrDefault(config.addressOf(user), List.of());
+      }
+    };
   }
 
   static RouterRig registrar(String... methods) {

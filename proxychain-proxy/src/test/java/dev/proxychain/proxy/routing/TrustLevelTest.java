@@ -80,10 +80,10 @@ class TrustLevelTest {
   }
 
   @Test
-  void anonymousFromIsNotAsserted() {
+  void anonymousCallerIsAssertedByItsAccount() {
     TextRequest anonymous = invite().replace("alice@example.com", "anonymous@anonymous.invalid");
     assertThat(edge.forwarded(edge.signed("alice", anonymous, ALICE), ALICE).headers(PAI))
-        .isEmpty();
+        .containsExactly("<sip:alice@example.com>");
   }
 
   @Test
@@ -140,7 +140,7 @@ class TrustLevelTest {
   void upstreamIsTrustedOnlyAtItsExactAddress() {
     TextRequest abroad = request("INVITE", "pbx", "sip:1@example.net");
     assertThat(edge.refusal(abroad, udp("10.0.0.1", 5061))).isEqualTo(407);
-    assertThat(edge.refusal(abroad, new Flow(TCP, PBX.remote()))).isEqualTo(407);
+    assertThat(edge.refusal(abroad, new Flow(TCP, PBX.remote(), 1))).isEqualTo(407);
     assertThat(edge.refusal(abroad, GATEWAY)).isEqualTo(407);
     assertThat(edge.rule(abroad, Sender.of(udp("10.0.0.1", 9), Set.of(), 5060, true)))
         .isInstanceOf(RoutingDecision.Reply.class);

@@ -3,6 +3,7 @@ package dev.proxychain.proxy.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.proxy.transport.Transport;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** RFC 6026, figure 5, and RFC 3261 section 9.1. */
@@ -46,7 +47,7 @@ class InviteClientTransactionTest {
     assertThat(rig.receive("INVITE", 200)).isFalse();
     assertThat(rig.receive("INVITE", 180)).isTrue();
     assertThat(rig.receive("INVITE", 486)).isTrue();
-    transaction.cancel();
+    transaction.cancel(List.of());
 
     assertThat(rig.budget.heapBytes()).isLessThan(200);
     assertThat(rig.budget.pendingClientTransactions()).isZero();
@@ -70,10 +71,10 @@ class InviteClientTransactionTest {
 
   @Test
   void cancelWaitsForAProvisionalResponseAndIsRepeatedUntilItIsAnswered() {
-    transaction.cancel();
+    transaction.cancel(List.of());
     rig.runUntil(100);
     rig.receive("INVITE", 180);
-    transaction.cancel();
+    transaction.cancel(List.of());
     rig.runUntil(700);
     rig.receive("CANCEL", 200);
     rig.receive("INVITE", 487);
@@ -87,7 +88,7 @@ class InviteClientTransactionTest {
   @Test
   void cancelledInviteThatGetsNoFinalResponseEndsAfter64T1() {
     rig.receive("INVITE", 180);
-    transaction.cancel();
+    transaction.cancel(List.of());
     rig.receive("CANCEL", 200);
     rig.runUntil(20_000);
     rig.receive("INVITE", 180);

@@ -4,6 +4,7 @@ import static dev.proxychain.proxy.transaction.TransactionRig.respond;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.proxy.transport.Transport;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -77,11 +78,11 @@ class InviteServerTransactionTest {
   @Test
   void cancelCountsOnlyBeforeTheFinalResponse() {
     var cancels = new AtomicInteger();
-    transaction.onCancel(cancels::incrementAndGet);
+    transaction.onCancel(reasons -> cancels.incrementAndGet());
 
-    transaction.cancel();
+    transaction.cancel(List.of());
     respond(transaction, 487);
-    transaction.cancel();
+    transaction.cancel(List.of());
 
     assertThat(cancels).hasValue(1);
   }

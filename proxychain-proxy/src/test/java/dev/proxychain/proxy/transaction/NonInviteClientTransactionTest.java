@@ -3,6 +3,7 @@ package dev.proxychain.proxy.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.proxy.transport.Transport;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** RFC 3261, figure 6. */
@@ -23,7 +24,7 @@ class NonInviteClientTransactionTest {
   @Test
   void proceedingRepeatsItEveryT2AndCannotBeCancelled() {
     rig.receive("BYE", 100);
-    transaction.cancel();
+    transaction.cancel(List.of());
     rig.runUntil(9000);
 
     assertThat(rig.sent()).containsExactly("BYE@0", "BYE@500", "BYE@4500", "BYE@8500");

@@ -1,0 +1,136 @@
+package dev.proxychain.proxy.registrar;
+
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.SipUri;
+import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.transport.Flow;
+import dev.proxychain.proxy.transport.IpAddresses;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns bindings into targets (RFC 3261 section 16.5, and RFC 5626 section 7). Thread-safe. */
+public final class Locations implements LocationService {
+  private static final Pattern URI_HEADERS = Pattern.compile("\\?[^@]*$");
+
+  private final ProxyConfig config;
+  private final Bindings bindings;
+  private final Predicate<Flow> isConnected;
+
+  public Locations(ProxyConfig config, Bindings bindings, Predicate<Flow> isConnected) {
+    this.config = config;
+    this.bindings = bindings;
+    this.isConnected = isConnected;
+  }
+
+  private boolean isEdge() {
+    return !config.peers().upstreams().isEmpty();
+  }
+
+  @Override
+  public List<Target> find(SipUri uri) {
+    if (isEdge()) {
+      return List.of();
+    }
+    String address = config.addressOfRecord(uri);
+    List<Binding> found = bindings.of(address);
+    return found.size() == 1 ? List.of(target(found.get(0), address)) : devices(found, address);
+  }
+
+  /** Makes one target of all the flows of a device. */
+  private List<Target> devices(List<Binding> found, String address) {
+    List<Binding> sorted = new ArrayList<>(found);
+    Set<Flow> closed =
+        found.stream()
+            .map(Binding::flow)
+            .filter(flow -> flow.connection() != Flow.NONE && !isConnected.test(flow))
+            .collect(Collectors.toSet());
+    sorted.sort(
+        Comparator.comparing((Binding binding) -> closed.contains(binding.flow()))
+            .thenComparing(Binding::preference, Comparator.reverseOrder()));
+    Map<Object, Target> devices = new LinkedHashMap<>();
+    for (Binding binding : sorted) {
+      Target target = target(binding, address);
+      Object device =
+          binding.instance().isEmpty() ? binding : List.of(binding.instance(), target.owner());
+      devices.merge(device, target, Target::or);
+    }
+    return List.copyOf(devices.values());
+  }
+
+  @Override
+  public @Nullable Target withContact(String contact) {
+    SipUri uri;
+    try {
+      uri = SipUri.parse(contact);
+    } catch (MalformedException e) {
+      return null;
+    }
+    // Anybody can register any Contact, but only its owner one under the address's own name.
+    String own = config.addressOf(uri.user());
+    List<Target> found = withContact(contact, List.of(own));
+    if (found.isEmpty()) {
+      found = withContact(contact, bindings.addressesWithOtherContact(uri));
+    }
+    return found.size() == 1 ? found.get(0) : null;
+  }
+
+  private List<Target> withContact(String contact, List<String> addresses) {
+    List<Target> found = new ArrayList<>();
+    for (String address : addresses) {
+      List<Binding> matching =
+          bindings.of(address).stream()
+              .filter(binding -> UriEquality.holds(binding.contact(), contact))
+              .toList();
+      found.addAll(devices(matching, address));
+    }
+    return found;
+  }
+
+  @Override
+  public List<Target> flowsOf(String user) {
+    String address = config.addressOf(user);
+    return bindings.of(isEdge() ? Registrar.atUpstream(address) : address).stream()
+        .map(
+            binding ->
+                new Target(
+                    binding.flow(),
+                    binding.contact(),
+                    binding.path(),
+                    binding.owner(address, config)))
+        .toList();
+  }
+
+  private Target target(Binding binding, String address) {
+    // Headers in a URI have no place in a request line (RFC 3261 section 19.1.1).
+    String contact = binding.contact();
+    String uri = contact.indexOf('?') < 0 ? contact : URI_HEADERS.matcher(contact).replaceFirst("");
+    Owner owner = binding.owner(address, config);
+    return isAnotherUser(uri, address)
+        ? new Target(binding.flow().listener().loopback(), uri, List.of(), owner)
+        : new Target(binding.flow(), uri, binding.path(), owner);
+  }
+
+  /** Returns whether a contact forwards calls to another of our users, by a spiral. */
+  private boolean isAnotherUser(String contact, String address) {
+    try {
+      SipUri uri = SipUri.parse(contact);
+      // With an address and no port, it may be a phone that shares our host.
+      return config.isSelf(uri)
+          && (uri.port() != 0 || IpAddresses.literal(uri.host()) == null)
+          && !config.addressOfRecord(uri).equals(address);
+    } catch (MalformedException e) {
+      return false;
+    }
+  }
+}
