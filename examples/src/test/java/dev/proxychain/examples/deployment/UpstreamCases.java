@@ -35,9 +35,13 @@ abstract class UpstreamCases extends PhoneCases {
   }
 
   @Test
-  void kamailioRefusesAnAnonymousCaller() throws IOException {
-    Program alice = sipp("call.xml", PROXY, "u1", passwordOf("alice"), "bob@anonymous.invalid");
-    assertThat(alice.exits(1).err()).contains("received 'SIP/2.0 403 No Asserted Identity");
+  void kamailioKnowsAnAnonymousCallerAndTheCalleeDoesNot() throws IOException {
+    Program bob = Baresip.registered(phones, "bob", "udp");
+
+    sipp("call.xml", PROXY, "u1", passwordOf("alice"), "bob@anonymous.invalid").done();
+
+    kamailio.await("INVITE from sip:alice@example.com to sip:bob\\S*\\d via ");
+    assertThat(bob.out()).contains("anonymous.invalid").doesNotContain("alice@example.com");
   }
 
   @Test
