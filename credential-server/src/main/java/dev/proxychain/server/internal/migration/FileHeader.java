@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.migration;
 
+import dev.proxychain.runtime.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,13 +20,21 @@ import org.apache.commons.csv.CSVRecord;
  * @param headings without empty ones at the end
  * @param above the lines before it
  */
-record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
+record FileHeader(CSVFormat format, List<String> headings, Layout layout, List<String> above) {
   static final int MAX_LINE = 100;
 
   private static final List<String> SEPARATORS = List.of(",", ";", "\t");
   private static final Pattern RULE = Pattern.compile("[-=`\\h]*");
   // Words with spaces between them, a label and a comment are what titles start with.
   private static final Pattern NAME = Pattern.compile("[^#\\h][^\\h]*(?<!:)");
+
+  // A list of columns in a statement would pass for a header.
+  private static final Pattern SQL =
+      Pattern.compile(
+          "\\W*((INSERT|REPLACE|MERGE)\\s+(\\w+\\s+){0,2}INTO\\s|(CREATE|DROP)\\s+(\\w+\\s+)?TABLE\\s"
+              + "|COPY\\s.*\\sFROM\\s+stdin|(MySQL|MariaDB|PostgreSQL database|phpMyAdmin SQL) dump"
+              + "|PGDMP|SQLite format 3)",
+          Pattern.CASE_INSENSITIVE);
 
   /** Reads up to and including the header, past any title above it. */
   static Optional<FileHeader> find(BufferedReader in, boolean verbatim) throws IOException {
@@ -34,6 +43,11 @@ record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
       String text = in.readLine();
       if (text == null) {
         break;
+      }
+      if (SQL.matcher(text).lookingAt()) {
+        throw new Failure(
+            "This file is an SQL dump. Load it into a database, and import from there with --from"
+                + " and --table.");
       }
       for (String separator : SEPARATORS) {
         // Spaces around the headings show that those around the values are layout too.
@@ -46,8 +60,9 @@ record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
                 .setIgnoreSurroundingSpaces(padded && !verbatim)
                 .get();
         List<String> headings = split(text.replace("\uFEFF", ""), format);
-        if (Column.areEnough(headings)) {
-          return Optional.of(new FileHeader(format, headings, above));
+        Optional<Layout> layout = Layout.of(headings);
+        if (layout.isPresent()) {
+          return Optional.of(new FileHeader(format, headings, layout.get(), above));
         }
       }
       above.add(text);
@@ -61,17 +76,19 @@ record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
 
   /** Returns the lines above it that have a name and a secret in their columns, as no title has. */
   List<Integer> misplacedLines() throws IOException {
-    Map<Column, Integer> columns = Column.locate(headings);
+
     List<Integer> lines = new ArrayList<>();
     for (int i = 0; i < above.size(); i++) {
       List<String> cells = split(above.get(i), format);
       boolean hasName = false;
       boolean hasSecret = false;
-      for (Map.Entry<Column, Integer> column : columns.entrySet()) {
+      for (Map.Entry<Column, Integer> column : layout.indexes().entrySet()) {
         int index = column.getValue();
         String cell = index < cells.size() ? Spreadsheets.trim(cells.get(index)) : "";
         hasName |= column.getKey() == Column.USERNAME && NAME.matcher(cell).matches();
-        hasSecret |= column.getKey().isSecret() && !cell.isEmpty();
+        // A comma in a title has a space after it, which a value has only under a padded header.
+        hasSecret |=
+            column.getKey().isSecret() && !cell.isEmpty() && !cells.get(index).startsWith(" ");
       }
       if (hasName && hasSecret && !isLayout(cells)) {
         lines.add(i + 1);
@@ -87,8 +104,8 @@ record FileHeader(CSVFormat format, List<String> headings, List<String> above) {
   }
 
   /** Returns whether other headings put the same columns in the same places. */
-  boolean isRepeatedBy(List<String> other) {
-    return other.size() == headings.size() && Column.locate(other).equals(Column.locate(headings));
+  boolean isRepeatedBy(Layout other, int width) {
+    return width == headings.size() && other.indexes().equals(layout.indexes());
   }
 
   private static List<String> split(String line, CSVFormat format) throws IOException {

@@ -35,6 +35,7 @@ public final class Import {
   public String run() {
     Pass.Findings found = read("checked %d rows", user -> {});
     found.warnings().forEach(warning -> report.accept("warning: " + warning));
+    found.notes().forEach(note -> report.accept("note: " + note));
     var merge = new Merge(found.hasAliases());
     String progress = " %d of " + found.rows() + " rows";
     BulkUpsert.Totals totals;

@@ -25,7 +25,7 @@ record Merge(boolean replacesAliases) implements BinaryOperator<User> {
         secrets(stored, given.secrets()),
         replacesAliases ? given.aliases() : stored.aliases(),
         given.homeProxy() != null ? given.homeProxy() : stored.homeProxy(),
-        stored.enabled());
+        stored.enabled() && given.enabled());
   }
 
   private static Secrets secrets(User account, Secrets given) {

@@ -31,6 +31,8 @@ final class Pass implements Subscribers.Visitor {
   private long skipped;
   private long checksum;
   private boolean hasAliases;
+  private long withoutPhone;
+  private List<String> unused = List.of();
 
   /**
    * What a pass found, when all rows were good.
@@ -38,7 +40,12 @@ final class Pass implements Subscribers.Visitor {
    * @param checksum of all rows, in any order
    */
   record Findings(
-      long rows, long skipped, long checksum, boolean hasAliases, List<String> warnings) {}
+      long rows,
+      long skipped,
+      long checksum,
+      boolean hasAliases,
+      List<String> warnings,
+      List<String> notes) {}
 
   /**
    * Prepares a pass.
@@ -82,16 +89,33 @@ final class Pass implements Subscribers.Visitor {
     if (rows == skipped) {
       warnings.add(source.origin() + " has no account of this realm.");
     }
-    return new Findings(rows, skipped, checksum, hasAliases, warnings);
+    List<String> notes = new ArrayList<>();
+    if (!unused.isEmpty()) {
+      notes.add("These columns were not used: " + String.join(", ", unused) + ".");
+    }
+    if (withoutPhone > 0) {
+      notes.add(
+          "Extensions whose tech is neither sip nor pjsip were skipped: " + withoutPhone + ".");
+    }
+    return new Findings(rows, skipped, checksum, hasAliases, warnings, notes);
+  }
+
+  @Override
+  public void layout(Layout layout) {
+    unused = layout.unused();
   }
 
   @Override
   public void row(Row row) {
     count();
     checksum += row.checksum();
-    hasAliases = row.has(Column.ALIASES);
+    hasAliases = row.has(Column.ALIASES) || row.has(Column.NUMBER);
+    if (!RowMeaning.isSip(row)) {
+      withoutPhone++;
+      return;
+    }
     boolean inRealm = meaning.isInRealm(row);
-    if (onlyRealm && !inRealm && !row.isDamaged(Column.DOMAIN)) {
+    if (onlyRealm && !inRealm && !row.isDamaged(Column.DOMAIN) && !row.isDamaged(Column.REALM)) {
       skipped++;
       return;
     }

@@ -3,11 +3,14 @@ package dev.proxychain.server.internal.migration;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
 import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -24,6 +27,12 @@ final class RowMeaning {
     LOOK_ALIKE(
         "a username or password with look-alike characters, such as wide digits or an accent apart"
             + " from its letter. They are kept, so the phone must send the same ones"),
+    UPPER_CASE(
+        "a capital letter in its username. Kamailio ignores case, and Proxychain does not: phones"
+            + " and callers must spell it so"),
+    UNNAMED_REALM(
+        "only md5_cred, and no realm. Asterisk's default is \"asterisk\", and the hash works only if"
+            + " it was made with this home's realm"),
     NO_MD5("neither a password nor ha1, so Proxychain is not allowed");
 
     final String text;
@@ -40,6 +49,10 @@ final class RowMeaning {
       Pattern.compile("[,;|]?[\\s\\h]+|[,|]|;(?=(?i:sips?:|tel:|\\+)|$)");
   private static final Pattern GLOBAL_NUMBER = Pattern.compile("\\+\\d+");
 
+  private static final Set<String> SIP_DRIVERS = Set.of("", "sip", "pjsip");
+  private static final Set<String> YES = Set.of("1", "yes", "y", "true", "t", "on");
+  private static final Set<String> NO = Set.of("0", "no", "n", "false", "f", "off");
+
   private final Realm realm;
   private final ImportOptions options;
 
@@ -48,19 +61,33 @@ final class RowMeaning {
     this.options = options;
   }
 
+  /** FreePBX also lists extensions that have no SIP phone. */
+  static boolean isSip(Row row) {
+    return SIP_DRIVERS.contains(row.get(Column.TECH).toLowerCase(Locale.ROOT));
+  }
+
   boolean isInRealm(Row row) {
-    String domain = row.get(Column.DOMAIN);
+    return isOurs(row.get(Column.DOMAIN)) && isOurs(realmOf(row));
+  }
+
+  private boolean isOurs(String domain) {
     return domain.isEmpty() || realm.hasHost(domain);
+  }
+
+  // To Asterisk, * is any realm.
+  private static String realmOf(Row row) {
+    return row.get(Column.REALM).equals("*") ? "" : row.get(Column.REALM);
   }
 
   User account(Row row, Consumer<Doubt> doubts) throws BadRow {
     String name = row.intact(Column.USERNAME);
     if (!isInRealm(row)) {
       // In a row whose cells have slipped, this may be a password.
-      String domain = row.intact(Column.DOMAIN);
+      Column column = isOurs(row.get(Column.DOMAIN)) ? Column.REALM : Column.DOMAIN;
+      String domain = row.intact(column);
       throw new BadRow(
-          "The domain%s is not the realm %s. Use --only-realm to skip such rows."
-              .formatted(HOST.matcher(domain).matches() ? " " + domain : "", realm.name()));
+          "The %s%s is not the realm %s. Use --only-realm to skip such rows."
+              .formatted(column, HOST.matcher(domain).matches() ? " " + domain : "", realm.name()));
     }
     if (name.isEmpty()) {
       throw new BadRow("The username is empty. Fill it in, or remove the row.");
@@ -70,7 +97,7 @@ final class RowMeaning {
     }
     User user;
     try {
-      user = new User(name, secrets(row, doubts), List.of(), options.homeProxy(), true);
+      user = new User(name, secrets(row, doubts), List.of(), options.homeProxy(), isEnabled(row));
     } catch (IllegalArgumentException e) {
       throw new BadRow(e.getMessage() + ".");
     }
@@ -78,12 +105,36 @@ final class RowMeaning {
     if (!Normalizer.isNormalized(name + ":" + passwordOf(row), Normalizer.Form.NFKC)) {
       doubts.accept(Doubt.LOOK_ALIKE);
     }
-    String aliases = row.intact(Column.ALIASES);
+    // Such a row is from 3CX, which makes names up and calls its users by number.
+    if (!row.has(Column.NUMBER) && !name.equals(name.toLowerCase(Locale.ROOT))) {
+      doubts.accept(Doubt.UPPER_CASE);
+    }
+    String number = row.intact(Column.NUMBER);
+    String aliases =
+        number.isEmpty() || number.equals(name)
+            ? row.intact(Column.ALIASES)
+            : "sip:" + SipUri.escapeUser(number) + "@" + realm.name();
     return aliases.isEmpty() ? user : withAliases(user, aliases);
+  }
+
+  private static boolean isEnabled(Row row) throws BadRow {
+    return !flag(row, Column.DISABLED, false) && flag(row, Column.ENABLED, true);
+  }
+
+  private static boolean flag(Row row, Column column, boolean ifEmpty) throws BadRow {
+    String value = row.intact(column).toLowerCase(Locale.ROOT);
+    if (!value.isEmpty() && !YES.contains(value) && !NO.contains(value)) {
+      throw new BadRow("The column " + column + " takes 1 or 0, yes or no, or true or false.");
+    }
+    return value.isEmpty() ? ifEmpty : YES.contains(value);
   }
 
   private Secrets secrets(Row row, Consumer<Doubt> doubts) throws BadRow {
     String password = passwordOf(row);
+    if (password.isEmpty() && authTypeOf(row).equals("userpass") && !options.ignorePasswords()) {
+      throw new BadRow(
+          "The auth_type is userpass, and there is no password. Fill it in, or remove the row.");
+    }
     if (password.isEmpty()) {
       return fromHashes(row, doubts);
     }
@@ -99,7 +150,18 @@ final class RowMeaning {
   }
 
   private String passwordOf(Row row) throws BadRow {
-    return options.ignorePasswords() ? "" : row.intact(Column.PASSWORD);
+    return options.ignorePasswords() || authTypeOf(row).equals("md5")
+        ? ""
+        : row.intact(Column.PASSWORD);
+  }
+
+  /** Asterisk reads only the secret that this names, and the other may be an old one. */
+  private static String authTypeOf(Row row) throws BadRow {
+    String type = row.intact(Column.AUTH_TYPE).toLowerCase(Locale.ROOT);
+    if (!List.of("", "userpass", "md5", "digest").contains(type)) {
+      throw new BadRow("The auth_type is not userpass, md5 or digest. Remove the row.");
+    }
+    return type;
   }
 
   private static boolean contradicts(Column column, String cell, Secrets secrets) {
@@ -124,7 +186,10 @@ final class RowMeaning {
           "The row has no %shash. Fill one in, or remove the row."
               .formatted(options.ignorePasswords() ? "" : "password and no "));
     }
-    String domain = row.get(Column.DOMAIN);
+    String domain = realmOf(row).isEmpty() ? row.get(Column.DOMAIN) : realmOf(row);
+    if (domain.isEmpty() && !row.get(Column.MD5_CRED).isEmpty()) {
+      doubts.accept(Doubt.UNNAMED_REALM);
+    }
     if (!domain.isEmpty() && !domain.equals(realm.name())) {
       doubts.accept(Doubt.DOMAIN_SPELLING);
     }

@@ -15,6 +15,8 @@ final class Spreadsheets {
   private static final Pattern NO_VALUE =
       Pattern.compile("#(N/A|NAME\\?|(REF|VALUE|NUM|NULL|DIV/0)!|#{3,})|N/A|n/a|NA|NaN");
 
+  private static final Pattern WRAPPED = Pattern.compile("[\\[({].*|(['\"`]).*\\1[])}]*");
+
   private Spreadsheets() {}
 
   /** Returns the text that a cell stands for. */
@@ -34,7 +36,9 @@ final class Spreadsheets {
     }
     if (column == Column.USERNAME || column == Column.PASSWORD) {
       checkIntact(column, value);
-    } else if (column != Column.DOMAIN && SCIENTIFIC.matcher(value).matches()) {
+    } else if (column != Column.DOMAIN
+        && column != Column.REALM
+        && SCIENTIFIC.matcher(value).matches()) {
       throw turnedIntoNumber(column, value);
     }
     return value;
@@ -48,6 +52,10 @@ final class Spreadsheets {
     }
     if (NO_VALUE.matcher(value).matches() || NULLS.contains(value)) {
       throw doubtful("The " + column + " is a mark for a missing value. Fill it in");
+    }
+    if (isName && WRAPPED.matcher(value).matches()) {
+      throw doubtful(
+          "The username stands in quotes or brackets, so this may not be CSV. Save the file as CSV");
     }
     if (isName && value.startsWith("#")) {
       throw doubtful("The username starts with #, like a comment. Remove the row");

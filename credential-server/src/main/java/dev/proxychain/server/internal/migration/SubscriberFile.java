@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -44,7 +45,8 @@ public final class SubscriberFile extends Subscribers {
     var rationed = new RationedReader(new InputStreamReader(Files.newInputStream(file), charset));
     try (var in = new BufferedReader(rationed)) {
       FileHeader header = findHeader(in);
-      Map<Column, Integer> columns = Column.locate(header.headings());
+      Map<Column, Integer> columns = header.layout().indexes();
+      visitor.layout(header.layout());
       for (int above : header.misplacedLines()) {
         visitor.unreadable(
             above,
@@ -56,8 +58,9 @@ public final class SubscriberFile extends Subscribers {
       try {
         for (CSVRecord record : parser) {
           List<String> filled = FileHeader.filledCells(record);
-          if (Column.areEnough(filled)) {
-            if (!header.isRepeatedBy(filled)) {
+          Optional<Layout> again = Layout.of(filled);
+          if (again.isPresent()) {
+            if (!header.isRepeatedBy(again.get(), filled.size())) {
               visitor.unreadable(
                   line,
                   "This is a second header with other columns, so no later line was checked."
@@ -87,7 +90,7 @@ public final class SubscriberFile extends Subscribers {
     String missing =
         ("%s has no header in its first %d lines. Add a line that names the columns, with commas,"
                 + " semicolons or tabs between them: %s.")
-            .formatted(file, FileHeader.MAX_LINE, Column.NEEDED);
+            .formatted(file, FileHeader.MAX_LINE, Layout.NEEDED);
     try {
       return FileHeader.find(in, verbatim).orElseThrow(() -> new Failure(missing));
     } catch (RationedReader.Exhausted e) {

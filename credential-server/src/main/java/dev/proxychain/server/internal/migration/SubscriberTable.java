@@ -62,10 +62,14 @@ public final class SubscriberTable extends Subscribers {
       headings.add(shape.getColumnLabel(i + 1));
       padded.set(i, shape.getColumnType(i + 1) == Types.CHAR);
     }
-    if (!Column.areEnough(headings)) {
-      throw new Failure(origin() + " needs the columns " + Column.NEEDED + ". Check --table.");
-    }
-    Map<Column, Integer> columns = Column.locate(headings);
+    Layout layout =
+        Layout.of(headings)
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        origin() + " needs the columns " + Layout.NEEDED + ". Check --table."));
+    visitor.layout(layout);
+    Map<Column, Integer> columns = layout.indexes();
     for (long number = 1; rows.next(); number++) {
       Map<Column, String> cells = new EnumMap<>(Column.class);
       for (Map.Entry<Column, Integer> column : columns.entrySet()) {

@@ -6,6 +6,9 @@ import java.io.IOException;
 public abstract sealed class Subscribers permits SubscriberFile, SubscriberTable {
   /** Receives the rows in order. */
   interface Visitor {
+    /** Comes before the first row. */
+    void layout(Layout layout);
+
     void row(Row row);
 
     void unreadable(long number, String cause);

@@ -54,7 +54,12 @@ class FileImportTest extends ImportFixture {
     assertThat(stored()).containsExactly(user("00123", "pä€s"), user("+15550100", "007"));
     for (Map.Entry<String, byte[]> file : waysToSave().entrySet()) {
       Outcome outcome = importBytes(file.getValue());
-      assertThat(outcome.out() + outcome.err())
+      assertThat(
+              outcome.out()
+                  + outcome
+                      .err()
+                      .replace(
+                          "note: These columns were not used: note." + System.lineSeparator(), ""))
           .as(file.getKey())
           .endsWith("0 added, 0 changed, 2 unchanged." + System.lineSeparator());
     }
