@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.proxy.forward.Failover;
 import dev.proxychain.proxy.forward.FilterRunner;
 import dev.proxychain.proxy.forward.Forwarder;
 import dev.proxychain.proxy.forward.LargeRequests;
@@ -79,7 +80,7 @@ final class Engine {
         new Router(config, tokens, authenticator, owners, locations, transports::isConnected);
     this.rewriter = new Rewriter(config, tokens, authenticator);
     this.replies = new Replies(transports, peers, settings.metrics);
-    this.probes = new Probes(peers.upstreams(), transports);
+    this.probes = new Probes(peers, transports);
     this.budget = new TransactionBudget(settings.limits);
   }
 
@@ -111,8 +112,10 @@ final class Engine {
     Forwarder forwarder = stateless;
     if (settings.stateful) {
       var transactions = new TransactionLayer(transports, worker, wheel, settings.timers, budget);
+      var failover = new Failover(settings.failoverStatuses, probes::onSilence);
       forwarder =
-          new StatefulForwarder(transactions, rewriter, filter, replies, largeRequests, stateless);
+          new StatefulForwarder(
+              transactions, rewriter, filter, replies, largeRequests, failover, stateless);
     }
     var requests = new RequestPipeline(this, worker, forwarder, filter, settings.metrics);
     var responses = new ResponsePipeline(this, forwarder, settings.metrics);

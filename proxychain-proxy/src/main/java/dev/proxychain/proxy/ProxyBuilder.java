@@ -4,7 +4,7 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.forward.RequestFilter;
-import dev.proxychain.proxy.locate.PeerResolver;
+import dev.proxychain.proxy.locate.NameServers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.proxy.transport.Endpoint;
@@ -15,15 +15,19 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +62,16 @@ public final class ProxyBuilder {
   Duration probeInterval = DEFAULT_PROBE_INTERVAL;
   Duration keepAliveInterval = DEFAULT_KEEP_ALIVE;
   public MeterRegistry metrics = new SimpleMeterRegistry();
-  PeerResolver.Dns dns = InetAddress::getAllByName;
+  Set<Integer> failoverStatuses = Set.of(503);
+  final List<InetSocketAddress> dnsServers = new ArrayList<>();
+  NameServers.SystemResolver dns = InetAddress::getAllByName;
   Clock clock = Clock.systemUTC();
 
   ProxyBuilder() {}
 
   /** Adds a listener, such as {@code udp://127.0.0.1:5060}. Port 0 is any free one. */
   public ProxyBuilder listen(String endpoint) {
-    listeners.add(endpoint("--listen", endpoint));
+    listeners.add(endpoint("--listen", endpoint, Endpoint::parse));
     return this;
   }
 
@@ -194,8 +200,23 @@ public final class ProxyBuilder {
     return this;
   }
 
-  /** Sets where the peers' addresses come from, for tests. */
-  public ProxyBuilder dns(PeerResolver.Dns dns) {
+  /** Sets the responses after which a stateful proxy tries the next hop. The default is 503. */
+  public ProxyBuilder failoverOn(Collection<Integer> statuses) {
+    require(
+        statuses.stream().allMatch(s -> s >= 400 && s < 600 && s != 401 && s != 407),
+        "--failover-on takes statuses from 400 to 599, but not the challenges 401 and 407");
+    this.failoverStatuses = Set.copyOf(statuses);
+    return this;
+  }
+
+  /** Adds a DNS server for the peers' names. With none, the system's are asked. */
+  public ProxyBuilder dnsServer(InetSocketAddress server) {
+    dnsServers.add(server);
+    return this;
+  }
+
+  /** Stands in for the system's resolver, for tests. */
+  public ProxyBuilder dns(NameServers.SystemResolver dns) {
     this.dns = dns;
     return this;
   }
@@ -242,14 +263,14 @@ public final class ProxyBuilder {
   }
 
   private static Endpoint peer(String option, String text) {
-    Endpoint endpoint = endpoint(option, text);
+    Endpoint endpoint = endpoint(option, text, Endpoint::parsePeer);
     require(endpoint.port() != 0, option + " " + text + " needs a port other than 0");
     return endpoint;
   }
 
-  private static Endpoint endpoint(String option, String text) {
+  private static Endpoint endpoint(String option, String text, Function<String, Endpoint> parser) {
     try {
-      return Endpoint.parse(text);
+      return parser.apply(text);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(option + " " + text + ": " + e.getMessage(), e);
     }

@@ -35,8 +35,10 @@ final class ResponsePipeline {
   }
 
   void receive(SipResponse response, Packet packet) {
-    if (!relay(response, packet)
-        && !engine.probes.onResponse(response.callId(), response.status())) {
+    int status = response.status();
+    if (relay(response, packet)) {
+      engine.probes.onAnswer(packet.source(), status);
+    } else if (!engine.probes.onResponse(response.callId(), status)) {
       strays.increment();
     }
   }

@@ -3,8 +3,9 @@ package dev.proxychain.proxy;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.proxy.locate.Connectable;
+import dev.proxychain.proxy.locate.NameServers;
 import dev.proxychain.proxy.locate.Peer;
-import dev.proxychain.proxy.locate.PeerResolver;
+import dev.proxychain.proxy.locate.PeerRefresher;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.BindingAudit;
@@ -13,7 +14,6 @@ import dev.proxychain.proxy.registrar.KeepAlives;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.transaction.TransactionBudget;
 import dev.proxychain.proxy.transport.Endpoint;
-import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Listener;
 import dev.proxychain.proxy.transport.Listeners;
 import dev.proxychain.proxy.transport.Transports;
@@ -25,14 +25,11 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +49,6 @@ import org.slf4j.LoggerFactory;
 public final class SipProxy implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(SipProxy.class);
   private static final long REFRESH_SECONDS = 30;
-  private static final long FIRST_LOOK_UP_SECONDS = 2;
 
   private final Deque<AutoCloseable> parts;
   private final Listeners listeners;
@@ -100,7 +96,8 @@ public final class SipProxy implements AutoCloseable {
 
     var engine = new Engine(settings, listeners, peers, connectable, transports, bindings);
     engine.runOn(workers);
-    parts.push(refreshInBackground(engine.config, transports, settings.dns)::shutdownNow);
+    var dns = new NameServers(settings.dnsServers, settings.dns);
+    parts.push(refreshInBackground(engine.config, transports, dns)::shutdownNow);
     var audit = new BindingAudit(engine.config, bindings, engine.owners);
     engine.owners.onChange(audit::onChange);
     workers.every(BindingAudit.INTERVAL, audit::checkSome);
@@ -115,30 +112,16 @@ public final class SipProxy implements AutoCloseable {
 
   /** Keeps addresses and TLS files fresh. Each name has a thread, so a slow one delays no other. */
   private static ExecutorService refreshInBackground(
-      ProxyConfig config, Transports transports, PeerResolver.Dns dns) {
-    var resolver = new PeerResolver(config.listeners(), dns);
+      ProxyConfig config, Transports transports, NameServers dns) {
     Collection<Peer> peers = config.peers().all();
     var threads =
         Executors.newScheduledThreadPool(
             peers.size() + 1, new DefaultThreadFactory("sip-refresh", true));
-    List<CompletableFuture<?>> first = new ArrayList<>();
-    for (Peer peer : peers) {
-      if (IpAddresses.literal(peer.endpoint().host()) != null) {
-        resolver.resolve(peer);
-      } else {
-        first.add(CompletableFuture.runAsync(() -> resolver.resolve(peer), threads));
-        repeat(threads, () -> resolver.resolve(peer));
-      }
-    }
-    repeat(threads, transports::refreshTls);
-    CompletableFuture.allOf(first.toArray(CompletableFuture<?>[]::new))
-        .completeOnTimeout(null, FIRST_LOOK_UP_SECONDS, SECONDS)
-        .join();
+    var unused =
+        threads.scheduleWithFixedDelay(
+            transports::refreshTls, REFRESH_SECONDS, REFRESH_SECONDS, SECONDS);
+    PeerRefresher.start(peers, config.listeners(), dns, threads);
     return threads;
-  }
-
-  private static void repeat(ScheduledExecutorService threads, Runnable task) {
-    var unused = threads.scheduleWithFixedDelay(task, REFRESH_SECONDS, REFRESH_SECONDS, SECONDS);
   }
 
   private static void measure(
@@ -151,13 +134,16 @@ public final class SipProxy implements AutoCloseable {
     Gauge.builder("proxychain.proxy.transactions", budget::serverTransactions).register(metrics);
     Gauge.builder("proxychain.proxy.branches", budget::pendingClientTransactions).register(metrics);
     Gauge.builder("proxychain.proxy.bindings", bindings::count).register(metrics);
-    for (Peer peer : peers.upstreams()) {
-      Gauge.builder(
-              "proxychain.proxy.upstream.up",
-              () -> peer.flows().stream().filter(peer::isUp).count())
-          .tag("upstream", peer.endpoint().toString())
-          .register(metrics);
-    }
+    peers.upstreams().forEach(peer -> measureHealth(metrics, "upstream", peer));
+    peers.routeTargets().forEach(peer -> measureHealth(metrics, "route", peer));
+  }
+
+  private static void measureHealth(MeterRegistry metrics, String role, Peer peer) {
+    Gauge.builder(
+            "proxychain.proxy." + role + ".up",
+            () -> peer.flows().stream().filter(peer::isUp).count())
+        .tag(role, peer.endpoint().toString())
+        .register(metrics);
   }
 
   /** Returns where it listens, with the ports that it really has. */

@@ -150,6 +150,7 @@ class FullTablesTest {
   void aFullRegistrarStillRefreshesItsPhones() throws IOException {
     lab.start(
         SipProxy.builder()
+            .probeInterval(Duration.ofHours(1))
             .withoutAuthentication(TestIssuer.REALM)
             .listen("udp://127.0.0.1:0")
             .listen("tcp://127.0.0.1:0"));

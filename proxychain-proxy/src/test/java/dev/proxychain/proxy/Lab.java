@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.Stream;
@@ -44,6 +45,8 @@ public final class Lab implements AfterEachCallback {
         .authentication(Authenticator.builder().credentials(issuer))
         // With one worker, messages are handled in the order in which they were sent.
         .threads(1)
+        // Few mock peers expect a probe among their messages.
+        .probeInterval(Duration.ofHours(1))
         .tokenKey(new byte[16])
         .metrics(metrics);
   }

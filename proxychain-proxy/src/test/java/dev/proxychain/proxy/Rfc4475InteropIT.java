@@ -14,6 +14,7 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,7 @@ class Rfc4475InteropIT {
 
   private ProxyBuilder open() {
     return SipProxy.builder()
+        .probeInterval(Duration.ofHours(1))
         .listen("tcp://127.0.0.1:0")
         .listen("udp://127.0.0.1:0")
         .withoutAuthentication("example.com")

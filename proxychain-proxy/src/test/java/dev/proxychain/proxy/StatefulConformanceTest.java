@@ -4,6 +4,7 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.testing.conformance.ServerConformance;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 
 class StatefulConformanceTest extends ServerConformance {
   private SipProxy proxy;
@@ -20,6 +21,7 @@ class StatefulConformanceTest extends ServerConformance {
             .listen("udp://127.0.0.1:0")
             .upstream("udp://127.0.0.1:" + nextHop.getPort())
             .authenticator(authenticator)
+            .probeInterval(Duration.ofHours(1))
             .start();
     return proxy.address();
   }

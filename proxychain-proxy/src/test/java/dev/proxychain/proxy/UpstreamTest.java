@@ -3,7 +3,7 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.proxychain.proxy.locate.PeerResolver;
+import dev.proxychain.proxy.locate.NameServers;
 import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
@@ -106,7 +106,7 @@ class UpstreamTest {
   @Test
   void nameServerThatHangsDelaysNoOtherRoute() throws IOException {
     var never = new CountDownLatch(1);
-    PeerResolver.Dns dns =
+    NameServers.SystemResolver dns =
         host -> {
           try {
             if (host.startsWith("slow")) {
@@ -120,7 +120,7 @@ class UpstreamTest {
     lab.start(
         lab.settings()
             .dns(dns)
-            .upstream("udp://slow.test")
+            .upstream("udp://slow.test:5060")
             .route("example.com", "udp://pbx.test:" + pbx.address().getPort()));
     NatPhone alice = lab.phone("alice");
 

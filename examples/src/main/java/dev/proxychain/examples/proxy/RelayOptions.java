@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code run} that say where it listens and where requests may go. */
@@ -35,6 +36,7 @@ final class RelayOptions {
       paramLabel = "URL",
       description =
           "A PBX or proxy for all requests, REGISTER too. Repeat for failover."
+              + " A name with no port is looked up by SRV, and sip:NAME by NAPTR."
               + " Without it, be the registrar.")
   private List<String> upstreams = new ArrayList<>();
 
@@ -83,6 +85,8 @@ final class RelayOptions {
       description = "Where registrations are kept across restarts. Default: BUNDLE.PORT.bindings.")
   private @Nullable Path bindings;
 
+  @Mixin private final NextHopOptions nextHops = new NextHopOptions();
+
   void applyTo(ProxyBuilder proxy) {
     listeners.forEach(proxy::listen);
     advertised.forEach(proxy::advertise);
@@ -100,7 +104,9 @@ final class RelayOptions {
     if (!engine.equalsIgnoreCase("jain") && !engine.equalsIgnoreCase("netty")) {
       throw new IllegalArgumentException("--engine is jain or netty");
     }
-    proxy.allowInbound(allowInbound).stateless(stateless || engine.equalsIgnoreCase("netty"));
+    boolean withoutTransactions = stateless || engine.equalsIgnoreCase("netty");
+    proxy.allowInbound(allowInbound).stateless(withoutTransactions);
+    nextHops.applyTo(proxy, withoutTransactions);
     if (threads != null) {
       proxy.threads(threads);
     }

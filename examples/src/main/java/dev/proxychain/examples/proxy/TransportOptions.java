@@ -58,7 +58,7 @@ final class TransportOptions {
   @Option(
       names = "--probe-interval",
       paramLabel = "SECONDS",
-      description = "Between probes of each of several upstreams. Default: ${DEFAULT-VALUE}.")
+      description = "Between probes of each upstream and route. Default: ${DEFAULT-VALUE}.")
   private long probeInterval = ProxyBuilder.DEFAULT_PROBE_INTERVAL.toSeconds();
 
   void applyTo(ProxyBuilder proxy) {

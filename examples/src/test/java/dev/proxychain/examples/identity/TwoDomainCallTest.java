@@ -22,6 +22,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -86,6 +87,8 @@ class TwoDomainCallTest {
   /** Returns a proxy whose own users are at this phone: as its upstream, if it has no registrar. */
   private ProxyBuilder proxy(UdpPeer phone, RequestFilter filter) {
     var proxy = SipProxy.builder().listen("udp://127.0.0.1:0").stateless(stateless).filter(filter);
+    // The mock peers expect no probes.
+    proxy.probeInterval(Duration.ofHours(1));
     return stateless ? proxy.upstream("udp://" + phone.hostPort()) : proxy;
   }
 

@@ -101,7 +101,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
     boolean trying = response.status() == 100;
     if (!context.isInvite()) {
       stopTimer();
-    } else if (!cancelled && !(trying && heardFrom)) {
+    } else if (!cancelled && !(heardFrom && (trying || !transactions.timers().ringingRestarts()))) {
       transactions.wheel().start(this, transactions.timers().ringing().toMillis());
     }
     heardFrom = true;

@@ -116,7 +116,8 @@ final class ResponseContext {
       if (!tryNextFlow(branch)) {
         best.add(RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE);
       }
-    } else if (!(status == 408 && tryNextFlow(branch)) && !failOver(branch, status)) {
+    } else if (!(status == 408 && tryNextFlow(branch))
+        && !(proxy.failover.statuses().contains(status) && failOver())) {
       best.add(response);
       server.holdAlso(best.heapBytes());
       if (status >= 600) {
@@ -128,7 +129,12 @@ final class ResponseContext {
 
   /** Takes what stands in for the response of a branch that has none (sections 16.8 and 16.9). */
   void onFailure(Branch branch, RoutingDecision.Reply standIn) {
-    if (!tryNextFlow(branch) && !failOver(branch, standIn.status())) {
+    // One that rang without an answer is not out of order.
+    boolean silent = standIn.status() == 408 && !branch.isHeardFrom();
+    if (silent) {
+      proxy.failover.onSilence().accept(branch.target().flow());
+    }
+    if (!tryNextFlow(branch) && !((silent || standIn.status() == 503) && failOver())) {
       best.add(standIn);
     }
     answerIfDone();
@@ -156,10 +162,9 @@ final class ResponseContext {
     return true;
   }
 
-  /** Tries the next target if this one is out of order. One that rang without an answer is not. */
-  private boolean failOver(Branch branch, int status) {
-    boolean outOfOrder = status == 503 || (status == 408 && !branch.isHeardFrom());
-    if (outOfOrder && !closed && hasUntriedTarget()) {
+  /** Tries the next target, and returns whether there was one to try. */
+  private boolean failOver() {
+    if (!closed && hasUntriedTarget()) {
       tryNextTarget();
       return true;
     }

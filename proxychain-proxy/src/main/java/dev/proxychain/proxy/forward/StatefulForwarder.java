@@ -29,6 +29,7 @@ public final class StatefulForwarder implements Forwarder {
   final FilterRunner filter;
   final Replies replies;
   final LargeRequests largeRequests;
+  final Failover failover;
   private final StatelessForwarder stateless;
 
   public StatefulForwarder(
@@ -37,12 +38,14 @@ public final class StatefulForwarder implements Forwarder {
       FilterRunner filter,
       Replies replies,
       LargeRequests largeRequests,
+      Failover failover,
       StatelessForwarder stateless) {
     this.largeRequests = largeRequests;
     this.transactions = transactions;
     this.rewriter = rewriter;
     this.filter = filter;
     this.replies = replies;
+    this.failover = failover;
     this.stateless = stateless;
   }
 

@@ -4,6 +4,9 @@ import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +20,7 @@ public final class Peer {
   private final Endpoint endpoint;
   private final String certifiedName;
   private final Set<Flow> down = ConcurrentHashMap.newKeySet();
+  private volatile List<Server> servers = List.of();
   private volatile List<Flow> flows = List.of();
 
   public Peer(Endpoint endpoint) {
@@ -33,9 +37,32 @@ public final class Peer {
     return flows;
   }
 
+  /** Returns its flows by priority and weight, in an order that is always the same for one call. */
+  List<Flow> flowsFor(String callId) {
+    List<Server> known = servers;
+    if (known.size() == 1) {
+      return known.get(0).flows();
+    }
+    List<Server> sorted = new ArrayList<>(known);
+    sorted.sort(
+        Comparator.comparingInt(Server::priority).thenComparingDouble(one -> one.draw(callId)));
+    return flowsOf(sorted);
+  }
+
   public void resolvedTo(List<Flow> flows) {
-    this.flows = List.copyOf(flows);
+    servedBy(List.of(new Server(endpoint.host(), 0, 0, List.copyOf(flows))));
+  }
+
+  synchronized void servedBy(List<Server> servers) {
+    this.flows = flowsOf(servers);
+    this.servers = List.copyOf(servers);
     down.retainAll(flows);
+  }
+
+  private static List<Flow> flowsOf(List<Server> servers) {
+    Set<Flow> flows = new LinkedHashSet<>();
+    servers.forEach(server -> flows.addAll(server.flows()));
+    return List.copyOf(flows);
   }
 
   public boolean isUp(Flow flow) {
@@ -43,8 +70,8 @@ public final class Peer {
   }
 
   /** Records whether it answers at this address, and returns whether that is news. */
-  public boolean markUp(Flow flow, boolean up) {
-    return up ? down.remove(flow) : down.add(flow);
+  public synchronized boolean markUp(Flow flow, boolean up) {
+    return up ? down.remove(flow) : flows.contains(flow) && down.add(flow);
   }
 
   /** Returns our flow to this peer if it is the sender, and otherwise null. */
@@ -63,7 +90,7 @@ public final class Peer {
     InetSocketAddress source = sender.source().remote();
     boolean sameHost = source.getAddress().equals(address.getAddress());
     boolean samePort = sender.listeningPort() == address.getPort();
-    return switch (endpoint.transport()) {
+    return switch (sender.source().transport()) {
       case UDP -> source.equals(address);
       case TCP -> source.equals(address) || (sameHost && samePort);
       case TLS ->

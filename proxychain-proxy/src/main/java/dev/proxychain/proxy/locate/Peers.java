@@ -43,6 +43,11 @@ public final class Peers {
     return upstreams;
   }
 
+  /** Returns the next hops of all static routes. */
+  public List<Peer> routeTargets() {
+    return routes.values().stream().flatMap(List::stream).distinct().toList();
+  }
+
   /** Returns the peer that this flow leads to. The proxy opens connections to nobody else. */
   public @Nullable Peer at(Flow flow) {
     return all.values().stream().filter(p -> p.flows().contains(flow)).findFirst().orElse(null);

@@ -8,6 +8,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.NextHops;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peer;
@@ -37,6 +38,7 @@ final class TargetSelector {
   private final Tokens tokens;
   private final Owners owners;
   private final LocationService locations;
+  private final NextHops nextHops = new NextHops();
 
   TargetSelector(ProxyConfig config, Tokens tokens, Owners owners, LocationService locations) {
     this.owners = owners;
@@ -165,15 +167,10 @@ final class TargetSelector {
           : NOT_FOUND;
     }
 
-    /** Lists the peers' addresses in order, with those that do not answer as the last resort. */
     private RoutingDecision toPeers(List<Peer> peers) {
       List<Target> targets = new ArrayList<>(peers.size());
-      int up = 0;
-      for (Peer peer : peers) {
-        for (Flow flow : peer.flows()) {
-          var hop = new Target(flow, context.routes().requestUri(), List.of(), Owner.NOBODY);
-          targets.add(peer.isUp(flow) ? up++ : targets.size(), hop);
-        }
+      for (Flow flow : nextHops.inOrder(peers, context.request())) {
+        targets.add(new Target(flow, context.routes().requestUri(), List.of(), Owner.NOBODY));
       }
       return targets.isEmpty()
           ? RoutingDecision.Reply.unavailable(Duration.ofSeconds(5))

@@ -84,6 +84,10 @@ public record ProxySetup(
     implied.addAll(routes(load, nextHops));
     implied.add("--metrics=" + Testbed.LOOPBACK + ":0");
     implied.add("--auth=" + load.login().scheme());
+    if (command.equals("run") && load.calleeSide().isPerCall()) {
+      // A probe would open the connection that the next call is meant to pay for.
+      implied.add("--probe-interval=3600");
+    }
     if (load.login() != Login.NONE) {
       int relay = meters.relayTo(bench.server().port(), roundTrip);
       meters.watch(Meters.SERVER, bench.server().process());
