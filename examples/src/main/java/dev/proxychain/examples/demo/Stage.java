@@ -1,6 +1,5 @@
 package dev.proxychain.examples.demo;
 
-
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.examples.phone.Call;
 import dev.proxychain.examples.phone.Outcome;
