@@ -75,6 +75,7 @@ class ModuleRulesTest {
         "dev.proxychain.runtime.file",
         "dev.proxychain.client.internal.file",
         "dev.proxychain.client.internal.cache",
+        "org.xbill.DNS..",
         "io.netty..",
         "io.micrometer..",
         "org.slf4j..",
