@@ -49,6 +49,10 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
       <artifactId>netty-transport-classes-epoll</artifactId>
     </dependency>
     <dependency>
@@ -107,6 +111,8 @@
             <configuration>
               <includes combine.self="override">
                 <include>**/EdgeTest.java</include>
+                <include>**/ClientCertificateTest.java</include>
+                <include>**/WildcardTest.java</include>
               </includes>
               <reportNameSuffix>nio</reportNameSuffix>
               <systemPropertyVariables>

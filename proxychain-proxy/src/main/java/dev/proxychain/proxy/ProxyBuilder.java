@@ -9,8 +9,8 @@ import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
+import dev.proxychain.proxy.transport.Origins;
 import dev.proxychain.proxy.transport.TlsFiles;
-import dev.proxychain.proxy.transport.Transport;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -50,6 +50,7 @@ public final class ProxyBuilder {
   @Nullable Authenticator authenticator;
   @Nullable String openRealm;
   @Nullable TlsFiles tls;
+  Origins origins = Origins.ANY;
   @Nullable Path bindingsFile;
   byte[] tokenKey = Bytes16.random(new SecureRandom()).toByteArray();
   int threads = Runtime.getRuntime().availableProcessors();
@@ -175,6 +176,12 @@ public final class ProxyBuilder {
     return this;
   }
 
+  /** Sets the sites whose pages may open a WebSocket. By default all may. */
+  public ProxyBuilder webSocketOrigins(List<String> allowed) {
+    this.origins = new Origins(allowed);
+    return this;
+  }
+
   public ProxyBuilder limits(Limits limits) {
     this.limits = limits;
     return this;
@@ -239,8 +246,8 @@ public final class ProxyBuilder {
         Stream.of(authentication, authenticator, openRealm).filter(Objects::nonNull).count() == 1,
         "Choose one of authentication(), authenticator() and withoutAuthentication()");
     require(
-        tls != null || listeners.stream().noneMatch(at -> at.transport() == Transport.TLS),
-        "A tls:// listener needs --tls-cert and --tls-key");
+        tls != null || listeners.stream().noneMatch(at -> at.transport().isSecure()),
+        "A wss:// or tls:// listener needs --tls-cert and --tls-key");
     require(
         !new TrustList(trusted).hasNames() || (tls != null && tls.authorities() != null),
         "--trust NAME is proved by a TLS client certificate, so it needs --tls-ca");
@@ -264,6 +271,9 @@ public final class ProxyBuilder {
 
   private static Endpoint peer(String option, String text) {
     Endpoint endpoint = endpoint(option, text, Endpoint::parsePeer);
+    require(
+        !endpoint.transport().isWebSocket(),
+        option + " " + text + ": WebSocket is only for --listen");
     require(endpoint.port() != 0, option + " " + text + " needs a port other than 0");
     return endpoint;
   }

@@ -85,7 +85,13 @@ public final class SipProxy implements AutoCloseable {
             settings.threads, settings.batchInterval, settings.limits.maxBacklog(), metrics);
     parts.push(workers);
     var transports =
-        new Transports(workers, connectable::endpointAt, settings.tls, settings.limits, metrics);
+        new Transports(
+            workers,
+            connectable::endpointAt,
+            settings.tls,
+            settings.origins,
+            settings.limits,
+            metrics);
     // They close after the workers, or the sending of a last message would seem to fail.
     parts.addLast(transports);
     Listeners listeners =
@@ -119,7 +125,7 @@ public final class SipProxy implements AutoCloseable {
             peers.size() + 1, new DefaultThreadFactory("sip-refresh", true));
     var unused =
         threads.scheduleWithFixedDelay(
-            transports::refreshTls, REFRESH_SECONDS, REFRESH_SECONDS, SECONDS);
+            transports::refresh, REFRESH_SECONDS, REFRESH_SECONDS, SECONDS);
     PeerRefresher.start(peers, config.listeners(), dns, threads);
     return threads;
   }

@@ -13,6 +13,7 @@ import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.Listeners;
 import dev.proxychain.proxy.transport.MessageSender;
+import dev.proxychain.proxy.transport.Origins;
 import dev.proxychain.proxy.transport.Transports;
 import dev.proxychain.proxy.transport.Workers;
 import dev.proxychain.runtime.file.FileErrors;
@@ -146,7 +147,8 @@ public final class WarmUp implements AutoCloseable {
     peers.all().forEach(peer -> peer.resolvedTo(List.of(WarmUpPhones.CALLEE)));
     var workers = new Workers(2, Duration.ZERO, Limits.DEFAULT.maxBacklog(), metrics);
     threads.add(workers);
-    var transports = new Transports(workers, peers::endpointAt, null, Limits.DEFAULT, metrics);
+    var transports =
+        new Transports(workers, peers::endpointAt, null, Origins.ANY, Limits.DEFAULT, metrics);
     var phones = new WarmUpPhones(workers, USERS, !isEdge);
     transports.sendThrough(WarmUpPhones.PROXY, network.apply(phones));
     new Engine(

@@ -14,6 +14,7 @@ import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.Listener;
 import dev.proxychain.proxy.transport.Listeners;
+import dev.proxychain.proxy.transport.Origins;
 import dev.proxychain.proxy.transport.Packet;
 import dev.proxychain.proxy.transport.Transport;
 import dev.proxychain.proxy.transport.Transports;
@@ -71,7 +72,8 @@ final class SimulatedNetwork implements AutoCloseable {
     for (int n = 0; n < upstreams.length; n++) {
       named.upstreams().get(n).resolvedTo(List.of(upstreams[n]));
     }
-    var transports = new Transports(workers, named::endpointAt, null, Limits.DEFAULT, metrics);
+    var transports =
+        new Transports(workers, named::endpointAt, null, Origins.ANY, Limits.DEFAULT, metrics);
     transports.sendThrough(
         PROXY, (to, message, failed) -> carry(message, peers.getOrDefault(to, nobody -> {})));
     engine =

@@ -15,6 +15,7 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -31,7 +32,7 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /** A certificate authority for one test. */
 final class TestAuthority {
   /** A key and its certificate. */
-  record Issued(PrivateKey key, X509Certificate certificate) {}
+  record Issued(PrivateKey key, X509Certificate certificate, List<X509Certificate> issuers) {}
 
   private static final X500Name NAME = new X500Name("CN=Test authority");
 
@@ -61,7 +62,25 @@ final class TestAuthority {
     if (names.length > 0) {
       draft.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
     }
-    return new Issued(subject.getPrivate(), sign(draft));
+    return new Issued(subject.getPrivate(), sign(draft), List.of());
+  }
+
+  /** Issues through an intermediate authority, whose certificate the holder has to show too. */
+  Issued issueIndirectly(String commonName) throws Exception {
+    var name = new X500Name("CN=Test intermediate");
+    KeyPair intermediate = newKeys();
+    var draft = draft(name, intermediate);
+    draft.addExtension(Extension.basicConstraints, true, new BasicConstraints(true));
+    KeyPair subject = newKeys();
+    var leaf =
+        new JcaX509v3CertificateBuilder(
+            name,
+            BigInteger.ONE,
+            root.getNotBefore(),
+            root.getNotAfter(),
+            new X500Name("CN=" + commonName),
+            subject.getPublic());
+    return new Issued(subject.getPrivate(), sign(leaf, intermediate), List.of(sign(draft)));
   }
 
   TlsFiles filesFor(String name, Path folder, boolean requireClientCertificate) throws Exception {
@@ -79,7 +98,12 @@ final class TestAuthority {
     store.load(null, null);
     store.setCertificateEntry("root", root);
     for (Issued own : identity) {
-      store.setKeyEntry("own", own.key(), new char[0], new X509Certificate[] {own.certificate()});
+      store.setKeyEntry(
+          "own",
+          own.key(),
+          new char[0],
+          Stream.concat(Stream.of(own.certificate()), own.issuers().stream())
+              .toArray(X509Certificate[]::new));
     }
     var keyManagers = KeyManagerFactory.getInstance("SunX509");
     keyManagers.init(store, new char[0]);
@@ -107,6 +131,11 @@ final class TestAuthority {
   }
 
   private X509Certificate sign(JcaX509v3CertificateBuilder draft) throws Exception {
+    return sign(draft, keys);
+  }
+
+  private static X509Certificate sign(JcaX509v3CertificateBuilder draft, KeyPair keys)
+      throws Exception {
     var signer = new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate());
     return new JcaX509CertificateConverter().getCertificate(draft.build(signer));
   }

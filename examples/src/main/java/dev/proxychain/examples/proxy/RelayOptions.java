@@ -22,7 +22,8 @@ final class RelayOptions {
       names = "--listen",
       paramLabel = "URL",
       defaultValue = "udp://127.0.0.1:5060",
-      description = "udp://, tcp:// or tls://HOST:PORT. Repeatable. Default: ${DEFAULT-VALUE}.")
+      description =
+          "udp://, tcp://, tls://, ws:// or wss://HOST:PORT. Repeatable. Default: ${DEFAULT-VALUE}.")
   private List<String> listeners = new ArrayList<>();
 
   @Option(

@@ -5,10 +5,12 @@ import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.TlsFiles;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code run} for TLS, limits and intervals. */
+/** The options of {@code run} for TLS, WebSocket, limits and intervals. */
 final class TransportOptions {
   @Option(names = "--tls-cert", paramLabel = "PEM", description = "The certificate and its chain.")
   private @Nullable Path certificate;
@@ -24,6 +26,13 @@ final class TransportOptions {
 
   @Option(names = "--tls-require-client-cert", description = "Refuse TLS clients that have none.")
   private boolean requireClientCertificate;
+
+  @Option(
+      names = "--ws-origin",
+      paramLabel = "ORIGIN",
+      split = ",",
+      description = "A site whose pages may connect, as https://HOST. Repeatable. Default: all.")
+  private List<String> origins = new ArrayList<>();
 
   @Option(names = "--max-message", paramLabel = "BYTES", description = "Default: ${DEFAULT-VALUE}.")
   private int maxMessage = Limits.DEFAULT.maxMessageBytes();
@@ -65,6 +74,7 @@ final class TransportOptions {
     Duration idle = Duration.ofSeconds(idleTimeout);
     proxy
         .limits(new Limits(maxMessage, maxConnections, idle, maxBacklog, maxTransactions))
+        .webSocketOrigins(origins)
         .keepAliveInterval(Duration.ofSeconds(keepAlive))
         .probeInterval(Duration.ofSeconds(probeInterval));
     if (certificate != null && key != null) {

@@ -40,6 +40,9 @@ public record Setting(Mode mode, Transport transport, Handshake handshake, Auth 
   }
 
   public Setting {
+    if (transport.isWebSocket()) {
+      throw new IllegalArgumentException("There are costs only for UDP, TCP and TLS");
+    }
     if (transport == Transport.UDP && mode != Mode.CHAIN) {
       throw new IllegalArgumentException("UDP has no connections, so its mode is chain");
     }

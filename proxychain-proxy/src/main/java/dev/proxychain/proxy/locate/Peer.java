@@ -91,6 +91,7 @@ public final class Peer {
     boolean sameHost = source.getAddress().equals(address.getAddress());
     boolean samePort = sender.listeningPort() == address.getPort();
     return switch (sender.source().transport()) {
+      case WS, WSS -> false;
       case UDP -> source.equals(address);
       case TCP -> source.equals(address) || (sameHost && samePort);
       case TLS ->

@@ -1,7 +1,6 @@
 package dev.proxychain.proxy.locate;
 
 import dev.proxychain.proxy.transport.Flow;
-import dev.proxychain.proxy.transport.Transport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ public record Target(
    */
   public @Nullable Target forScheme(boolean sips) {
     Target next = nextFlow == null ? null : nextFlow.forScheme(sips);
-    if (sips && flow.transport() != Transport.TLS) {
+    if (sips && !flow.transport().isSecure()) {
       return next;
     }
     String other = sips ? "sip:" : "sips:";

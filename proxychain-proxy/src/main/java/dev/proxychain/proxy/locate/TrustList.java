@@ -63,8 +63,10 @@ public final class TrustList {
   }
 
   public boolean contains(Sender sender) {
-    return contains(sender.source().remote().getAddress())
-        || !Collections.disjoint(names, sender.names());
+    // Any page can make a browser connect, from the browser's address and with its certificate.
+    return !sender.source().transport().isWebSocket()
+        && (contains(sender.source().remote().getAddress())
+            || !Collections.disjoint(names, sender.names()));
   }
 
   public boolean contains(InetAddress host) {

@@ -53,7 +53,11 @@ public final class Locations implements LocationService {
     Set<Flow> closed =
         found.stream()
             .map(Binding::flow)
-            .filter(flow -> flow.connection() != Flow.NONE && !isConnected.test(flow))
+            .filter(
+                flow ->
+                    flow.transport().isStream()
+                        && flow.connection() != Flow.NONE
+                        && !isConnected.test(flow))
             .collect(Collectors.toSet());
     sorted.sort(
         Comparator.comparing((Binding binding) -> closed.contains(binding.flow()))

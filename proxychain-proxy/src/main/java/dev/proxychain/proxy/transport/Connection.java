@@ -1,10 +1,16 @@
 package dev.proxychain.proxy.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.proxychain.internal.log.Causes;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.concurrent.Promise;
@@ -17,22 +23,27 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One TCP or TLS connection, whoever opened it. Nothing that is done with it blocks. */
+/** One connection, whoever opened it. Nothing that is done with it blocks. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends the connection anyway.
 final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
   private static final Logger log = LoggerFactory.getLogger(Connection.class);
   // Reading pauses here, so that one connection cannot fill a worker's queue.
   private static final int MAX_UNHANDLED_MESSAGES = 64;
   private static final int SECONDS_FOR_LAST_RESPONSE = 2;
+  // What a waiting write takes of the heap, however short it is.
+  private static final int LEAST_BYTES_OF_A_WRITE = 256;
+
   private static final byte[] PONG = {'\r', '\n'};
 
   private final Channel channel;
   private final Flow flow;
   private final @Nullable Endpoint dialled;
+  private final @Nullable TlsContexts tls;
   private final Workers workers;
   private final Duration idleTimeout;
   private final Promise<Channel> usable;
@@ -49,12 +60,14 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
       Channel channel,
       Flow flow,
       @Nullable Endpoint dialled,
+      @Nullable TlsContexts tls,
       Workers workers,
       Limits limits,
       SendBudget budget) {
     this.channel = channel;
     this.flow = flow;
     this.dialled = dialled;
+    this.tls = tls;
     this.workers = workers;
     this.unsent = budget.new Share(flow.party());
     this.idleTimeout = limits.idleTimeout();
@@ -64,7 +77,16 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
 
   /** Sends once the connection is established and verified, or runs {@code failed}. */
   void send(byte[] message, Runnable failed) {
-    if (!unsent.reserve(message.length)) {
+    ByteBuf bytes = Unpooled.wrappedBuffer(message);
+    send(
+        flow.transport().isWebSocket() ? WebSocketFramer.frameOf(bytes) : bytes,
+        message.length,
+        failed);
+  }
+
+  private void send(Object message, int length, Runnable failed) {
+    int counted = Math.max(length, LEAST_BYTES_OF_A_WRITE);
+    if (!unsent.reserve(counted)) {
       log.debug("Closing {}, which has stopped reading", flow);
       // Past the TLS handler, whose goodbye would wait behind the same unread data.
       ChannelHandlerContext first = channel.pipeline().firstContext();
@@ -73,20 +95,20 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
     usable.addListener(
         ready -> {
           if (ready.isSuccess()) {
-            write(message, failed);
+            write(message, counted, failed);
           } else {
-            unsent.release(message.length);
+            unsent.release(counted);
             failed.run();
           }
         });
   }
 
-  private void write(byte[] message, Runnable failed) {
+  private void write(Object message, int counted, Runnable failed) {
     channel
-        .writeAndFlush(Unpooled.wrappedBuffer(message))
+        .writeAndFlush(message)
         .addListener(
             written -> {
-              unsent.release(message.length);
+              unsent.release(counted);
               if (!written.isSuccess()) {
                 failed.run();
               }
@@ -110,14 +132,23 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
-    if (!(event instanceof SslHandshakeCompletionEvent handshake)) {
-      return;
+    if (event instanceof WebSocketHandshake.Opened) {
+      usable.trySuccess(channel);
+    } else if (event instanceof SslHandshakeCompletionEvent handshake) {
+      finishTls(handshake, context.pipeline().get(SslHandler.class).engine().getSession());
     }
+  }
+
+  private void finishTls(SslHandshakeCompletionEvent handshake, SSLSession session) {
     if (!handshake.isSuccess()) {
       fail(handshake.cause());
       return;
     }
-    names = CertificateNames.of(context.pipeline().get(SslHandler.class).engine().getSession());
+    if (flow.transport().isWebSocket()) {
+      return;
+    }
+    names =
+        dialled == null ? requireNonNull(tls).namesOfClient(session) : CertificateNames.of(session);
     if (dialled == null || names.contains(dialled.certifiedName())) {
       usable.trySuccess(channel);
     } else {
@@ -138,7 +169,12 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
       deliver(broken.start(), broken.oversized());
       channel
           .eventLoop()
-          .schedule(() -> channel.close(), SECONDS_FOR_LAST_RESPONSE, TimeUnit.SECONDS);
+          .schedule(
+              () -> close(WebSocketCloseStatus.MESSAGE_TOO_BIG),
+              SECONDS_FOR_LAST_RESPONSE,
+              TimeUnit.SECONDS);
+    } else if (frame instanceof WebSocketFramer.ControlPing ping) {
+      send(new PongWebSocketFrame(ping.payload()), ping.payload().readableBytes(), () -> {});
     } else if (dialled == null) {
       send(PONG, () -> {});
     }
@@ -179,8 +215,15 @@ final class Connection extends SimpleChannelInboundHandler<StreamFramer.Frame> {
     if (left > 0) {
       idleCheck = channel.eventLoop().schedule(this::closeIfIdle, left, TimeUnit.NANOSECONDS);
     } else {
-      channel.close();
+      close(WebSocketCloseStatus.NORMAL_CLOSURE);
     }
+  }
+
+  private void close(WebSocketCloseStatus reason) {
+    if (flow.transport().isWebSocket() && usable.isSuccess()) {
+      channel.writeAndFlush(new CloseWebSocketFrame(reason));
+    }
+    channel.close();
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.proxychain.internal.log.Causes;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelPipeline;
 import io.netty.channel.socket.SocketChannel;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The open TCP and TLS connections by flow, so that each is used in both directions. */
+/** The open connections by flow, so that each is used in both directions. */
 @SuppressWarnings("FutureReturnValueIgnored") // A Connection learns of failures by its closing.
 final class Connections {
   private static final Logger log = LoggerFactory.getLogger(Connections.class);
@@ -29,11 +30,18 @@ final class Connections {
   private final ReceiveBudget unfinished = new ReceiveBudget();
   private final Workers workers;
   private final @Nullable TlsContexts tls;
+  private final Origins origins;
   private final Limits limits;
 
-  Connections(Workers workers, @Nullable TlsContexts tls, Limits limits, MeterRegistry metrics) {
+  Connections(
+      Workers workers,
+      @Nullable TlsContexts tls,
+      Origins origins,
+      Limits limits,
+      MeterRegistry metrics) {
     this.workers = workers;
     this.tls = tls;
+    this.origins = origins;
     this.limits = limits;
 
     metrics.gaugeMapSize("proxychain.proxy.connections", List.of(), open);
@@ -99,22 +107,24 @@ final class Connections {
   }
 
   private Connection attach(Channel channel, Flow flow, @Nullable Endpoint dialled) {
-    var connection = new Connection(channel, flow, dialled, workers, limits, budget);
-    if (flow.transport() == Transport.TLS) {
+    var connection = new Connection(channel, flow, dialled, tls, workers, limits, budget);
+    if (flow.transport().isSecure()) {
       TlsContexts contexts = requireNonNull(tls);
       channel
           .pipeline()
           .addLast(
               dialled == null
-                  ? contexts.accepting(channel.alloc())
+                  ? contexts.accepting(channel.alloc(), flow.transport())
                   : contexts.connecting(channel.alloc(), dialled));
     }
-    channel
-        .pipeline()
-        .addLast(
-            Sockets.batchingWrites(),
-            new StreamFramer(limits.maxMessageBytes(), unfinished.new Share(flow.party())),
-            connection);
+    ChannelPipeline pipeline = channel.pipeline().addLast(Sockets.batchingWrites());
+    ReceiveBudget.Share share = unfinished.new Share(flow.party());
+    if (flow.transport().isWebSocket()) {
+      WebSocketHandshake.addTo(pipeline, origins, limits.maxMessageBytes(), share);
+    } else {
+      pipeline.addLast(new StreamFramer(limits.maxMessageBytes(), share));
+    }
+    pipeline.addLast(connection);
     open.put(keyOf(flow), connection);
     channel.closeFuture().addListener(closed -> open.remove(keyOf(flow), connection));
     return connection;

@@ -1,11 +1,11 @@
 package dev.proxychain.proxy.transport;
 
 import dev.proxychain.internal.log.Causes;
-import dev.proxychain.proxy.message.SipMessage;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoRegistration;
 import io.netty.channel.nio.NioIoOps;
 import io.netty.channel.nio.NioSelectableChannelIoHandle;
+import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
@@ -17,21 +17,18 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One UDP port. It has a socket for every few workers where the system allows that (SO_REUSEPORT).
- * The sockets are used directly: a Netty pipeline would add a buffer, an envelope and a promise to
- * every datagram.
+ * A UDP port of one address. It has a socket for every few workers where the system allows that
+ * (SO_REUSEPORT). The sockets are used directly: a Netty pipeline would add a buffer, an envelope
+ * and a promise to every datagram.
  */
-final class DatagramPort implements MessageSender {
+final class DatagramPort implements UdpPort {
   private static final Logger log = LoggerFactory.getLogger(DatagramPort.class);
 
-  private static final int SOCKET_BUFFER_BYTES = 4 << 20;
-  private static final int MAX_DATAGRAM_BYTES = 65_535;
+  static final int SOCKET_BUFFER_BYTES = 4 << 20;
   // More than a worker handles in a turn, so that an overload shows in its backlog.
   private static final int MAX_READS_IN_A_TURN = 256;
 
@@ -39,32 +36,49 @@ final class DatagramPort implements MessageSender {
   private static final int WORKERS_FOR_A_READER = 4;
 
   private final List<Reader> readers = new ArrayList<>();
-  private final Workers workers;
-  private final int maxMessageBytes;
-  private final Listener listener;
+  private final DatagramReceiver receiver;
+  private final int addressId;
 
-  /** Binds the port, which receives nothing before {@link #start}. */
+  /**
+   * Binds the port.
+   *
+   * @param addressId the {@link Flow#connection} of what arrives here
+   * @param partOfWildcard whether other sockets of ours have the same port
+   */
   DatagramPort(
-      InetSocketAddress wanted,
-      Function<InetSocketAddress, Listener> describe,
-      Workers workers,
-      int maxMessageBytes)
+      InetSocketAddress address,
+      int addressId,
+      boolean partOfWildcard,
+      DatagramReceiver receiver,
+      Workers workers)
       throws IOException {
-    this.workers = workers;
-    this.maxMessageBytes = maxMessageBytes;
-    InetSocketAddress address;
-    boolean shared;
-    // Alone at first, or a second proxy on the same port would silently take half of the calls.
-    try (DatagramChannel alone = bind(wanted, false)) {
-      address = new InetSocketAddress(wanted.getAddress(), alone.socket().getLocalPort());
-      shared =
-          workers.all().size() > WORKERS_FOR_A_READER
-              && alone.supportedOptions().contains(StandardSocketOptions.SO_REUSEPORT);
-    }
-    this.listener = describe.apply(address);
+    this.receiver = receiver;
+    this.addressId = addressId;
     List<IoEventLoop> loops = workers.datagramLoops();
-    for (int n = 0; n < (shared ? loops.size() : 1); n += WORKERS_FOR_A_READER) {
-      readers.add(new Reader(bind(address, shared), loops.get(n)));
+    boolean shared = partOfWildcard || (loops.size() > WORKERS_FOR_A_READER && canShare());
+    try {
+      for (int n = 0; n < (shared ? loops.size() : 1); n += WORKERS_FOR_A_READER) {
+        readers.add(new Reader(bind(address, shared), loops.get(n)));
+      }
+    } catch (IOException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /**
+   * Binds it alone for a moment, or a second proxy on the same port would silently take half of the
+   * calls. Returns it with the port that was chosen, if it had none.
+   */
+  static InetSocketAddress requireFree(InetSocketAddress wanted) throws IOException {
+    try (DatagramChannel alone = bind(wanted, false)) {
+      return new InetSocketAddress(wanted.getAddress(), alone.socket().getLocalPort());
+    }
+  }
+
+  static boolean canShare() throws IOException {
+    try (DatagramChannel any = DatagramChannel.open()) {
+      return any.supportedOptions().contains(StandardSocketOptions.SO_REUSEPORT);
     }
   }
 
@@ -91,19 +105,23 @@ final class DatagramPort implements MessageSender {
     }
   }
 
-  Listener listener() {
-    return listener;
-  }
-
-  void start() {
+  @Override
+  public void start() {
     for (Reader reader : readers) {
-      IoRegistration registration = reader.loop.register(reader).syncUninterruptibly().getNow();
-      reader.loop.execute(() -> registration.submit(NioIoOps.READ));
+      Future<IoRegistration> registration = reader.loop.register(reader);
+      registration.addListener(
+          done -> {
+            if (done.isSuccess()) {
+              registration.getNow().submit(NioIoOps.READ);
+            } else {
+              log.warn("A UDP socket cannot be read: {}", Causes.describe(done.cause()));
+            }
+          });
     }
   }
 
-  /** Closes the sockets, also if the port was never started. */
-  void close() throws IOException {
+  @Override
+  public void close() throws IOException {
     for (Reader reader : readers) {
       reader.socket.close();
     }
@@ -125,9 +143,7 @@ final class DatagramPort implements MessageSender {
   private final class Reader extends NioSelectableChannelIoHandle<DatagramChannel> {
     final DatagramChannel socket;
     final IoEventLoop loop;
-    // One byte over the limit is enough to know that a message is too long.
-    private final ByteBuffer buffer =
-        ByteBuffer.allocateDirect(Math.min(MAX_DATAGRAM_BYTES, maxMessageBytes + 1));
+    private final ByteBuffer buffer = receiver.newBuffer();
     private boolean keepsUp = true;
 
     Reader(DatagramChannel socket, IoEventLoop loop) {
@@ -143,7 +159,7 @@ final class DatagramPort implements MessageSender {
         while (reads < MAX_READS_IN_A_TURN
             && socket.receive(buffer.clear()) instanceof InetSocketAddress source) {
           keepsUp &= reads++ < Workers.MESSAGES_TO_KEEP_UP;
-          deliver(source);
+          receiver.receive(buffer.flip(), source, addressId, keepsUp);
         }
       } catch (IOException e) {
         log.debug("A datagram was lost: {}", Causes.describe(e));
@@ -151,18 +167,6 @@ final class DatagramPort implements MessageSender {
         Worker.report(e);
       }
       keepsUp = reads < Workers.MESSAGES_TO_KEEP_UP;
-    }
-
-    private void deliver(InetSocketAddress source) {
-      int length = buffer.position();
-      byte[] bytes = new byte[length + SipMessage.ROOM_FOR_EDITS];
-      buffer.get(0, bytes, 0, length);
-      Packet packet =
-          workers.parse(
-              bytes, length, new Flow(listener, source), Set.of(), length > maxMessageBytes);
-      if (packet != null) {
-        workers.dispatch(packet, keepsUp, () -> {});
-      }
     }
   }
 }

@@ -21,7 +21,7 @@ public record Endpoint(Transport transport, String host, int port, Discovery dis
   }
 
   private static final Pattern FORM =
-      Pattern.compile("(udp|tcp|tls)://(\\[[0-9a-f:.]+]|[a-z0-9._-]+)(?::(\\d{1,5}))?");
+      Pattern.compile("(udp|tcp|tls|wss?)://(\\[[0-9a-f:.]+]|[a-z0-9._-]+)(?::(\\d{1,5}))?");
 
   public Endpoint(Transport transport, String host, int port) {
     this(transport, host, port, Discovery.ADDRESS);
@@ -49,7 +49,8 @@ public record Endpoint(Transport transport, String host, int port, Discovery dis
       }
     }
     throw new IllegalArgumentException(
-        "write udp://HOST:PORT, tcp://HOST:PORT or tls://HOST:PORT, with an IPv6 host in brackets");
+        "write udp://HOST:PORT, tcp://HOST:PORT or tls://HOST:PORT, with an IPv6 host in brackets;"
+            + " a listener may also be ws:// or wss://");
   }
 
   /** Returns the name that its certificate must have, in the form of {@link Sender#names}. */

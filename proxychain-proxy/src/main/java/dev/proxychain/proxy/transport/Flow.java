@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param connection tells a connection that we accepted from the next one from the same address and
  *     port, which a NAT may give to anyone. It is random, and so differs across restarts too. Where
  *     it is given, the port may be the one at which a peer listens, for when the connection has
- *     closed.
+ *     closed. For UDP on a wildcard it names the address of ours that was asked, which is the one
+ *     to send from. That makes it no other flow, so it takes no part in comparisons.
  */
 public record Flow(Listener listener, InetSocketAddress remote, int connection) {
-  /** The {@code connection} of UDP, and of a peer that we connect to as often as need be. */
+  /** The {@code connection} of most UDP, and of a peer that we connect to as often as need be. */
   public static final int NONE = 0;
 
   /** The most bytes that {@link #writeTo} writes of a flow that names no connection. */
@@ -48,7 +49,24 @@ public record Flow(Listener listener, InetSocketAddress remote, int connection) 
   public boolean hasSameEnd(Flow other) {
     return transport() == other.transport()
         && remote.equals(other.remote)
-        && connection == other.connection;
+        && hasSameConnection(other);
+  }
+
+  private boolean hasSameConnection(Flow other) {
+    return connection == other.connection || !transport().isStream();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object object) {
+    return object instanceof Flow other
+        && remote.equals(other.remote)
+        && listener.equals(other.listener)
+        && hasSameConnection(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * listener.hashCode() + remote.hashCode();
   }
 
   public Transport transport() {

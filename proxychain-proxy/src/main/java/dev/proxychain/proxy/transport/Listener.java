@@ -38,11 +38,16 @@ public record Listener(
 
   /** Returns a value for Record-Route or Path that leads back here with this token. */
   public String route(String token, boolean sips) {
-    if (sips && transport == Transport.TLS) {
-      return "<sips:" + token + "@" + host + ":" + port + ";lr>";
-    }
-    String parameter = transport.isStream() ? ";transport=" + transport.token() : "";
-    return "<sip:" + token + "@" + host + ":" + port + parameter + ";lr>";
+    String parameter =
+        switch (transport) {
+          case UDP -> "";
+          case TCP -> ";transport=tcp";
+          case TLS -> sips ? "" : ";transport=tls";
+          // RFC 7118 section 5.2 has no "wss".
+          case WS, WSS -> ";transport=ws";
+        };
+    String scheme = sips && transport.isSecure() ? "<sips:" : "<sip:";
+    return scheme + token + "@" + host + ":" + port + parameter + ";lr>";
   }
 
   /** Returns a value for Via. Over TLS it invites the peer to reuse the connection (RFC 5923). */

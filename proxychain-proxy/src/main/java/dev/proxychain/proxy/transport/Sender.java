@@ -37,7 +37,10 @@ public record Sender(Flow source, Flow reply, int listeningPort, Set<String> nam
             || source.isLoopback()
             || port == source.remote().getPort();
     Flow reply =
-        symmetric ? source : new Flow(source.listener(), new InetSocketAddress(address, port));
+        symmetric
+            ? source
+            : new Flow(
+                source.listener(), new InetSocketAddress(address, port), source.connection());
     return new Sender(source, reply.isLoopback() ? source : reply, port, names);
   }
 }

@@ -27,7 +27,7 @@ import java.util.concurrent.Executor;
  * Makes event loops and TCP sockets: Linux's own where Netty's library loads, and NIO elsewhere.
  */
 final class Sockets {
-  private static final boolean NATIVE = Epoll.isAvailable();
+  static final boolean NATIVE = Epoll.isAvailable();
   private static final int MAX_WRITES_IN_A_BATCH = 64;
 
   private Sockets() {}

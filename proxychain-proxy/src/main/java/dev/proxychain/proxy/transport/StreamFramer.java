@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Cuts a stream into messages by their Content-Length (RFC 3261 section 18.3). */
 final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
   /** What the framer passes on. */
-  sealed interface Frame {}
+  sealed interface Frame permits Message, Broken, Ping, WebSocketFramer.ControlPing {}
 
   /** A whole message. */
   record Message(ByteBuffer bytes) implements Frame {}
@@ -51,7 +51,7 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
     Consumer<Frame> out = context::fireChannelRead;
     boolean more = !broken;
     while (more) {
-      more = readMessage(in, out);
+      more = readMessage(in, out) && !broken;
     }
     if (broken || !in.isReadable()) {
       forget();
@@ -68,6 +68,7 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
 
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
+    broken = true;
     forget();
   }
 
@@ -142,7 +143,7 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
     out.accept(frame);
   }
 
-  private static ByteBuffer take(ByteBuf in, int length) {
+  static ByteBuffer take(ByteBuf in, int length) {
     byte[] bytes = new byte[length + SipMessage.ROOM_FOR_EDITS];
     in.readBytes(bytes, 0, length);
     return ByteBuffer.wrap(bytes, 0, length);

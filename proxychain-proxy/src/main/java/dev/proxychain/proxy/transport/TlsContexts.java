@@ -17,7 +17,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +42,12 @@ final class TlsContexts {
           "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
           "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256");
 
-  private record Loaded(SslContext server, SslContext client, List<FileTime> modified) {}
+  private record Loaded(
+      SslContext server,
+      SslContext forBrowsers,
+      SslContext client,
+      @Nullable ClientCertificates clients,
+      List<FileTime> modified) {}
 
   private final TlsFiles files;
   private volatile Loaded loaded;
@@ -49,8 +57,15 @@ final class TlsContexts {
     this.loaded = load(files);
   }
 
-  SslHandler accepting(ByteBufAllocator allocator) {
-    return withTimeout(loaded.server.newHandler(allocator));
+  SslHandler accepting(ByteBufAllocator allocator, Transport transport) {
+    SslContext context = transport.isWebSocket() ? loaded.forBrowsers : loaded.server;
+    return withTimeout(context.newHandler(allocator));
+  }
+
+  /** Returns the names in a client's certificate; none unless our authorities vouch for it. */
+  Set<String> namesOfClient(SSLSession session) {
+    ClientCertificates clients = loaded.clients;
+    return clients != null && clients.vouchFor(session) ? CertificateNames.of(session) : Set.of();
   }
 
   /** The peer's name and port are the key under which its session is kept for resumption. */
@@ -81,18 +96,30 @@ final class TlsContexts {
     List<FileTime> modified = modificationTimes(files);
     var certificate = files.certificate().toFile();
     var key = files.key().toFile();
-    ClientAuth asked = files.authorities() == null ? ClientAuth.NONE : ClientAuth.OPTIONAL;
+    Path authorities = files.authorities();
     try {
       TrialHandshake.requirePair(files.certificate(), files.key());
-      SslContextBuilder server =
-          SslContextBuilder.forServer(certificate, key)
-              .clientAuth(files.requiresClientCertificate() ? ClientAuth.REQUIRE : asked);
       // Names are checked by SIP's rules after the handshake, not by those of HTTPS during it.
       SslContextBuilder client =
           SslContextBuilder.forClient()
               .keyManager(certificate, key)
               .endpointIdentificationAlgorithm(null);
-      return new Loaded(build(server, files), build(client, files), modified);
+      SslContextBuilder server = SslContextBuilder.forServer(certificate, key);
+      if (authorities == null) {
+        SslContext anonymous = build(server);
+        return new Loaded(anonymous, anonymous, build(client), null, modified);
+      }
+      SslContext dialling = build(client.trustManager(authorities.toFile()));
+      var clients = new ClientCertificates(authorities);
+      if (files.requiresClientCertificate()) {
+        SslContext mutual =
+            build(server.clientAuth(ClientAuth.REQUIRE).trustManager(authorities.toFile()));
+        return new Loaded(mutual, mutual, dialling, clients, modified);
+      }
+      // A browser that is asked for a certificate may prompt its user, or give up.
+      SslContext forBrowsers = build(server);
+      SslContext asking = build(server.clientAuth(ClientAuth.OPTIONAL).trustManager(clients));
+      return new Loaded(asking, forBrowsers, dialling, clients, modified);
     } catch (IllegalArgumentException | SSLException e) {
       throw new IOException(
           "Cannot set up TLS: %s. Give PEM files, and a key with no passphrase."
@@ -101,9 +128,8 @@ final class TlsContexts {
     }
   }
 
-  private static SslContext build(SslContextBuilder builder, TlsFiles files) throws SSLException {
-    Path authorities = files.authorities();
-    return (authorities == null ? builder : builder.trustManager(authorities.toFile()))
+  private static SslContext build(SslContextBuilder builder) throws SSLException {
+    return builder
         .sslProvider(OpenSsl.isAvailable() ? SslProvider.OPENSSL : SslProvider.JDK)
         .protocols("TLSv1.3", "TLSv1.2")
         .ciphers(CIPHERS)

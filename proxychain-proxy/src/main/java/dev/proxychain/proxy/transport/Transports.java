@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A proxy's sockets. What arrives goes to a {@link Worker}, and sending never blocks. */
 public final class Transports implements MessageSender, AutoCloseable {
   private final Map<Listener, MessageSender> datagramSenders = new ConcurrentHashMap<>();
-  private final List<DatagramPort> datagramPorts = new ArrayList<>();
+  private final List<UdpPort> datagramPorts = new ArrayList<>();
   private final List<Channel> streamPorts = new ArrayList<>();
   private final Workers workers;
   private final Function<Flow, @Nullable Endpoint> peerAt;
@@ -43,6 +43,7 @@ public final class Transports implements MessageSender, AutoCloseable {
       Workers workers,
       Function<Flow, @Nullable Endpoint> peerAt,
       @Nullable TlsFiles tlsFiles,
+      Origins origins,
       Limits limits,
       MeterRegistry metrics)
       throws IOException {
@@ -51,7 +52,7 @@ public final class Transports implements MessageSender, AutoCloseable {
     this.limits = limits;
     this.tls = tlsFiles == null ? null : new TlsContexts(tlsFiles);
     this.refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
-    this.connections = new Connections(workers, tls, limits, metrics);
+    this.connections = new Connections(workers, tls, origins, limits, metrics);
   }
 
   /**
@@ -77,10 +78,15 @@ public final class Transports implements MessageSender, AutoCloseable {
   private Listener bindDatagram(
       InetSocketAddress address, Function<InetSocketAddress, Listener> describe)
       throws IOException {
-    var port = new DatagramPort(address, describe, workers, limits.maxMessageBytes());
+    Listener listener = describe.apply(DatagramPort.requireFree(address));
+    var receiver = new DatagramReceiver(listener, workers, limits.maxMessageBytes(), this);
+    UdpPort port =
+        address.getAddress().isAnyLocalAddress() && DatagramPort.canShare()
+            ? new WildcardPort(listener.bound(), receiver, workers)
+            : new DatagramPort(listener.bound(), Flow.NONE, false, receiver, workers);
     datagramPorts.add(port);
-    sendThrough(port.listener(), port);
-    return port.listener();
+    sendThrough(listener, port);
+    return listener;
   }
 
   /** Sets what sends a UDP listener's datagrams. The warm-up gives something that is no socket. */
@@ -121,7 +127,7 @@ public final class Transports implements MessageSender, AutoCloseable {
   }
 
   public void start() {
-    datagramPorts.forEach(DatagramPort::start);
+    datagramPorts.forEach(UdpPort::start);
     streamPorts.forEach(port -> port.config().setAutoRead(true));
   }
 
@@ -182,8 +188,9 @@ public final class Transports implements MessageSender, AutoCloseable {
     return Sender.of(connections.standsFor(response.source()), response.names());
   }
 
-  /** Picks up renewed TLS files. It blocks. */
-  public void refreshTls() {
+  /** Picks up renewed TLS files, and the machine's new addresses. It blocks. */
+  public void refresh() {
+    datagramPorts.forEach(UdpPort::refresh);
     if (tls != null) {
       tls.refresh();
     }
@@ -192,7 +199,7 @@ public final class Transports implements MessageSender, AutoCloseable {
   /** Closes the UDP sockets. The others end with their event loops. */
   @Override
   public void close() throws IOException {
-    for (DatagramPort port : datagramPorts) {
+    for (UdpPort port : datagramPorts) {
       port.close();
     }
   }

@@ -79,7 +79,7 @@ class TlsContextsTest {
             .endpointIdentificationAlgorithm(null)
             .build()
             .newHandler(UnpooledByteBufAllocator.DEFAULT);
-    TrialHandshake.run(contexts.accepting(UnpooledByteBufAllocator.DEFAULT), client);
+    TrialHandshake.run(contexts.accepting(UnpooledByteBufAllocator.DEFAULT, Transport.TLS), client);
     return client.engine().getSession().getPeerPrincipal().getName();
   }
 }
