@@ -25,8 +25,7 @@ abstract class PhoneCases {
   static final String PROXY = "127.0.0.1:5060";
 
   private static final String LISTENERS =
-      " --listen udp://127.0.0.1:5060 --listen tcp://127.0.0.1:5060 --listen tls://127.0.0.1:5061"
-          + " --tls-cert cert.pem --tls-key key.pem";
+      " --listen udp://127.0.0.1:5060 --listen tcp://127.0.0.1:5060 --listen tls://127.0.0.1:5061";
 
   final Site site;
   Programs servers;
@@ -50,12 +49,7 @@ abstract class PhoneCases {
   @BeforeAll
   void startProxy(@TempDir Path folder) {
     servers = site.programs().beside(folder);
-    servers
-        .start(
-            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
-                + " -subj /CN=example.com -keyout key.pem -out cert.pem")
-        .done();
-    proxy = site.proxy(servers, command, options + LISTENERS);
+    proxy = site.proxy(servers, command, options + LISTENERS + Site.certify(servers));
   }
 
   @AfterAll

@@ -38,6 +38,18 @@ final class Site {
     return "correct-horse-" + user;
   }
 
+  /**
+   * Makes a self-signed certificate in the group's folder, and returns the options that name it.
+   */
+  static String certify(Programs group) {
+    group
+        .start(
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+                + " -subj /CN=example.com -keyout key.pem -out cert.pem")
+        .done();
+    return " --tls-cert cert.pem --tls-key key.pem";
+  }
+
   Programs programs() {
     return programs;
   }
