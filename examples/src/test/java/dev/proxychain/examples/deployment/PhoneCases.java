@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class PhoneCases {
   static final String PROXY = "127.0.0.1:5060";
 
-  private static final String LISTENERS =
+  static final String LISTENERS =
       " --listen udp://127.0.0.1:5060 --listen tcp://127.0.0.1:5060 --listen tls://127.0.0.1:5061";
 
   final Site site;
