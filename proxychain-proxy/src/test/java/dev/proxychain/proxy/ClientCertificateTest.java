@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxychain.proxy.transport.TlsFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
@@ -26,8 +25,10 @@ class ClientCertificateTest {
   void startProxy(@TempDir Path folder) throws Exception {
     authority = new TestAuthority();
     TlsFiles files = authority.filesFor("sip.example.com", folder, false);
-    // Some operators keep everything in one file.
-    Files.write(files.authorities(), Files.readAllBytes(files.key()), StandardOpenOption.APPEND);
+    // Some operators keep everything in one file, and some editors start it with a byte order mark.
+    Files.writeString(
+        files.authorities(),
+        "\ufeff" + Files.readString(files.authorities()) + Files.readString(files.key()));
     lab.start(lab.settings().listen("tls://127.0.0.1:0").tls(files).trust(TRUSTED));
   }
 

@@ -265,6 +265,26 @@ class WebSocketTest {
   }
 
   @Test
+  void clientThatReadsNothingIsClosed() throws Exception {
+    lab.start(listening("ws"));
+    byte[] pings = HexFormat.of().parseHex(("89fd00000000" + "00".repeat(125)).repeat(1000));
+    var socket = lab.own(new Socket());
+    socket.setReceiveBufferSize(4096);
+    socket.connect(lab.lastListener());
+    socket.getOutputStream().write(HANDSHAKE.getBytes(US_ASCII));
+    Bridge.readMessage(socket.getInputStream());
+
+    assertThatThrownBy(
+            () -> {
+              for (int n = 0; n < 500; n++) {
+                socket.getOutputStream().write(pings);
+              }
+            })
+        .isInstanceOf(IOException.class);
+    browser("bob").registered();
+  }
+
+  @Test
   void wrongSettingsAreExplained() {
     assertThatThrownBy(() -> lab.settings().upstream("ws://127.0.0.1:80"))
         .hasMessageContaining("only for --listen");
