@@ -12,6 +12,7 @@ import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.internal.table.Retransmissions;
+import dev.proxychain.internal.verify.AgreedDigest;
 import dev.proxychain.internal.verify.Claims;
 import dev.proxychain.internal.verify.DigestChallenger;
 import dev.proxychain.internal.verify.Throttle;
@@ -47,6 +48,14 @@ public final class Authenticator {
           @Override
           public CredentialCache cacheOf(Authenticator authenticator) {
             return authenticator.cache;
+          }
+
+          @Override
+          public @Nullable AgreedDigest agreedDigestOf(Authenticator server) {
+            DigestChallenger offer = server.claims.digest();
+            return offer == null
+                ? null
+                : new AgreedDigest(server.claims, offer, server.cache, server.clock);
           }
 
           @Override

@@ -1,15 +1,19 @@
 package dev.proxychain;
 
 import dev.proxychain.internal.agent.ChainAgent;
+import dev.proxychain.internal.agent.DigestAgreement;
 import dev.proxychain.internal.agent.DigestLogin;
 import dev.proxychain.internal.agent.DigestSession;
 import dev.proxychain.internal.agent.Version1Agent;
+import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.table.RecentMap;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +35,7 @@ public final class ClientAuthenticator {
   final @Nullable Version1Agent version1;
   final Map<String, DigestLogin> digestLogins;
   final RecentMap<String, DigestSession> digestSessions = new RecentMap<>(MAX_DIGEST_SESSIONS);
+  final @Nullable DigestAgreement agreement;
   final boolean preemptive;
   final Clock clock;
   final SecureRandom random;
@@ -51,6 +56,18 @@ public final class ClientAuthenticator {
     this.preemptive = builder.preemptive;
     this.clock = builder.clock;
     this.random = builder.random;
+    this.agreement = null;
+  }
+
+  private ClientAuthenticator(ClientAuthenticator account, DigestAgreement agreement) {
+    this.realm = account.realm;
+    this.chains = null;
+    this.version1 = null;
+    this.digestLogins = account.digestLogins;
+    this.preemptive = true;
+    this.clock = account.clock;
+    this.random = account.random;
+    this.agreement = agreement;
   }
 
   /** Returns a builder, which needs only a password or a key. */
@@ -78,6 +95,30 @@ public final class ClientAuthenticator {
    */
   public ClientExchange beginElsewhere() {
     return new ClientExchange(this, null);
+  }
+
+  /**
+   * Returns this account for a next hop with which it has agreed on {@code digest} (RFC 3329). That
+   * one answers only Digest, with the agreed algorithm and qop, and its credentials include
+   * Security-Verify. The option tag {@code sec-agree} is yours to add.
+   *
+   * @param securityServer the value of Security-Server in the next hop's 494
+   * @param challenges that response's Proxy-Authenticate and WWW-Authenticate headers
+   * @throws IllegalArgumentException if those offer no usable Digest; abort the agreement then
+   * @throws IllegalStateException if this account's schemes do not include Digest
+   */
+  public ClientAuthenticator withAgreedDigest(String securityServer, List<Header> challenges) {
+    DigestLogin login = digestLogins.get(realm);
+    if (login == null) {
+      throw new IllegalStateException("Add Digest to schemes() first");
+    }
+    try {
+      String clientNonce = Bytes16.random(random).toHex();
+      return new ClientAuthenticator(
+          this, new DigestAgreement(securityServer, challenges, login, clientNonce));
+    } catch (MalformedException e) {
+      throw new IllegalArgumentException(e.problem(), e);
+    }
   }
 
   /** The settings of a {@link ClientAuthenticator}. */

@@ -1,6 +1,7 @@
 package dev.proxychain;
 
 import dev.proxychain.internal.agent.ChainExchange;
+import dev.proxychain.internal.agent.DigestAgreement;
 import dev.proxychain.internal.agent.DigestLogin;
 import dev.proxychain.internal.agent.DigestSession;
 import dev.proxychain.internal.bytes.Bytes16;
@@ -35,6 +36,7 @@ public final class ClientExchange {
   private final ClientAuthenticator client;
   private final @Nullable String nextHop;
   private final @Nullable ChainExchange chains;
+  private final @Nullable DigestAgreement agreement;
   private final long startMillis;
   private final Map<String, DigestSession> digestByRealm = new LinkedHashMap<>();
   private final Set<String> realmsThatAskedForDigest = new HashSet<>();
@@ -50,6 +52,7 @@ public final class ClientExchange {
             ? null
             : new ChainExchange(
                 client.chains, client.version1, nextHop, client.preemptive, client.random);
+    this.agreement = nextHop == null ? null : client.agreement;
     this.startMillis = client.clock.millis();
   }
 
@@ -70,6 +73,8 @@ public final class ClientExchange {
       DigestSession earlier = nextHop == null ? null : client.digestSessions.touch(sessionKey());
       if (earlier != null) {
         digestByRealm.put(client.realm, earlier);
+      } else if (agreement != null) {
+        digestByRealm.put(client.realm, agreement.first());
       }
     }
     List<Header> headers = new ArrayList<>(2);
@@ -81,7 +86,11 @@ public final class ClientExchange {
       throw new IllegalArgumentException("The request is malformed: " + e.problem(), e);
     }
     for (DigestSession session : digestByRealm.values()) {
-      headers.add(new Header(session.headerName(), session.answer(request)));
+      if (agreement != null && session.realm().equals(client.realm)) {
+        headers.addAll(agreement.headers(session, request));
+      } else {
+        headers.add(new Header(session.headerName(), session.answer(request)));
+      }
     }
     return headers;
   }
@@ -151,7 +160,11 @@ public final class ClientExchange {
       reading.unproven |= realm.equals(client.realm);
     } else if (!reading.digestByRealm.containsKey(realm)) {
       String clientNonce = Bytes16.random(client.random).toHex();
-      reading.digestByRealm.put(realm, new DigestSession(header, answerName, login, clientNonce));
+      reading.digestByRealm.put(
+          realm,
+          agreement != null && realm.equals(client.realm)
+              ? agreement.session(header, answerName, clientNonce)
+              : new DigestSession(header, answerName, login, clientNonce));
     }
   }
 

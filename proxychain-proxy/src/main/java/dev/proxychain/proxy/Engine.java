@@ -77,7 +77,14 @@ final class Engine {
     this.registrar = new Registrar(config, bindings, owners, transports::keepOpen);
     var locations = new Locations(config, bindings, transports::isConnected);
     this.router =
-        new Router(config, tokens, authenticator, owners, locations, transports::isConnected);
+        new Router(
+            config,
+            tokens,
+            authenticator,
+            owners,
+            locations,
+            transports::isConnected,
+            settings.securityAgreement);
     this.rewriter = new Rewriter(config, tokens, authenticator);
     this.replies = new Replies(transports, peers, settings.metrics);
     this.probes = new Probes(peers, transports);

@@ -6,6 +6,7 @@ import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.NameServers;
 import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.routing.SecurityAgreement;
 import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
@@ -63,6 +64,7 @@ public final class ProxyBuilder {
   Duration probeInterval = DEFAULT_PROBE_INTERVAL;
   Duration keepAliveInterval = DEFAULT_KEEP_ALIVE;
   public MeterRegistry metrics = new SimpleMeterRegistry();
+  SecurityAgreement.Policy securityAgreement = SecurityAgreement.Policy.OFFER;
   Set<Integer> failoverStatuses = Set.of(503);
   final List<InetSocketAddress> dnsServers = new ArrayList<>();
   NameServers.SystemResolver dns = InetAddress::getAllByName;
@@ -162,6 +164,12 @@ public final class ProxyBuilder {
   /** Sets whether other domains may reach registered phones without authentication. */
   public ProxyBuilder allowInbound(boolean allowed) {
     this.allowsInbound = allowed;
+    return this;
+  }
+
+  /** Sets who must agree on security as in RFC 3329. By default those who ask to. */
+  public ProxyBuilder securityAgreement(SecurityAgreement.Policy policy) {
+    this.securityAgreement = policy;
     return this;
   }
 

@@ -2,7 +2,6 @@ package dev.proxychain.examples.phone;
 
 import dev.proxychain.jainsip.SentRequest;
 import java.util.concurrent.CompletableFuture;
-import javax.sip.ClientTransaction;
 import javax.sip.Dialog;
 import javax.sip.SipException;
 import javax.sip.header.FromHeader;
@@ -63,9 +62,7 @@ public final class Call {
   }
 
   void place(Request request) throws SipException {
-    ClientTransaction transaction = line.provider.getNewClientTransaction(request);
-    transaction.setApplicationData(this);
-    sent = line.client.send(transaction);
+    sent = line.client.send(line.transaction(request, this));
   }
 
   /** Returns whether this is the call's dialog, which the first one to be offered becomes. */

@@ -30,18 +30,21 @@ final class Line {
   final SipURI address;
   final SipURI contact;
   private final ProxyAddress proxy;
+  private final List<Header> agreed;
 
   Line(
       SipProvider provider,
       AuthenticatingClient client,
       ProxyAddress proxy,
       String username,
-      String realm)
+      String realm,
+      List<Header> agreed)
       throws ParseException {
     ListeningPoint point = provider.getListeningPoint(proxy.transport());
     this.provider = provider;
     this.client = client;
     this.proxy = proxy;
+    this.agreed = agreed;
     this.local = new InetSocketAddress(point.getIPAddress(), point.getPort());
     this.address = new AddressFactoryImpl().createSipURI(username, realm);
     this.contact =
@@ -86,9 +89,21 @@ final class Line {
   /** Sends a request other than INVITE. The outcome comes within the stack's time-out of 32 s. */
   CompletableFuture<Outcome> send(Request request) throws SipException {
     var reply = new Switchboard.Reply(new CompletableFuture<>());
-    ClientTransaction transaction = provider.getNewClientTransaction(request);
-    transaction.setApplicationData(reply);
-    client.send(transaction);
+    client.send(transaction(request, reply));
     return reply.outcome();
+  }
+
+  /** The same for a request that is to show nothing of the account's secret. */
+  CompletableFuture<Outcome> sendWithoutCredentials(Request request) throws SipException {
+    var reply = new Switchboard.Reply(new CompletableFuture<>());
+    transaction(request, reply).sendRequest();
+    return reply.outcome();
+  }
+
+  ClientTransaction transaction(Request request, Object applicationData) throws SipException {
+    agreed.forEach(header -> Messages.add(request, header));
+    ClientTransaction transaction = provider.getNewClientTransaction(request);
+    transaction.setApplicationData(applicationData);
+    return transaction;
   }
 }

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.security.NoSuchAlgorithmException;
 import java.text.ParseException;
 import java.time.Duration;
+import java.util.List;
 import java.util.TooManyListenersException;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +60,14 @@ public final class Phone implements AutoCloseable {
         line.request(Request.REGISTER, registrar, line.address, registrationId, sequence);
     Messages.add(request, new Header("Expires", Long.toString(lifetime.toSeconds())));
     return line.send(request).whenComplete((outcome, failure) -> countRetries(outcome));
+  }
+
+  /** Asks the proxy for its security mechanisms (RFC 3329). */
+  CompletableFuture<Outcome> offer(List<String> mechanisms) throws SipException, ParseException {
+    URI realm = Line.uri("sip:" + line.address.getHost());
+    Request options = line.request(Request.OPTIONS, realm, realm, UUID.randomUUID().toString(), 1);
+    Agreement.offer(mechanisms).forEach(header -> Messages.add(options, header));
+    return line.sendWithoutCredentials(options);
   }
 
   // Each retry after a challenge has used a CSeq.
@@ -130,6 +139,7 @@ public final class Phone implements AutoCloseable {
     private final ProxyAddress proxy;
     private @Nullable SSLContext tls;
     private @Nullable Consumer<Call> onAnswered;
+    private List<Header> agreed = List.of();
     private WireTap tap = (sent, text) -> {};
 
     private Builder(String username, ClientAuthenticator account, ProxyAddress proxy) {
@@ -162,6 +172,11 @@ public final class Phone implements AutoCloseable {
       return this;
     }
 
+    Builder agreed(Agreement agreement) {
+      this.agreed = agreement.headers();
+      return this;
+    }
+
     /** Starts the phone on a free port. It sends nothing yet. */
     public Phone start() throws IOException, SipException, ParseException {
       InetSocketAddress resolved = HostPort.resolve(proxy.address());
@@ -170,7 +185,7 @@ public final class Phone implements AutoCloseable {
       try {
         SipProvider provider = stack.createSipProvider(stack.listen());
         var client = new AuthenticatingClient(account, resolved);
-        var line = new Line(provider, client, nextHop, username, account.realm());
+        var line = new Line(provider, client, nextHop, username, account.realm(), agreed);
         provider.addSipListener(
             client.wrap(new Switchboard(line, resolved.getAddress(), onAnswered)));
         return new Phone(stack, line);

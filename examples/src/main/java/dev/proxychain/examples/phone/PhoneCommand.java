@@ -6,13 +6,17 @@ import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.Scheme;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.internal.trust.WebTls;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.SecurityMechanism;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.cli.BaseCommand;
 import dev.proxychain.runtime.cli.PasswordInput;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.text.ParseException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import javax.net.ssl.SSLContext;
@@ -77,6 +81,19 @@ abstract class PhoneCommand extends BaseCommand implements Callable<Integer> {
       description = "The certificates to trust for tls:// (default: the JVM's).")
   @Nullable Path trusted;
 
+  @Option(
+      names = "--sec-agree",
+      split = ",",
+      paramLabel = "tls,digest",
+      description = "First agree with the proxy on one of these mechanisms (RFC 3329), or fail.")
+  List<String> mechanisms = new ArrayList<>();
+
+  @Option(
+      names = "--tls-port",
+      paramLabel = "PORT",
+      description = "The proxy's port once tls is agreed on (default: ${DEFAULT-VALUE}).")
+  int tlsPort = 5061;
+
   /** Reads the secret, and returns a phone that is ready to start. */
   Phone.Builder phone() throws IOException {
     if (passwordOnStdin == keyOnStdin) {
@@ -85,7 +102,8 @@ abstract class PhoneCommand extends BaseCommand implements Callable<Integer> {
     if (keyOnStdin && auth.contains(Auth.DIGEST)) {
       throw wrongUsage("Digest needs a password. Leave digest out of --auth, or use one.");
     }
-    if (trusted != null && !proxy.transport().equals("tls")) {
+    checkMechanisms();
+    if (trusted != null && !proxy.transport().equals("tls") && !mechanisms.contains("tls")) {
       throw wrongUsage("--tls-ca has no effect without TLS. Use --proxy tls://HOST:PORT.");
     }
     ClientAuthenticator.Builder account =
@@ -94,8 +112,43 @@ abstract class PhoneCommand extends BaseCommand implements Callable<Integer> {
     String secret = PasswordInput.read(System.in);
     account =
         keyOnStdin ? account.key(AccountKey.fromHex(secret.strip())) : account.password(secret);
-    Phone.Builder phone = Phone.builder(user, account.build(), proxy);
+    Phone.Builder phone =
+        mechanisms.isEmpty() ? Phone.builder(user, account.build(), proxy) : agree(account.build());
     return trusted == null ? phone : phone.tls(trusting(trusted));
+  }
+
+  private void checkMechanisms() {
+    if (!List.of(SecurityMechanism.TLS, SecurityMechanism.DIGEST).containsAll(mechanisms)) {
+      throw wrongUsage("--sec-agree takes tls, digest or both.");
+    }
+    if (!mechanisms.isEmpty() && proxy.transport().equals("tls")) {
+      throw wrongUsage("Over tls:// there is nothing to agree on. Leave out --sec-agree.");
+    }
+    if (mechanisms.contains(SecurityMechanism.DIGEST) && !auth.contains(Auth.DIGEST)) {
+      throw wrongUsage("--sec-agree digest needs digest in --auth.");
+    }
+    if (tlsPort < 1 || tlsPort > 0xffff) {
+      throw wrongUsage("--tls-port is from 1 to 65535.");
+    }
+  }
+
+  /** Asks the proxy for its mechanisms, and returns a phone that uses the best. */
+  private Phone.Builder agree(ClientAuthenticator account) throws IOException {
+    try (Phone asking = Phone.builder(user, account, proxy).start()) {
+      Agreement agreement = Agreement.choose(asking.offer(mechanisms).join(), mechanisms);
+      ClientAuthenticator agreed = account;
+      if (agreement.isTls()) {
+        String host = proxy.address().getHostString();
+        proxy = new ProxyAddress("tls", InetSocketAddress.createUnresolved(host, tlsPort));
+      } else {
+        agreed = account.withAgreedDigest(agreement.securityServer(), agreement.challenges());
+      }
+      out().println("agreed on " + agreement.mechanism());
+      return Phone.builder(user, agreed, proxy).agreed(agreement);
+    } catch (MalformedException | IllegalArgumentException | SipException | ParseException e) {
+      throw new Failure(
+          "No security agreement: %s. Check --proxy and --sec-agree.".formatted(e.getMessage()), e);
+    }
   }
 
   private static SSLContext trusting(Path pem) {
@@ -137,6 +190,8 @@ abstract class PhoneCommand extends BaseCommand implements Callable<Integer> {
     return switch (outcome.status()) {
       case 401, 403, 407 -> " Check --user, --realm, --auth and the secret.";
       case 404, 480 -> " Check that the target is registered.";
+      case 421 -> " The proxy wants --sec-agree, or tls://.";
+      case 494 -> " The list of security mechanisms was changed on its way. Check the network.";
       case 503 -> " Try again later.";
       default -> "";
     };

@@ -26,6 +26,7 @@ final class PhoneStack extends SipStackImpl {
     super(properties());
     this.proxy = proxy;
     this.networkLayer = sockets;
+    setMessageParserFactory(stack -> new PhoneParser());
     String host = proxy.address().getAddress().getHostAddress();
     setAddressResolver(hop -> new HopImpl(host, proxy.address().getPort(), proxy.transport()));
     setEnabledProtocols(new String[] {"TLSv1.3", "TLSv1.2"});

@@ -3,6 +3,7 @@ package dev.proxychain.examples.proxy;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.proxy.ProxyBuilder;
+import dev.proxychain.proxy.routing.SecurityAgreement;
 import dev.proxychain.proxy.transport.Endpoint;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,6 +87,12 @@ final class RelayOptions {
       description = "Where registrations are kept across restarts. Default: BUNDLE.PORT.bindings.")
   private @Nullable Path bindings;
 
+  @Option(
+      names = "--sec-agree",
+      paramLabel = "off|offer|require",
+      description = "Security agreement (RFC 3329) with phones. Default: offer.")
+  private SecurityAgreement.Policy securityAgreement = SecurityAgreement.Policy.OFFER;
+
   @Mixin private final NextHopOptions nextHops = new NextHopOptions();
 
   void applyTo(ProxyBuilder proxy) {
@@ -107,6 +114,7 @@ final class RelayOptions {
     }
     boolean withoutTransactions = stateless || engine.equalsIgnoreCase("netty");
     proxy.allowInbound(allowInbound).stateless(withoutTransactions);
+    proxy.securityAgreement(securityAgreement);
     nextHops.applyTo(proxy, withoutTransactions);
     if (threads != null) {
       proxy.threads(threads);

@@ -6,9 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.AccountKey;
 import dev.proxychain.Authenticator;
+import dev.proxychain.DigestAlgorithm;
 import dev.proxychain.Scheme;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.proxy.SipProxy;
+import dev.proxychain.proxy.routing.SecurityAgreement;
 import dev.proxychain.proxy.transport.TlsFiles;
 import dev.proxychain.runtime.cli.Cli;
 import dev.proxychain.testing.TestIssuer;
@@ -18,12 +20,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,11 +112,89 @@ class PhoneCommandsTest {
     assertThat(issuer.fetches()).isZero();
   }
 
+  @ParameterizedTest
+  @CsvSource({"'tls,digest', tls", "digest, digest"})
+  void phonesAgreeOnSecurityAndThenCall(String offered, String agreed) throws IOException {
+    startForAgreement();
+    shared.addAll(
+        List.of("--proxy=udp://127.0.0.1:" + proxy.address().getPort(), "--password-stdin"));
+    register(PASSWORD, "--expires=60").assertExits(1, "421 Extension Required. The proxy wants");
+    shared.add("--sec-agree=" + offered);
+    if (agreed.equals("tls")) {
+      shared.add("--tls-ca=" + folder.resolve("ca"));
+    }
+    Run bob = run(new AnswerCommand(), PASSWORD, "--user=bob", "--calls=1");
+    await()
+        .atMost(UdpPeer.PATIENCE)
+        .until(() -> bob.exit.isDone() || bob.out.toString().contains("ready"));
+
+    run(new CallCommand(), PASSWORD, "bob", "--user=alice", "--duration=0")
+        .assertExits(0, "hung up");
+
+    bob.assertExits(0, "agreed on " + agreed);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "tls;q=0.2,|''|494 Security Agreement Required. The list",
+        "Proxy-Authenticate|X-Lost|no Digest challenge",
+        "Security-Server|X-Lost|lists no tls or digest",
+        "SIP/2.0 494|SIP/2.0 200|in place of its list"
+      })
+  void phoneFailsIfTheProxysListIsChangedOnItsWay(String text, String changed, String complaint)
+      throws IOException {
+    startForAgreement();
+    try (var wire = new UdpPeer()) {
+      var phone = new AtomicReference<InetSocketAddress>();
+      wire.onMessage(
+          message -> {
+            if (message.status() == 0) {
+              phone.set(message.source());
+              wire.send(message.text(), proxy.address());
+            } else if (message.header("CSeq").endsWith("OPTIONS")) {
+              wire.send(
+                  message.text().replace("tls;q=0.2,", "").replace(text, changed), phone.get());
+            } else {
+              wire.send(message.text(), phone.get());
+            }
+          });
+      shared.addAll(List.of("--proxy=udp://" + wire.hostPort(), "--sec-agree=tls,digest"));
+
+      register(PASSWORD, "--password-stdin").assertExits(1, complaint);
+    }
+  }
+
+  private void startForAgreement() throws IOException {
+    proxy =
+        SipProxy.builder()
+            .listen("udp://127.0.0.1:0")
+            .listen("tls://127.0.0.1:0")
+            .tls(certify("127.0.0.1"))
+            .securityAgreement(SecurityAgreement.Policy.REQUIRE)
+            .authentication(
+                Authenticator.builder()
+                    .credentials(issuer)
+                    .digestAlgorithms(DigestAlgorithm.SHA_256, DigestAlgorithm.MD5))
+            .start();
+    shared.addAll(List.of("--auth=pc,digest", "--tls-port=" + proxy.endpoints().get(1).port()));
+  }
+
+  private TlsFiles certify(String name) throws IOException {
+    TestAuthority root = TestAuthority.root("Root", Instant.now());
+    TestAuthority own = root.issue(name, TestAuthority.keyPair("P-256"), Instant.now());
+    write("ca", root.chainPem());
+    return new TlsFiles(write("cert", own.chainPem()), write("key", own.keyPem()), null, false);
+  }
+
   @Test
   void wrongUsageExitsWith2() throws IOException {
     start("udp", Scheme.PROXYCHAIN, "127.0.0.1");
 
     register(PASSWORD, "--expires=60").assertExits(2, "either --password-stdin or --key-stdin");
+    run(new RegisterCommand(), PASSWORD, "--user=alice", "--password-stdin", "--sec-agree=digest")
+        .assertExits(2, "needs digest in --auth");
     run(new CallCommand(), PASSWORD, "b ob", "--user=alice", "--password-stdin")
         .assertExits(2, "not a SIP address");
   }
@@ -123,11 +205,8 @@ class PhoneCommandsTest {
             .listen(transport + "://127.0.0.1:0")
             .authentication(Authenticator.builder().credentials(issuer).schemes(scheme));
     if (transport.equals("tls")) {
-      TestAuthority root = TestAuthority.root("Root", Instant.now());
-      TestAuthority own = root.issue(certifiedName, TestAuthority.keyPair("P-256"), Instant.now());
-      settings.tls(
-          new TlsFiles(write("cert", own.chainPem()), write("key", own.keyPem()), null, false));
-      shared.add("--tls-ca=" + write("ca", root.chainPem()));
+      settings.tls(certify(certifiedName));
+      shared.add("--tls-ca=" + folder.resolve("ca"));
     }
     proxy = settings.start();
     shared.add("--proxy=" + transport + "://127.0.0.1:" + proxy.address().getPort());

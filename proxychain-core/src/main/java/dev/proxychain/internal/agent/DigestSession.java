@@ -40,12 +40,30 @@ public final class DigestSession {
   public DigestSession(
       AuthHeader challenge, String headerName, DigestLogin login, String clientNonce)
       throws MalformedException {
+    this(
+        challenge,
+        headerName,
+        login,
+        clientNonce,
+        challenge.optional("algorithm"),
+        challenge.optional("qop"));
+  }
+
+  /** Starts to answer with this algorithm and these qop values, whatever the challenge says. */
+  DigestSession(
+      AuthHeader challenge,
+      String headerName,
+      DigestLogin login,
+      String clientNonce,
+      @Nullable String algorithm,
+      @Nullable String qops)
+      throws MalformedException {
     this.headerName = headerName;
     this.login = login;
-    this.algorithm = challenge.optional("algorithm");
+    this.algorithm = algorithm;
     this.nonce = challenge.text("nonce");
     this.opaque = challenge.optional("opaque");
-    this.qop = chooseQop(challenge.optional("qop"));
+    this.qop = chooseQop(qops);
     this.hashesName = "true".equalsIgnoreCase(challenge.optional("userhash"));
     this.stale = "true".equalsIgnoreCase(challenge.optional("stale"));
     this.clientNonce = clientNonce;
@@ -99,8 +117,19 @@ public final class DigestSession {
   }
 
   public String answer(RequestView request) {
+    return answer(request, nextInput(request));
+  }
+
+  DigestInput nextInput(RequestView request) {
     String nonceCount = HexFormat.of().toHexDigits(count.incrementAndGet());
-    var input = new DigestInput(hash, nonce, request.requestUri(), qop, nonceCount, clientNonce);
+    return new DigestInput(hash, nonce, request.requestUri(), qop, nonceCount, clientNonce);
+  }
+
+  byte[] response(RequestView request, DigestInput input, String endOfA2) {
+    return input.response(ha1, request, endOfA2);
+  }
+
+  String answer(RequestView request, DigestInput input) {
     String name = hashesName ? hash.hex(login.username() + ":" + realm()) : login.username();
     var writer =
         new AuthHeaderWriter(AuthHeader.DIGEST)
@@ -114,7 +143,7 @@ public final class DigestSession {
       writer.token("algorithm", algorithm);
     }
     if (!qop.isEmpty()) {
-      writer.token("qop", qop).token("nc", nonceCount).quoted("cnonce", clientNonce);
+      writer.token("qop", qop).token("nc", input.nonceCount()).quoted("cnonce", clientNonce);
     }
     if (opaque != null) {
       writer.quoted("opaque", opaque);

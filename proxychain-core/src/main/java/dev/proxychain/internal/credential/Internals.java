@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.internal.verify.AgreedDigest;
 import org.jspecify.annotations.Nullable;
 
 /** Lets the proxy read what the public types keep from applications. */
@@ -20,6 +21,9 @@ public abstract class Internals {
   }
 
   public abstract CredentialCache cacheOf(Authenticator authenticator);
+
+  /** Returns null if the authenticator takes no Digest. */
+  public abstract @Nullable AgreedDigest agreedDigestOf(Authenticator authenticator);
 
   /** Returns the account that the user was checked against. */
   public abstract CachedAccount accountOf(AuthenticatedUser user);

@@ -64,7 +64,7 @@ public record Claims(
     }
   }
 
-  private List<AuthHeader> ourHeaders(RequestView request) throws MalformedException {
+  List<AuthHeader> ourHeaders(RequestView request) throws MalformedException {
     List<String> values = new ArrayList<>(request.headers(AuthHeader.PROXY_AUTHORIZATION));
     values.addAll(request.headers(AuthHeader.AUTHORIZATION));
     if (values.size() > MAX_HEADERS) {

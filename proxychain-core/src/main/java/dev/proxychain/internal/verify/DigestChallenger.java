@@ -34,6 +34,15 @@ public final class DigestChallenger {
     return nonces;
   }
 
+  DigestHash preferredHash() {
+    return hashes.get(0);
+  }
+
+  /** Returns an empty string if no qop is offered. */
+  String preferredQop() {
+    return qops.isEmpty() ? "" : qops.get(0).token();
+  }
+
   boolean offers(DigestHash hash) {
     return hashes.contains(hash);
   }

@@ -1,6 +1,7 @@
 package dev.proxychain.jainsip.internal;
 
 import dev.proxychain.Header;
+import gov.nist.javax.sip.header.ExtensionHeaderImpl;
 import gov.nist.javax.sip.header.RecordRouteList;
 import gov.nist.javax.sip.header.SIPHeader;
 import gov.nist.javax.sip.header.ViaList;
@@ -22,6 +23,13 @@ public final class Messages {
 
   /** Adds a header that this library wrote. A Via or Record-Route goes first, any other last. */
   public static void add(Message message, Header header) {
+    // JAIN-SIP's parsers for RFC 3329 refuse some lists, and respell what d-ver covers.
+    if (header.name().regionMatches(true, 0, "Security-", 0, "Security-".length())) {
+      var verbatim = new ExtensionHeaderImpl(header.name());
+      verbatim.setValue(header.value());
+      message.addHeader(verbatim);
+      return;
+    }
     try {
       SIPHeader parsed = StringMsgParser.parseSIPHeader(header.name() + ": " + header.value());
       if (parsed instanceof ViaList || parsed instanceof RecordRouteList) {

@@ -9,7 +9,7 @@ import java.text.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /** Unfolds as RFC 3261 section 7.3.1 says, and files a forbidden repeat as an unparsed header. */
-public final class StrictMessageParser extends StringMsgParser {
+public class StrictMessageParser extends StringMsgParser {
   @Override
   public @Nullable SIPMessage parseSIPMessage(
       byte @Nullable [] message, boolean readBody, boolean strict, ParseExceptionListener listener)

@@ -8,6 +8,7 @@ import static dev.proxychain.proxy.message.HeaderName.PROXY_AUTHORIZATION;
 import static dev.proxychain.proxy.message.HeaderName.P_ASSERTED_IDENTITY;
 import static dev.proxychain.proxy.message.HeaderName.RECORD_ROUTE;
 import static dev.proxychain.proxy.message.HeaderName.ROUTE;
+import static dev.proxychain.proxy.message.HeaderName.SECURITY_VERIFY;
 import static dev.proxychain.proxy.message.HeaderName.SUPPORTED;
 import static dev.proxychain.proxy.message.HeaderName.VIA;
 
@@ -54,6 +55,7 @@ public final class Rewriter {
     request.replace("Max-Forwards", Integer.toString(hopsLeft));
     removeOwnCredentials(request, admission);
     request.remove(ROUTE);
+    request.remove(SECURITY_VERIFY);
     AuthenticatedUser user = admission.user();
     String identity = user == null ? null : Assertions.identityOf(user, request, config);
     if (!admission.trusted() && !admission.isSpiral()) {

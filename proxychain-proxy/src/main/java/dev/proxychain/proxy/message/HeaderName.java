@@ -34,6 +34,7 @@ public enum HeaderName {
   SUPPORTED("Supported"),
   REQUIRE("Require"),
   PROXY_REQUIRE("Proxy-Require"),
+  SECURITY_VERIFY("Security-Verify"),
   MAX_BREADTH("Max-Breadth"),
   EXPIRES("Expires"),
   TIMESTAMP("Timestamp"),

@@ -26,6 +26,7 @@ public final class Router {
   private final ProxyConfig config;
   private final @Nullable Authenticator authenticator;
   private final Owners owners;
+  private final SecurityAgreement agreement;
   private final RequestValidator validator;
   private final AccessControl accessControl;
   private final TargetSelector targets;
@@ -42,10 +43,12 @@ public final class Router {
       @Nullable Authenticator authenticator,
       Owners owners,
       LocationService locations,
-      Predicate<Flow> isConnected) {
+      Predicate<Flow> isConnected,
+      SecurityAgreement.Policy agreementPolicy) {
     this.config = config;
     this.authenticator = authenticator;
     this.owners = owners;
+    this.agreement = new SecurityAgreement(agreementPolicy, config, authenticator);
     this.validator = new RequestValidator(config, tokens.branches());
     this.targets = new TargetSelector(config, tokens, owners, locations);
     this.accessControl =
@@ -65,7 +68,8 @@ public final class Router {
   public RoutingDecision route(SipRequest request, Sender sender, Executor executor) {
     try {
       RequestContext context = RequestContext.read(request, sender, config);
-      RoutingDecision.Reply answer = validator.check(context);
+      RoutingDecision.Reply refusal = agreement.check(context);
+      RoutingDecision.Reply answer = refusal == null ? validator.check(context) : refusal;
       if (answer != null) {
         return answer;
       }
@@ -73,7 +77,7 @@ public final class Router {
       if (access == null) {
         return RoutingDecision.Reply.INVALID_TOKEN;
       }
-      if (!access.challenged()) {
+      if (!access.challenged() && !agreement.restsOnDigest(context)) {
         return targets.select(context, access, null);
       }
       Owner caller = accessControl.callerWhoHangsUp(context, access);
@@ -116,6 +120,10 @@ public final class Router {
       RequestContext context, Access access, Verdict verdict) throws MalformedException {
     if (!(verdict instanceof Verdict.Accepted accepted)) {
       return RoutingDecision.Reply.of((Verdict.Rejection) verdict);
+    }
+    RoutingDecision.Reply altered = agreement.checkDigest(context, accepted.user());
+    if (altered != null) {
+      return altered;
     }
     return accessControl.accept(context, access, accepted.user())
         ? targets.select(context, access, accepted.user())

@@ -93,7 +93,8 @@ final class RouterRig {
             authenticator,
             new Owners(authenticator, config.realm()),
             locationsOf(config),
-            flow -> !closed.contains(flow));
+            flow -> !closed.contains(flow),
+            SecurityAgreement.Policy.OFFER);
   }
 
   private LocationService locationsOf(ProxyConfig config) {
