@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.Arguments;
 
 /** A call with a body each way, for each transport and both ways of forwarding. */
 abstract class BodyCases {
-  private static final List<String> TRANSPORTS = List.of("udp", "tcp", "tls");
+  private static final List<String> TRANSPORTS = List.of("udp", "tcp", "tls", "ws", "wss");
 
   @RegisterExtension final Lab lab = new Lab();
   @TempDir Path folder;
@@ -30,7 +30,7 @@ abstract class BodyCases {
             .withoutAuthentication("example.com")
             .stateless(stateless)
             .threads(1)
-            .tls(authority.filesFor("sip.example.com", folder, false));
+            .tls(authority.filesFor("localhost", folder, false));
     TRANSPORTS.forEach(name -> settings.listen(name + "://127.0.0.1:0"));
     proxy = lab.start(settings);
   }

@@ -1,11 +1,14 @@
 package dev.proxychain.proxy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,9 +18,17 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
 
@@ -46,11 +57,11 @@ final class RawPhone implements Closeable {
     this.user = user;
     this.proxy = proxy;
     this.wire =
-        switch (proxy.transport().token()) {
-          case "udp" -> datagrams(proxy);
-          case "tcp" -> stream(new Socket(proxy.host(), proxy.port()));
-          case "tls" -> stream(tls.getSocketFactory().createSocket(proxy.host(), proxy.port()));
-          default -> throw new IllegalArgumentException(proxy.toString());
+        switch (proxy.transport()) {
+          case UDP -> datagrams(proxy);
+          case TCP -> stream(new Socket(proxy.host(), proxy.port()));
+          case TLS -> stream(tls.getSocketFactory().createSocket(proxy.host(), proxy.port()));
+          case WS, WSS -> new Frames(proxy, tls);
         };
   }
 
@@ -153,6 +164,53 @@ final class RawPhone implements Closeable {
         socket.close();
       }
     };
+  }
+
+  /** Fails on a body that is not UTF-8 in a text frame, as a browser does. */
+  private static final class Frames implements Wire, WebSocket.Listener {
+    private final BlockingQueue<byte[]> messages = new LinkedBlockingQueue<>();
+    private final ByteArrayOutputStream parts = new ByteArrayOutputStream();
+    private final WebSocket socket;
+
+    Frames(Endpoint proxy, SSLContext tls) {
+      URI server = URI.create(proxy.transport().token() + "://localhost:" + proxy.port());
+      HttpClient client = HttpClient.newBuilder().sslContext(tls).build();
+      socket = client.newWebSocketBuilder().subprotocols("sip").buildAsync(server, this).join();
+    }
+
+    @Override
+    public CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
+      return onBinary(from, UTF_8.encode(part.toString()), last);
+    }
+
+    @Override
+    public CompletionStage<?> onBinary(WebSocket from, ByteBuffer part, boolean last) {
+      byte[] bytes = new byte[part.remaining()];
+      part.get(bytes);
+      parts.writeBytes(bytes);
+      if (last) {
+        messages.add(parts.toByteArray());
+        parts.reset();
+      }
+      from.request(1);
+      return null;
+    }
+
+    @Override
+    public void send(byte[] message) {
+      socket.sendBinary(ByteBuffer.wrap(message), true).join();
+    }
+
+    @Override
+    public byte[] receive() {
+      await().atMost(UdpPeer.PATIENCE).pollDelay(Duration.ZERO).until(() -> !messages.isEmpty());
+      return messages.remove();
+    }
+
+    @Override
+    public void close() {
+      socket.abort();
+    }
   }
 
   @Override

@@ -23,7 +23,6 @@ import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.internal.verify.AgreedDigest;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
-import dev.proxychain.proxy.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ public final class SecurityAgreement {
     this.authenticator = authenticator;
     this.digest = authenticator == null ? null : Internals.get().agreedDigestOf(authenticator);
     List<String> offer = new ArrayList<>();
-    if (config.listeners().all().stream().anyMatch(own -> isTls(own.transport()))) {
+    if (config.listeners().all().stream().anyMatch(own -> own.transport().isSecure())) {
       offer.add("tls;q=0.2");
     }
     if (digest != null) {
@@ -137,11 +136,7 @@ public final class SecurityAgreement {
   }
 
   private static boolean isOverTls(RequestContext context) {
-    return isTls(context.sender().source().transport());
-  }
-
-  private static boolean isTls(Transport transport) {
-    return transport == Transport.TLS;
+    return context.sender().source().transport().isSecure();
   }
 
   // One that cannot be read has been altered, like any other that differs.
