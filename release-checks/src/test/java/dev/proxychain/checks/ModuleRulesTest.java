@@ -81,7 +81,9 @@ class ModuleRulesTest {
         "org.slf4j..",
         "javax.net..",
         "javax.security..",
-        "javax.naming.."),
+        "javax.naming..",
+        "javax.management",
+        "com.sun.management"),
     RESTCOMM("proxychain-restcomm", "dev.proxychain.restcomm..", "javax.sip..", "gov.nist.."),
     SERVLET(
         "proxychain-servlet",
