@@ -29,6 +29,8 @@ public final class DatabaseFailure extends Failure {
           NOT_ADMITTED,
           "" + ErrorCode.DATABASE_IS_CLOSED,
           "" + ErrorCode.DATABASE_CALLED_AT_SHUTDOWN,
+          // For a moment during a rebuild there is no file.
+          "" + ErrorCode.REMOTE_DATABASE_NOT_FOUND_1,
           "" + ErrorCode.UNSUPPORTED_LOCK_METHOD_1);
   private static final Set<Integer> H2_DAMAGE =
       Set.of(
@@ -181,6 +183,7 @@ public final class DatabaseFailure extends Failure {
             "^((General error|IO Exception).*MVStoreException: )?Writing to .*", H2_WRITE_FAILED)
         .replaceFirst("^(Database is already closed|Unsupported file lock method).*", H2_HAS_CLOSED)
         .replaceFirst("^(General error: \"org\\S+ )?This store is closed.*", H2_HAS_CLOSED)
+        .replaceFirst("^Database \".*allow remote database creation.*", H2_HAS_CLOSED)
         // It goes on to quote the row.
         .replaceFirst("^Map entry <.*", "a row is locked")
         .replaceFirst("; SQL statement:.*| \\[\\d+-\\d+]$|\\.$", "")

@@ -83,6 +83,21 @@ class LaterSchemaTest {
   }
 
   @Test
+  void commandWaitsWhileTheServerReplacesItsFile() throws IOException, SQLException {
+    try (var server = EmbeddedH2.open(folder, login, Role.SERVER);
+        var command = EmbeddedH2.open(folder, login, Role.COMMAND)) {
+      server.distrust();
+      Files.delete(folder.resolve(H2File.NAME));
+
+      assertThatThrownBy(() -> connect(command))
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(new DatabaseFailure(e).isH2Away()).isTrue());
+      server.reopenIfClosed(() -> {});
+      connect(command).close();
+    }
+  }
+
+  @Test
   void connectionCannotOpenAFileThatWasNotChecked() throws IOException, SQLException {
     try (var h2 = EmbeddedH2.open(folder, login, Role.COMMAND)) {
       try (Connection connection = connect(h2)) {
