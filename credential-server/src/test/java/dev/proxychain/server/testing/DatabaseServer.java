@@ -102,7 +102,9 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
   @Override
   public final void close() throws IOException {
     if (process != null) {
-      process.terminate().status();
+      // At SIGTERM PostgreSQL would wait for a connection that finished opening after its pool
+      // closed.
+      kill();
     }
     OwnerOnly.deleteTree(folder);
   }
