@@ -82,6 +82,7 @@ public final class JainSipProxyCommand extends ServiceCommand {
     Optional<CredentialClient> client = authentication.applyTo(authenticator).map(foreground::own);
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, registry -> {});
+    readiness.waitBeforeListening();
     JainSipProxy proxy =
         foreground.own(
             client.isPresent()

@@ -22,7 +22,8 @@ import org.slf4j.LoggerFactory;
 /** Takes a proxy from started to ready: it preloads credentials, and reports on them over HTTP. */
 final class Readiness {
   private static final Logger log = LoggerFactory.getLogger(Readiness.class);
-  private static final Duration WAIT_FOR_SERVER = Duration.ofSeconds(10);
+  private static final Duration WAIT_BEFORE_LISTENING = Duration.ofSeconds(3);
+  private static final Duration WAIT_FOR_SERVER = Duration.ofSeconds(7);
   private static final long PROGRESS_INTERVAL_NANOS = Duration.ofSeconds(1).toNanos();
 
   private final Optional<CredentialClient> client;
@@ -55,6 +56,20 @@ final class Readiness {
         .serve(foreground, newRegistry, this::whyNotReady)
         .map(" http://"::concat)
         .orElse("");
+  }
+
+  /**
+   * Gives the client a moment to reach a server. A phone repeats a request that nobody read, but a
+   * 503 ends its call.
+   */
+  void waitBeforeListening() throws InterruptedException {
+    try {
+      if (client.isPresent()) {
+        client.get().awaitReady(WAIT_BEFORE_LISTENING);
+      }
+    } catch (IOException e) {
+      log.debug("Listening without a credential server. {}", Causes.describe(e));
+    }
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.proxychain.runtime.cli.ServiceCommand;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,8 +56,10 @@ public final class RunCommand extends ServiceCommand {
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, settings::metrics);
     settings.filter(identity.start(foreground::own, settings.metrics));
+    CompletableFuture<?> warmUp = WarmUp.start(settings, Duration.ofSeconds(warmUpSeconds));
+    readiness.waitBeforeListening();
     SipProxy proxy = foreground.own(settings.start());
-    readiness.finishStarting(WarmUp.start(settings, Duration.ofSeconds(warmUpSeconds)));
+    readiness.finishStarting(warmUp);
     return proxy.endpoints().stream().map(Endpoint::toString).collect(Collectors.joining(" "))
         + monitor;
   }
