@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxychain.internal.bytes.Hashes;
 import dev.proxychain.internal.credential.AccountSecrets;
 import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.digest.Lease;
@@ -278,7 +279,7 @@ class DigestServerTest {
             9,
             AccountKey.fromPassword("alice", "example.com", PASSWORD),
             Ha1Set.EMPTY,
-            List.of()));
+            Profile.PLAIN));
 
     assertThat(status(rig.send(challenged().answer(rig.invite(), 1)))).isEqualTo(403);
     assertThat(rig.issuer.cache().find("alice").states().packed()).isEmpty();

@@ -11,6 +11,7 @@ import static dev.proxychain.Rig.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.credential.AccountSecrets;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.testing.TestIssuer;
@@ -82,7 +83,7 @@ class ProxychainServerTest {
   @Test
   void wrongSecretUnknownUserAndForbiddenSchemeLookAlike() {
     Ha1Set ha1 = Ha1Set.fromPassword("phone", TestIssuer.REALM, PASSWORD);
-    rig.issuer.account(new AccountSecrets("phone", 7, null, ha1, List.of()));
+    rig.issuer.account(new AccountSecrets("phone", 7, null, ha1, Profile.PLAIN));
 
     assertThat(
             List.of(

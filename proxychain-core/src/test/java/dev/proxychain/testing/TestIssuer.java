@@ -7,6 +7,7 @@ import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Issuer;
 import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.credential.RecentAccounts;
 import dev.proxychain.internal.digest.Ha1Set;
@@ -56,11 +57,12 @@ public final class TestIssuer implements CredentialSupply {
   public synchronized TestIssuer user(String username, String password, String... aliases) {
     AccountKey key = AccountKey.fromPassword(username, REALM, password);
     Ha1Set ha1 = Ha1Set.fromPassword(username, REALM, password);
-    return account(new AccountSecrets(username, ++revision, key, ha1, List.of(aliases)));
+    return account(
+        new AccountSecrets(username, ++revision, key, ha1, Profile.withAliases(List.of(aliases))));
   }
 
   public synchronized TestIssuer account(AccountSecrets account) {
-    accounts.put(account.username(), account);
+    accounts.put(account.id(), account);
     return this;
   }
 

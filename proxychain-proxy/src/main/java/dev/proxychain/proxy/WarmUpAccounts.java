@@ -9,12 +9,12 @@ import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Issuer;
 import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.digest.Lease;
 import java.security.SecureRandom;
 import java.time.Clock;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The imaginary users of the {@link WarmUp}, in the cache that real ones are in. */
@@ -39,7 +39,8 @@ final class WarmUpAccounts implements CredentialSupply {
   private CompletableFuture<Grant> fetch(Query query) {
     String name = query.username();
     var account =
-        new AccountSecrets(name, 1, null, Ha1Set.fromPassword(name, REALM, PASSWORD), List.of());
+        new AccountSecrets(
+            name, 1, null, Ha1Set.fromPassword(name, REALM, PASSWORD), Profile.PLAIN);
     return completedFuture(
         issuer.issue(account, proxyName(), query, Issuer.DEFAULT_LENGTH, 0).atHome());
   }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.credential.AccountSecrets;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Revisions;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.testing.TestIssuer;
@@ -14,7 +15,6 @@ import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
@@ -162,7 +162,10 @@ class AccountChangeTest {
 
     long revision = Revisions.amended(issuer.cache().find("bob").revision(), 0);
     Ha1Set ha1 = Ha1Set.fromPassword("bob", TestIssuer.REALM, Lab.PASSWORD);
-    issuer.account(new AccountSecrets("bob", revision, null, ha1, List.of())).cache().revoke("bob");
+    issuer
+        .account(new AccountSecrets("bob", revision, null, ha1, Profile.PLAIN))
+        .cache()
+        .revoke("bob");
 
     assertThat(statusOfCallTo("sales")).isEqualTo(480);
     assertThat(statusOfCallTo("bob")).isEqualTo(486);

@@ -9,6 +9,7 @@ import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Issuer;
 import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.credential.RecentAccounts;
 import dev.proxychain.internal.digest.DigestHash;
@@ -18,7 +19,6 @@ import dev.proxychain.internal.digest.Lease;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +51,7 @@ final class LocalIssuer implements CredentialSupply {
     String name = "+" + (12_155_000_000L + lastNumber.incrementAndGet());
     Ha1Set ha1 = Ha1Set.EMPTY.with(Ha1Kind.MD5, DigestHash.MD5.ha1(name, REALM, PASSWORD));
     AccountKey key = AccountKey.fromPassword(name, REALM, PASSWORD);
-    accounts.put(name, new AccountSecrets(name, 1, key, ha1, List.of()));
+    accounts.put(name, new AccountSecrets(name, 1, key, ha1, Profile.PLAIN));
     return name;
   }
 

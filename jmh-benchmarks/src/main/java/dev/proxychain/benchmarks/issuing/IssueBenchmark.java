@@ -11,6 +11,7 @@ import dev.proxychain.internal.credential.AccountSecrets;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Issuer;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Ha1Set;
@@ -60,7 +61,7 @@ public class IssueBenchmark {
           1,
           AccountKey.fromPassword(CALLER, REALM, PASSWORD),
           Ha1Set.fromPassword(CALLER, REALM, PASSWORD),
-          List.of());
+          Profile.PLAIN);
   private final Query version1 = query(new Demand(false, Version1Hash.MD5, Set.of()));
   private final Query version2 = query(new Demand(true, null, Set.of()));
   private final Query digest = query(new Demand(false, null, Set.of(DigestHash.MD5)));

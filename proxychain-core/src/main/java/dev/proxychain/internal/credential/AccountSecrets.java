@@ -5,6 +5,7 @@ import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.bytes.Fields;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.sip.AccountIds;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * An enabled account, as an issuer needs it.
  *
+ * @param id see {@link AccountIds}
  * @param revision see {@link Grant}
  * @param key null if the account does not allow Proxychain
  * @param ha1 empty if the account does not allow Digest
  */
 public record AccountSecrets(
-    String username, long revision, @Nullable AccountKey key, Ha1Set ha1, List<String> aliases) {
+    String id, long revision, @Nullable AccountKey key, Ha1Set ha1, Profile profile) {
 
   public AccountSecrets {
     if (revision == Grant.NO_ACCOUNT) {
@@ -34,6 +36,7 @@ public record AccountSecrets(
       content.bytes(Objects.requireNonNullElse(ha1.get(kind), absent));
     }
     aliases.forEach(content::text);
-    return new AccountSecrets(username, Bytes16.of(content.sha256()).high() | 1, key, ha1, aliases);
+    return new AccountSecrets(
+        username, Bytes16.of(content.sha256()).high() | 1, key, ha1, Profile.withAliases(aliases));
   }
 }

@@ -8,6 +8,7 @@ import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.internal.chain1.Version1Credential;
 import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.sip.AccountIds;
 import java.security.SecureRandom;
 import java.time.Duration;
 
@@ -19,6 +20,7 @@ public final class Issuer {
   private final String realm;
   private final SecureRandom random;
 
+  /** Takes the name of the default realm. */
   public Issuer(String realm, SecureRandom random) {
     this.realm = realm;
     this.random = random;
@@ -41,7 +43,8 @@ public final class Issuer {
     ChainCredential chain = null;
     if (key != null && demand.chain() && !held.chain()) {
       var terms = new ChainTerms(Bytes16.random(random), length, expiry);
-      chain = new ChainKeys(key, account.username(), realm).issue(proxy, terms);
+      chain =
+          new ChainKeys(key, AccountIds.nameOf(account.id()), realmOf(account)).issue(proxy, terms);
     }
     Version1Credential version1 = null;
     if (key != null && demand.version1() != null && !held.version1()) {
@@ -55,14 +58,18 @@ public final class Issuer {
             ? LeaseStates.compute(account.ha1(), query.leases(), demand.digest())
             : LeaseStates.EMPTY;
     return new Grant(
-        account.username(),
+        account.id(),
         account.revision(),
         key != null,
         allowsDigest,
-        account.aliases(),
+        account.profile().aliases(),
         chain,
         version1,
         states,
         Grant.Origin.ROAMING);
+  }
+
+  private String realmOf(AccountSecrets account) {
+    return AccountIds.isInDefaultRealm(account.id()) ? realm : AccountIds.realmOf(account.id());
   }
 }

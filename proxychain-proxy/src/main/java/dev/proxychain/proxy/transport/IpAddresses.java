@@ -1,32 +1,19 @@
 package dev.proxychain.proxy.transport;
 
+import dev.proxychain.internal.sip.IpLiterals;
 import io.netty.util.NetUtil;
 import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** IP addresses as SIP writes them. Nothing here asks DNS. */
 public final class IpAddresses {
-  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
-  private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
-  private static final Pattern IPV6 = Pattern.compile("\\[?([\\p{XDigit}]*:[\\p{XDigit}:.]+)]?");
 
   private IpAddresses() {}
 
   /** Returns the address that the text spells out, or null if it is a name. */
   public static @Nullable InetAddress literal(String host) {
-    try {
-      if (IPV4.matcher(host).matches()) {
-        return InetAddress.getByName(host);
-      }
-      Matcher ipv6 = IPV6.matcher(host);
-      return ipv6.matches() ? InetAddress.getByName("[" + ipv6.group(1) + "]") : null;
-    } catch (UnknownHostException e) {
-      return null;
-    }
+    return IpLiterals.parse(host);
   }
 
   /** Returns whether the text spells out this address. */

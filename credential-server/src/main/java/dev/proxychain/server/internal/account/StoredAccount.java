@@ -1,6 +1,7 @@
 package dev.proxychain.server.internal.account;
 
 import dev.proxychain.internal.credential.AccountSecrets;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.runtime.Failure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -74,7 +75,10 @@ public final class StoredAccount {
   public Optional<AccountSecrets> forIssuing() {
     return enabled
         ? secrets()
-            .map(own -> new AccountSecrets(username, revision, own.key(), own.ha1(), aliases()))
+            .map(
+                own ->
+                    new AccountSecrets(
+                        username, revision, own.key(), own.ha1(), Profile.withAliases(aliases())))
         : Optional.empty();
   }
 

@@ -4,7 +4,7 @@ package dev.proxychain.server.internal.change;
  * An entry of the {@link ChangeLog}.
  *
  * @param position grows from entry to entry, with gaps
- * @param name of the account or proxy; empty for the other kinds
+ * @param name of the proxy, realm or range, or the id of the account; empty for the other kinds
  */
 public record Change(long position, Kind kind, String name) {
 
@@ -19,6 +19,14 @@ public record Change(long position, Kind kind, String name) {
     /** Any account may have changed. */
     EVERYTHING,
     /** A proxy was revoked, or what it may fetch has changed. */
-    PROXY
+    PROXY,
+    /** A realm was added, changed or removed. */
+    REALM,
+    /** The range that starts at this number, such as +15550100, was added, changed or removed. */
+    NUMBERS,
+    /** An account that has or had no secret was added, changed or removed. */
+    TRUNK,
+    /** Too many realms, numbers or trunks have changed to list them. */
+    DIRECTORY
   }
 }

@@ -141,7 +141,7 @@ final class ChangeFeed {
 
   private boolean voidsEverything(Change change) {
     return switch (change.kind()) {
-      case START, ACCOUNT, MANY_ADDED -> false;
+      case START, ACCOUNT, MANY_ADDED, REALM, NUMBERS, TRUNK, DIRECTORY -> false;
       case EVERYTHING -> true;
       case PROXY -> change.name().equals(peer.name());
     };

@@ -1,0 +1,33 @@
+package dev.proxychain.internal.credential;
+
+import dev.proxychain.internal.directory.Cidr;
+import dev.proxychain.internal.directory.NumberRange;
+import java.net.InetAddress;
+import java.util.List;
+
+/**
+ * What an account may do, apart from its secrets and its numbers.
+ *
+ * @param aliases its addresses besides its own
+ * @param sources the networks that it may send from; none for anywhere
+ * @param callerId asserted when it shows what it does not own, or {@link NumberRange#NONE}
+ * @param contact where an account with no secret is reached, as in {@code
+ *     sip:192.0.2.10:5060;transport=tcp}; empty for all others
+ */
+public record Profile(List<String> aliases, List<Cidr> sources, long callerId, String contact) {
+  public static final Profile PLAIN = new Profile(List.of(), List.of(), NumberRange.NONE, "");
+  public static final int MAX_SOURCES = 64;
+
+  public Profile {
+    aliases = List.copyOf(aliases);
+    sources = List.copyOf(sources);
+  }
+
+  public static Profile withAliases(List<String> aliases) {
+    return aliases.isEmpty() ? PLAIN : new Profile(aliases, List.of(), NumberRange.NONE, "");
+  }
+
+  public boolean allowsSource(InetAddress address) {
+    return sources.isEmpty() || sources.stream().anyMatch(network -> network.contains(address));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.proxychain.internal.directory;
+
+import java.util.List;
+
+/**
+ * A realm as its operator defines it.
+ *
+ * @param name as in challenges; also the default realm has its own here
+ * @param domains the hosts that count as it besides its name
+ * @param country the ISO 3166 code by which national numbers are read, or empty
+ * @param callers the realms that may call its extensions, or {@link #ANY_CALLER}
+ */
+public record RealmSettings(
+    String name, List<String> domains, String country, List<String> callers) {
+  public static final String ANY_CALLER = "*";
+
+  /** The most domains, and the most callers, of one realm. */
+  public static final int MAX_LISTED = 256;
+
+  public RealmSettings {
+    domains = List.copyOf(domains);
+    callers = List.copyOf(callers);
+  }
+
+  public static RealmSettings named(String name) {
+    return new RealmSettings(name, List.of(), "", List.of());
+  }
+}
