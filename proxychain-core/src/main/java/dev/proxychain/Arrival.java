@@ -1,5 +1,6 @@
 package dev.proxychain;
 
+import dev.proxychain.internal.sip.Realm;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
@@ -10,9 +11,14 @@ public final class Arrival {
   final InetSocketAddress source;
   final @Nullable Supplier<ByteBuffer> datagram;
   final boolean inKnownDialog;
+  final @Nullable Realm realm;
 
   private Arrival(
-      InetSocketAddress source, @Nullable Supplier<ByteBuffer> datagram, boolean inKnownDialog) {
+      InetSocketAddress source,
+      @Nullable Supplier<ByteBuffer> datagram,
+      boolean inKnownDialog,
+      @Nullable Realm realm) {
+    this.realm = realm;
     this.source = source;
     this.datagram = datagram;
     this.inKnownDialog = inKnownDialog;
@@ -28,7 +34,7 @@ public final class Arrival {
     if (source.isUnresolved()) {
       throw new IllegalArgumentException("A source is an IP address, not a host name");
     }
-    return new Arrival(source, null, false);
+    return new Arrival(source, null, false, null);
   }
 
   /**
@@ -37,7 +43,7 @@ public final class Arrival {
    * @param message gives the whole message, if it is needed
    */
   public Arrival asDatagram(Supplier<ByteBuffer> message) {
-    return new Arrival(source, message, inKnownDialog);
+    return new Arrival(source, message, inKnownDialog, realm);
   }
 
   /**
@@ -45,6 +51,10 @@ public final class Arrival {
    * address, since a callee's From is whatever the caller dialled. A To tag alone proves nothing.
    */
   public Arrival inKnownDialog() {
-    return new Arrival(source, datagram, true);
+    return new Arrival(source, datagram, true, realm);
+  }
+
+  Arrival in(Realm known) {
+    return new Arrival(source, datagram, inKnownDialog, known);
   }
 }

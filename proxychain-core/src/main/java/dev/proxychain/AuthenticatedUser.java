@@ -1,6 +1,9 @@
 package dev.proxychain;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.sip.AccountIds;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -8,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class AuthenticatedUser {
 
   private final String realm;
-  private final Scheme scheme;
+  // Null only inside the proxy, for a trunk that its address authenticates.
+  private final @Nullable Scheme scheme;
   private final @Nullable String address;
 
   final CachedAccount account;
 
-  AuthenticatedUser(CachedAccount account, String realm, Scheme scheme, @Nullable String address) {
+  AuthenticatedUser(
+      CachedAccount account, String realm, @Nullable Scheme scheme, @Nullable String address) {
     this.account = account;
 
     this.realm = realm;
@@ -23,7 +28,7 @@ public final class AuthenticatedUser {
 
   /** Returns the account's name, without the realm. */
   public String username() {
-    return account.username();
+    return AccountIds.nameOf(account.accountId());
   }
 
   /** Returns the account's realm. */
@@ -33,7 +38,7 @@ public final class AuthenticatedUser {
 
   /** Returns how the user was authenticated. */
   public Scheme scheme() {
-    return scheme;
+    return requireNonNull(scheme);
   }
 
   /**

@@ -1,18 +1,18 @@
 package dev.proxychain;
 
 import dev.proxychain.internal.chain1.Version1Hash;
-import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Nonces;
+import dev.proxychain.internal.directory.DialPlan;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.internal.table.Retransmissions;
-import dev.proxychain.internal.verify.AgreedDigest;
 import dev.proxychain.internal.verify.Claims;
 import dev.proxychain.internal.verify.DigestChallenger;
 import dev.proxychain.internal.verify.Throttle;
@@ -43,26 +43,7 @@ public final class Authenticator {
   static final long BYTES_PER_PLACE = Heap.part(4) / MAX_WAITING;
 
   static {
-    Internals.install(
-        new Internals() {
-          @Override
-          public CredentialCache cacheOf(Authenticator authenticator) {
-            return authenticator.cache;
-          }
-
-          @Override
-          public @Nullable AgreedDigest agreedDigestOf(Authenticator server) {
-            DigestChallenger offer = server.claims.digest();
-            return offer == null
-                ? null
-                : new AgreedDigest(server.claims, offer, server.cache, server.clock);
-          }
-
-          @Override
-          public CachedAccount accountOf(AuthenticatedUser user) {
-            return user.account;
-          }
-        });
+    Internals.install(new ProxyInternals());
   }
 
   /** What this server is to its user agents, which decides between 401 and 407. */
@@ -76,6 +57,7 @@ public final class Authenticator {
   }
 
   final Claims claims;
+  final CredentialSupply source;
   final CredentialCache cache;
   final Role role;
   final Throttle throttle;
@@ -86,7 +68,7 @@ public final class Authenticator {
   private final @Nullable Set<String> methods;
 
   private Authenticator(Builder builder, CredentialSupply source) {
-    var realm = new Realm(source.realm(), builder.domains);
+    var realms = new Realms(source.realm(), builder.domains, source.directory(), builder.dialPlan);
     boolean chain = builder.schemes.contains(Scheme.PROXYCHAIN);
     Version1Hash version1 = builder.version1();
     List<DigestHash> hashes = builder.digestHashes();
@@ -94,11 +76,9 @@ public final class Authenticator {
         hashes.isEmpty()
             ? null
             : new DigestChallenger(
-                realm.name(),
-                hashes,
-                builder.digestQops,
-                new Nonces(Nonces.DEFAULT_CAPACITY, builder.random));
-    this.claims = new Claims(realm, source.proxyName(), chain, version1, digest);
+                hashes, builder.digestQops, new Nonces(Nonces.DEFAULT_CAPACITY, builder.random));
+    this.claims = new Claims(realms, source.proxyName(), chain, version1, digest);
+    this.source = source;
     this.cache = source.cache();
     this.role = builder.role;
     this.throttle = new Throttle(builder.failureBurst, builder.failureInterval);
@@ -116,7 +96,7 @@ public final class Authenticator {
 
   /** Returns the realm whose users this authenticates. */
   public String realm() {
-    return claims.realm().name();
+    return source.realm();
   }
 
   /**
@@ -168,6 +148,7 @@ public final class Authenticator {
     private AuthenticationListener listener = new AuthenticationListener() {};
     private Clock clock = Clock.systemUTC();
     private SecureRandom random = new SecureRandom();
+    @Nullable DialPlan dialPlan;
 
     private Builder() {}
 

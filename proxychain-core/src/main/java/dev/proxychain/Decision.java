@@ -5,9 +5,11 @@ import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialCache.Mode;
 import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.Realms;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Retransmissions;
 import dev.proxychain.internal.table.Weighed;
@@ -35,7 +37,6 @@ final class Decision {
   // One answer for a wrong secret and for an unknown or disabled user, so that names stay secret.
   private static final Verdict FORBIDDEN = new Verdict.Refused(403, "Forbidden");
   private static final Verdict THROTTLED = new Verdict.Refused(403, "Too Many Failed Logins");
-  private static final Verdict NOT_ENTITLED = new Verdict.Refused(403, "Address Not Allowed");
 
   private final Authenticator server;
   private final Inbound inbound;
@@ -58,7 +59,7 @@ final class Decision {
     this.executor = executor;
     this.claim = claim;
     boolean forgeable = arrival.datagram != null && !claim.provesSource();
-    this.login = server.throttle.login(claim.username(), inbound.source(), forgeable);
+    this.login = server.throttle.login(claim.accountId(), inbound.source(), forgeable);
   }
 
   static CompletableFuture<Verdict> start(
@@ -67,7 +68,8 @@ final class Decision {
     try {
       long now = server.clock.millis();
       Leases leases = server.cache.leases();
-      Inbound inbound = Inbound.read(request, arrival.source);
+      Inbound inbound =
+          Inbound.read(request, arrival.source, server.claims.realms(), arrival.realm);
       Claim claim = server.claims.find(inbound, leases, now);
       if (claim != null) {
         var decision = new Decision(server, inbound, arrival, executor, claim);
@@ -83,6 +85,18 @@ final class Decision {
     return CompletableFuture.completedFuture(reported(server, null, immediate));
   }
 
+  /** Decides on a request from the address of a trunk that has no secret. */
+  static Verdict byAddress(
+      Authenticator server, DirectoryEntry.Trunk trunk, RequestView request, Arrival arrival)
+      throws MalformedException {
+    Realms realms = server.claims.realms();
+    Inbound inbound = Inbound.read(request, arrival.source, realms, realms.of(trunk.accountId()));
+    return reported(
+        server,
+        null,
+        Entitlement.verdict(realms, inbound, arrival, CachedAccount.of(trunk), null, false));
+  }
+
   private void begin() {
     Check early = claim.checkWithoutAccount();
     if (early != null && !wasAcceptedBefore()) {
@@ -90,7 +104,7 @@ final class Decision {
       return;
     }
     CachedAccount cached =
-        server.cache.mode() == Mode.EVERY_REQUEST ? null : server.cache.find(claim.username());
+        server.cache.mode() == Mode.EVERY_REQUEST ? null : server.cache.find(claim.accountId());
     if (cached == null) {
       fetch(null, false);
     } else {
@@ -109,7 +123,11 @@ final class Decision {
       finish(THROTTLED);
       return;
     }
-    Check check = checkOnce(account, now);
+    // From outside its sources, a stolen password looks like a wrong one.
+    Check check =
+        account.profile().allowsSource(inbound.source().getAddress())
+            ? checkOnce(account, now)
+            : Check.WRONG;
     if (check instanceof Check.Proven) {
       finish(admit(account));
     } else if (check instanceof Check.Lacking) {
@@ -162,7 +180,7 @@ final class Decision {
     if (fingerprint == null && arrival.datagram != null) {
       fingerprint =
           server.retransmissions.fingerprint(
-              claim.username(), arrival.datagram.get(), inbound.source());
+              claim.accountId(), arrival.datagram.get(), inbound.source());
     }
     return fingerprint;
   }
@@ -172,17 +190,8 @@ final class Decision {
     if (claim.scheme() == Scheme.PROXYCHAIN) {
       server.cache.prefetchIfLow(account);
     }
-    Realm realm = server.claims.realm();
-    boolean entitled = realm.owns(account.username(), account.aliases(), inbound.subject());
-    boolean needNotOwnFrom =
-        inbound.subject().host().equals("anonymous.invalid")
-            || (arrival.inKnownDialog && inbound.hasToTag());
-    if (!entitled && (inbound.isRegister() || !needNotOwnFrom)) {
-      return NOT_ENTITLED;
-    }
-    String address = entitled ? inbound.subjectUri() : null;
-    return new Verdict.Accepted(
-        new AuthenticatedUser(account, realm.name(), claim.scheme(), address), retransmission);
+    return Entitlement.verdict(
+        server.claims.realms(), inbound, arrival, account, claim.scheme(), retransmission);
   }
 
   private boolean isThrottled(long now) {
@@ -190,7 +199,7 @@ final class Decision {
   }
 
   private boolean isNoGuess(long now) {
-    CachedAccount cached = server.cache.find(claim.username());
+    CachedAccount cached = server.cache.find(claim.accountId());
     return (cached != null && claim.fitsLiveChain(cached, now)) || wasAcceptedBefore();
   }
 
@@ -200,7 +209,8 @@ final class Decision {
       login.countWastedFetch(now);
     }
     if (claim.provesSource()) {
-      server.listener.onFailedLogin(new FailedLogin(inbound.source(), claim.username()));
+      server.listener.onFailedLogin(
+          new FailedLogin(inbound.source(), AccountIds.describe(claim.accountId())));
     }
     return FORBIDDEN;
   }
@@ -247,8 +257,8 @@ final class Decision {
     int generation = cache.generation();
     CompletableFuture<CachedAccount> fetch =
         cache.mode() == Mode.EVERY_REQUEST && claim.scheme() == Scheme.DIGEST
-            ? cache.fetchUncached(claim.username())
-            : cache.fetch(claim.username());
+            ? cache.fetchUncached(claim.accountId())
+            : cache.fetch(claim.accountId());
     Executor resume = fetch.isDone() ? Runnable::run : executor;
     var unused =
         fetch.whenComplete(

@@ -43,19 +43,19 @@ final class InProcessSource implements CredentialSupply {
 
   private CompletableFuture<Grant> fetch(Query query) {
     return accounts
-        .find(query.username())
+        .find(query.accountId())
         .thenApply(
             found ->
                 found
                     .map(account -> issue(account, query))
-                    .orElseGet(() -> Grant.noAccount(query.username())))
+                    .orElseGet(() -> Grant.noAccount(query.accountId())))
         .toCompletableFuture()
         .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
   }
 
   private Grant issue(Account account, Query query) {
     return issuer.issue(
-        account.secrets(query.username(), realm),
+        account.secrets(query.accountId(), realm),
         proxyName(),
         query,
         query.use().nextLength(Issuer.DEFAULT_LENGTH),

@@ -1,7 +1,10 @@
 package dev.proxychain.client;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.proxychain.client.internal.backup.BackupSource;
 import dev.proxychain.client.internal.bundle.WatchedBundle;
+import dev.proxychain.client.internal.cache.DirectoryReplica;
 import dev.proxychain.client.internal.cache.HomeUsers;
 import dev.proxychain.client.internal.cache.LeaseRotation;
 import dev.proxychain.client.internal.cache.Prefetcher;
@@ -10,18 +13,23 @@ import dev.proxychain.client.internal.connection.Dialer;
 import dev.proxychain.client.internal.connection.Link;
 import dev.proxychain.client.internal.connection.OpenQueries;
 import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
+import dev.proxychain.internal.directory.Directory;
+import dev.proxychain.internal.directory.Registration;
+import dev.proxychain.internal.sip.AccountIds;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -45,7 +53,9 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   private final LeaseRotation leases;
   private final Prefetcher prefetcher;
   private final HomeUsers homeUsers;
+  private final DirectoryReplica replica = new DirectoryReplica();
   private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile Registration.Keeper registrar = (accountId, end) -> completedFuture(List.of());
 
   // Only the event loop uses it.
   private long cursor;
@@ -92,6 +102,9 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
 
   private void updateLeases() {
     leases.update(backup == null ? null : backup.lease(), link.isDown());
+    if (backup != null && link.isDown()) {
+      replica.borrow(backup, threads.loop);
+    }
   }
 
   private void checkFiles() {
@@ -102,22 +115,33 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   }
 
   private CompletableFuture<Grant> fetch(Query query) {
+    if (!AccountIds.fits(query.accountId())) {
+      return completedFuture(Grant.noAccount(query.accountId()));
+    }
     CompletableFuture<Grant> live = link.fetch(query).thenApply(this::observed);
     BackupSource fallback = backup;
     return fallback == null
         ? live
         : live.exceptionallyCompose(
-            failure -> fallback.fetch(query.username(), accounts.peek(query.username()), failure));
+            failure ->
+                fallback.fetch(query.accountId(), accounts.peek(query.accountId()), failure));
   }
 
   private Grant observed(Grant grant) {
+    if (link.speaksFirstVersion() && !AccountIds.isInDefaultRealm(grant.accountId())) {
+      throw new CompletionException(
+          new IOException("The credential server knows only one realm. Upgrade it."));
+    }
     prefetcher.observe(grant);
     return grant;
   }
 
   @Override
-  public long cursor() {
-    return cursor;
+  public ToServer.Greeting greeting(int version) {
+    if (version == Wire.FIRST_VERSION) {
+      replica.fallBehind();
+    }
+    return new ToServer.Greeting(version, cursor, replica.isCurrent());
   }
 
   @Override
@@ -144,24 +168,46 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
       homeUsers.onBatch(batch);
     } else if (message instanceof ToProxy.PreloadEnd end) {
       homeUsers.onEnd(end);
+    } else if (message instanceof ToProxy.DirectoryStart) {
+      replica.start();
+    } else if (message instanceof ToProxy.DirectoryPage page) {
+      replica.addPage(page.entries());
+    } else if (message instanceof ToProxy.DirectoryChanges changes) {
+      replica.change(changes.entries());
+    } else if (message instanceof ToProxy.Inquiry inquiry) {
+      answer(inquiry);
     } else if (message instanceof ToProxy.Refusal refusal
         && refusal.reason() == ToProxy.Reason.REVOKED) {
       if (backup != null) {
         backup.revokeProxy();
       }
       leases.offer(List.of());
+      replica.clear();
       forgetAll();
     }
+  }
+
+  private void answer(ToProxy.Inquiry inquiry) {
+    if (inquiry.end()) {
+      // The revocation may still be on its way, and would end a binding that is made before it.
+      cache.revoke(inquiry.accountId());
+    }
+    var unused =
+        registrar
+            .registrationsOf(inquiry.accountId(), inquiry.end())
+            .thenApply(all -> all.stream().limit(Wire.MAX_REGISTRATIONS).toList())
+            .thenAcceptAsync(
+                found -> link.send(new ToServer.Report(inquiry.id(), found)), threads.loop);
   }
 
   // Revoke in the backup first, or a request could reload from it what the cache has just dropped.
   private void applyChanges(long upTo, List<ToProxy.Change> changes) {
     cursor = upTo;
     if (backup != null) {
-      backup.revoke(upTo, changes.stream().map(ToProxy.Change::username).toList());
+      backup.revoke(upTo, changes.stream().map(ToProxy.Change::accountId).toList());
     }
     for (ToProxy.Change change : changes) {
-      cache.revoke(change.username());
+      cache.revoke(change.accountId());
       homeUsers.onChange(change);
     }
   }
@@ -230,7 +276,11 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
     OpenQueries queries = link.queries();
     return new Snapshot(
         link.isUp(),
-        link.isDown() && !closed.get() && backup != null && backup.lease() != null,
+        link.isDown()
+            && !closed.get()
+            && backup != null
+            && backup.lease() != null
+            && replica.isLoaded(),
         accounts.hits(),
         accounts.misses(),
         cache.waits(),
@@ -247,6 +297,16 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   @Override
   public CredentialCache cache() {
     return cache;
+  }
+
+  @Override
+  public Directory directory() {
+    return replica.directory();
+  }
+
+  @Override
+  public void answerWith(Registration.Keeper keeper) {
+    registrar = keeper;
   }
 
   @Override
@@ -271,5 +331,6 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
     }
     // No revocation is heard from now on, so nothing may be trusted.
     cache.revokeAll();
+    replica.directory().replaceWith(new Directory());
   }
 }

@@ -9,6 +9,7 @@ import dev.proxychain.internal.chain.ChainKeys;
 import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.digest.Lease;
@@ -47,7 +48,7 @@ public final class Samples {
         revision,
         true,
         true,
-        List.of(aliases),
+        Profile.withAliases(List.of(aliases)),
         keys.issue("east", terms),
         null,
         LeaseStates.compute(ha1, List.of(lease), DEMAND.digest()),

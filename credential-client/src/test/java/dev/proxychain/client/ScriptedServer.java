@@ -82,7 +82,7 @@ final class ScriptedServer implements AutoCloseable {
   /** Waits for a query for this user alone, and returns its id. */
   int expectQuery(String username) throws InterruptedException {
     List<ToServer.Ask> asks = expect(ToServer.Queries.class).asks();
-    assertThat(asks).map(ToServer.Ask::username).containsExactly(username);
+    assertThat(asks).map(ToServer.Ask::accountId).containsExactly(username);
     return asks.get(0).id();
   }
 

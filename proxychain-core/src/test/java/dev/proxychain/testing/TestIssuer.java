@@ -62,7 +62,7 @@ public final class TestIssuer implements CredentialSupply {
   }
 
   public synchronized TestIssuer account(AccountSecrets account) {
-    accounts.put(account.id(), account);
+    accounts.put(account.accountId(), account);
     return this;
   }
 
@@ -119,10 +119,10 @@ public final class TestIssuer implements CredentialSupply {
 
   /** Answers a query without counting it. */
   public synchronized Grant grant(Query query) {
-    AccountSecrets account = accounts.get(query.username());
+    AccountSecrets account = accounts.get(query.accountId());
     long expiry = clock.instant().plus(Issuer.DEFAULT_LIFETIME).getEpochSecond();
     return account == null
-        ? Grant.noAccount(query.username())
+        ? Grant.noAccount(query.accountId())
         : issuer.issue(account, PROXY, query, query.use().nextLength(chainLength), expiry);
   }
 

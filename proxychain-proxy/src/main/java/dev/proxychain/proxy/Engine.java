@@ -3,7 +3,8 @@ package dev.proxychain.proxy;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.Authenticator;
-import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.internal.credential.Internals;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.proxy.forward.Failover;
 import dev.proxychain.proxy.forward.FilterRunner;
 import dev.proxychain.proxy.forward.Forwarder;
@@ -13,14 +14,17 @@ import dev.proxychain.proxy.forward.Rewriter;
 import dev.proxychain.proxy.forward.StatefulForwarder;
 import dev.proxychain.proxy.forward.StatelessForwarder;
 import dev.proxychain.proxy.locate.Connectable;
+import dev.proxychain.proxy.locate.NationalNumbers;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Probes;
+import dev.proxychain.proxy.locate.Trunks;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.registrar.Bindings;
 import dev.proxychain.proxy.registrar.Locations;
 import dev.proxychain.proxy.registrar.Registrar;
+import dev.proxychain.proxy.registrar.RegistrationReports;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.Router;
 import dev.proxychain.proxy.token.Tokens;
@@ -64,17 +68,24 @@ final class Engine {
     List<String> hosts =
         Stream.concat(settings.domains.stream(), listeners.hosts().stream()).toList();
     Authenticator authenticator = authenticator(settings, hosts);
-    String realm =
-        authenticator == null ? requireNonNull(settings.openRealm) : authenticator.realm();
+    Realms realms =
+        authenticator == null
+            ? Realms.only(requireNonNull(settings.openRealm), hosts)
+            : Internals.get().realmsOf(authenticator).withHosts(hosts);
     this.settings = settings;
-    this.config =
-        new ProxyConfig(new Realm(realm, hosts), listeners, peers, settings.allowsInbound);
+    this.config = new ProxyConfig(realms, listeners, peers, settings.allowsInbound);
     this.transports = transports;
     this.connectable = connectable;
+    connectable.allow(new Trunks(realms.directory(), listeners));
     this.largeRequests = new LargeRequests(listeners, flow -> connectable.endpointAt(flow) != null);
     this.tokens = Tokens.under(settings.tokenKey, listeners);
-    this.owners = new Owners(authenticator, config.realm());
+    this.owners = new Owners(authenticator, realms);
     this.registrar = new Registrar(config, bindings, owners, transports::keepOpen);
+    if (authenticator != null) {
+      Internals.get()
+          .sourceOf(authenticator)
+          .answerWith(new RegistrationReports(config, bindings, owners));
+    }
     var locations = new Locations(config, bindings, transports::isConnected);
     this.router =
         new Router(
@@ -94,8 +105,8 @@ final class Engine {
   private static @Nullable Authenticator authenticator(ProxyBuilder settings, List<String> hosts) {
     return settings.authentication == null
         ? settings.authenticator
-        : settings
-            .authentication
+        : Internals.get()
+            .forProxy(settings.authentication, new NationalNumbers())
             .domains(hosts)
             .listener(new AuthenticationLog(settings.metrics))
             .build();

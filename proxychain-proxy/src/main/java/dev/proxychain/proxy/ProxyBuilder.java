@@ -2,9 +2,11 @@ package dev.proxychain.proxy;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.NameServers;
+import dev.proxychain.proxy.locate.Routes;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.routing.SecurityAgreement;
 import dev.proxychain.proxy.transaction.Timers;
@@ -43,8 +45,8 @@ public final class ProxyBuilder {
 
   final List<Endpoint> listeners = new ArrayList<>();
   final List<Advertised> advertised = new ArrayList<>();
-  final List<Endpoint> upstreams = new ArrayList<>();
-  final Map<String, List<Endpoint>> routes = new LinkedHashMap<>();
+  final Routes routes = new Routes();
+  final Map<String, Routes> realmRoutes = new LinkedHashMap<>();
   final List<String> trusted = new ArrayList<>();
   final List<String> domains = new ArrayList<>();
   Authenticator.@Nullable Builder authentication;
@@ -86,16 +88,31 @@ public final class ProxyBuilder {
 
   /** Adds an upstream, after those that are preferred to it. With none, this is the registrar. */
   public ProxyBuilder upstream(String endpoint) {
-    upstreams.add(peer("--upstream", endpoint));
+    routes.upstreams().add(peer("--upstream", endpoint));
     return this;
   }
 
-  /** Adds a next hop for another domain, or with {@code *} for all other domains. */
-  public ProxyBuilder route(String domain, String endpoint) {
-    routes
-        .computeIfAbsent(Syntax.lowerCase(domain), unused -> new ArrayList<>())
-        .add(peer("--route", endpoint));
+  /** Adds an upstream for one realm, which is trusted only within that realm. */
+  public ProxyBuilder upstream(String realm, String endpoint) {
+    routesOf(realm).upstreams().add(peer("--upstream", endpoint));
     return this;
+  }
+
+  /** Adds a next hop for another domain, for {@code *}, or for numbers with a {@code prefix:}. */
+  public ProxyBuilder route(String key, String endpoint) {
+    routes.addRoute(key, peer("--route", endpoint));
+    return this;
+  }
+
+  /** Adds a next hop for one realm's calls, which comes before those of all realms. */
+  public ProxyBuilder route(String realm, String key, String endpoint) {
+    routesOf(realm).addRoute(key, peer("--route", endpoint));
+    return this;
+  }
+
+  private Routes routesOf(String realm) {
+    return realmRoutes.computeIfAbsent(
+        Syntax.lowerCase(Realm.requireName(realm, "realm")), first -> new Routes());
   }
 
   /** Trusts an address, a network, or a name in a TLS client certificate. */
@@ -260,7 +277,7 @@ public final class ProxyBuilder {
         !new TrustList(trusted).hasNames() || (tls != null && tls.authorities() != null),
         "--trust NAME is proved by a TLS client certificate, so it needs --tls-ca");
     require(
-        !allowsInbound || upstreams.isEmpty(),
+        !allowsInbound || routes.upstreams().isEmpty(),
         "--allow-inbound reaches only phones that register here, so it excludes --upstream");
 
     return SipProxy.start(this);

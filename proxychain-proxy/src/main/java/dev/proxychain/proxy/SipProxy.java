@@ -76,7 +76,7 @@ public final class SipProxy implements AutoCloseable {
       throws IOException {
     MeterRegistry metrics = settings.metrics;
     var trusted = new TrustList(settings.trusted);
-    var peers = new Peers(settings.upstreams, settings.routes, trusted);
+    var peers = new Peers(settings.routes, settings.realmRoutes, trusted);
     var connectable = new Connectable(peers, trusted);
     var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
     parts.push(bindings);

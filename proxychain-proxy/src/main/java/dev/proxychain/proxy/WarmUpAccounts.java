@@ -37,7 +37,7 @@ final class WarmUpAccounts implements CredentialSupply {
   }
 
   private CompletableFuture<Grant> fetch(Query query) {
-    String name = query.username();
+    String name = query.accountId();
     var account =
         new AccountSecrets(
             name, 1, null, Ha1Set.fromPassword(name, REALM, PASSWORD), Profile.PLAIN);

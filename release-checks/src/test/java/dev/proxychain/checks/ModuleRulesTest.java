@@ -76,6 +76,7 @@ class ModuleRulesTest {
         "dev.proxychain.client.internal.file",
         "dev.proxychain.client.internal.cache",
         "org.xbill.DNS..",
+        "com.google.i18n.phonenumbers",
         "io.netty..",
         "io.micrometer..",
         "org.slf4j..",

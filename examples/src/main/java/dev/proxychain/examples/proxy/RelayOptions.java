@@ -35,7 +35,7 @@ final class RelayOptions {
 
   @Option(
       names = "--upstream",
-      paramLabel = "URL",
+      paramLabel = "[REALM=]URL",
       description =
           "A PBX or proxy for all requests, REGISTER too. Repeat for failover."
               + " A name with no port is looked up by SRV, and sip:NAME by NAPTR."
@@ -44,8 +44,10 @@ final class RelayOptions {
 
   @Option(
       names = "--route",
-      paramLabel = "DOMAIN=URL",
-      description = "The next hop for another domain, or with * for all others. Repeatable.")
+      paramLabel = "[REALM/]DOMAIN=URL",
+      description =
+          "The next hop for another domain, with * for all others, or with prefix:DIGITS for"
+              + " dialled numbers. Repeatable.")
   private List<String> routes = new ArrayList<>();
 
   @Option(
@@ -98,17 +100,10 @@ final class RelayOptions {
   void applyTo(ProxyBuilder proxy) {
     listeners.forEach(proxy::listen);
     advertised.forEach(proxy::advertise);
-    upstreams.forEach(proxy::upstream);
+    upstreams.forEach(upstream -> addUpstream(upstream, proxy));
     trusted.forEach(proxy::trust);
     domains.forEach(proxy::domain);
-    for (String route : routes) {
-      String[] parts = route.split("=", 2);
-      if (parts.length < 2 || parts[0].isEmpty()) {
-        throw new IllegalArgumentException(
-            "--route takes DOMAIN=URL, such as example.net=udp://192.0.2.1:5060");
-      }
-      proxy.route(parts[0], parts[1]);
-    }
+    routes.forEach(route -> addRoute(route, proxy));
     if (!engine.equalsIgnoreCase("jain") && !engine.equalsIgnoreCase("netty")) {
       throw new IllegalArgumentException("--engine is jain or netty");
     }
@@ -121,6 +116,29 @@ final class RelayOptions {
     }
     if (batchMicros != null) {
       proxy.batchInterval(Duration.of(batchMicros, ChronoUnit.MICROS));
+    }
+  }
+
+  private static void addUpstream(String upstream, ProxyBuilder proxy) {
+    String[] parts = upstream.split("=", 2);
+    if (parts.length == 1 || parts[0].contains(":")) {
+      proxy.upstream(upstream);
+    } else {
+      proxy.upstream(parts[0], parts[1]);
+    }
+  }
+
+  private static void addRoute(String route, ProxyBuilder proxy) {
+    String[] parts = route.split("=", 2);
+    String[] key = parts[0].split("/", 2);
+    if (parts.length < 2 || key[key.length - 1].isEmpty()) {
+      throw new IllegalArgumentException(
+          "--route takes DOMAIN=URL, such as example.net=udp://192.0.2.1:5060");
+    }
+    if (key.length == 1) {
+      proxy.route(key[0], parts[1]);
+    } else {
+      proxy.route(key[0], key[1], parts[1]);
     }
   }
 

@@ -56,7 +56,7 @@ final class LocalIssuer implements CredentialSupply {
   }
 
   private CompletableFuture<Grant> fetch(Query query) {
-    AccountSecrets account = Objects.requireNonNull(accounts.get(query.username()));
+    AccountSecrets account = Objects.requireNonNull(accounts.get(query.accountId()));
     return CompletableFuture.completedFuture(
         issuer.issue(account, proxyName(), query, Issuer.DEFAULT_LENGTH, expiry));
   }

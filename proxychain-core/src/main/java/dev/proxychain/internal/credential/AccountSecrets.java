@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * An enabled account, as an issuer needs it.
  *
- * @param id see {@link AccountIds}
+ * @param accountId see {@link AccountIds}
  * @param revision see {@link Grant}
  * @param key null if the account does not allow Proxychain
  * @param ha1 empty if the account does not allow Digest
  */
 public record AccountSecrets(
-    String id, long revision, @Nullable AccountKey key, Ha1Set ha1, Profile profile) {
+    String accountId, long revision, @Nullable AccountKey key, Ha1Set ha1, Profile profile) {
 
   public AccountSecrets {
     if (revision == Grant.NO_ACCOUNT) {

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
  */
 public interface AccountTable {
   /** Looks up an account for a request, which counts as a use of it. */
-  @Nullable CachedAccount get(String username);
+  @Nullable CachedAccount get(String accountId);
 
   /** Looks up an account for housekeeping. */
-  @Nullable CachedAccount peek(String username);
+  @Nullable CachedAccount peek(String accountId);
 
   /** Stores an account in place of any other of that name. */
   void put(CachedAccount account);
 
-  void remove(String username);
+  void remove(String accountId);
 
   void clear();
 }

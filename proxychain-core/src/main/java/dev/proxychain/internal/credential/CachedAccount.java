@@ -7,6 +7,7 @@ import dev.proxychain.internal.chain1.Version1Chain;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +23,14 @@ public final class CachedAccount {
   // A chain runs low with a quarter of it left.
   private static final int LOW_WATER_DIVISOR = 4;
 
-  private final String username;
+  private final String accountId;
   private final long revision;
   private final boolean allowsChain;
   private final boolean allowsDigest;
 
   private volatile boolean revoked;
   private volatile boolean home;
+  private volatile boolean withheld;
   private volatile Extras extras;
   private volatile byte[] states = LeaseStates.EMPTY.packed();
 
@@ -36,15 +38,30 @@ public final class CachedAccount {
   private @Nullable LiveChain chain;
 
   CachedAccount(Grant grant) {
-    this.username = grant.username();
+    this.accountId = grant.accountId();
     this.revision = grant.revision();
     this.allowsChain = grant.allowsChain();
     this.allowsDigest = grant.allowsDigest();
-    this.extras = Extras.of(grant.aliases());
+    this.extras = Extras.of(grant.profile());
   }
 
-  public String username() {
-    return username;
+  /** Returns a trunk that its address authenticates. It allows no scheme, and is in no cache. */
+  public static CachedAccount of(DirectoryEntry.Trunk trunk) {
+    return new CachedAccount(
+        new Grant(
+            trunk.accountId(),
+            trunk.revision(),
+            false,
+            false,
+            trunk.profile(),
+            null,
+            null,
+            LeaseStates.EMPTY,
+            Grant.Origin.ROAMING));
+  }
+
+  public String accountId() {
+    return accountId;
   }
 
   public long revision() {
@@ -55,6 +72,11 @@ public final class CachedAccount {
     return revision != Grant.NO_ACCOUNT;
   }
 
+  /** Returns whether the name is an account's, even one that is disabled or not for this proxy. */
+  public boolean isTaken() {
+    return exists() || withheld;
+  }
+
   public boolean allowsChain() {
     return allowsChain;
   }
@@ -63,8 +85,8 @@ public final class CachedAccount {
     return allowsDigest;
   }
 
-  public List<String> aliases() {
-    return extras.aliases();
+  public Profile profile() {
+    return extras.profile();
   }
 
   /** Returns whether the account has changed, for a request that still holds this object. */
@@ -209,6 +231,7 @@ public final class CachedAccount {
     boolean live = grant.origin() != Grant.Origin.BACKUP;
     if (live) {
       home = grant.origin() == Grant.Origin.HOME;
+      withheld = grant.origin() == Grant.Origin.WITHHELD;
     }
     if (live && isBorrowed()) {
       extras = extras.withBorrowed(false);

@@ -95,29 +95,29 @@ public final class CredentialCache {
     return waits.sum();
   }
 
-  public @Nullable CachedAccount find(String username) {
-    return table.get(username);
+  public @Nullable CachedAccount find(String accountId) {
+    return table.get(accountId);
   }
 
   /** Like {@link #find}, and does not count as a use. */
-  public @Nullable CachedAccount peek(String username) {
-    return table.peek(username);
+  public @Nullable CachedAccount peek(String accountId) {
+    return table.peek(accountId);
   }
 
   /**
    * Fetches what the user lacks, or only confirms the revision if that is nothing. One fetch serves
    * everyone who asks while it is under way.
    */
-  public CompletableFuture<CachedAccount> fetch(String username) {
-    return fetch(username, Duration.ZERO);
+  public CompletableFuture<CachedAccount> fetch(String accountId) {
+    return fetch(accountId, Duration.ZERO);
   }
 
   /** Like {@link #fetch(String)}, and replaces a chain that expires within the horizon. */
-  public CompletableFuture<CachedAccount> fetch(String username, Duration horizon) {
+  public CompletableFuture<CachedAccount> fetch(String accountId, Duration horizon) {
     var flight = new Flight();
     flight.horizon = horizon;
     synchronized (flights) {
-      Flight underWay = flights.get(username);
+      Flight underWay = flights.get(accountId);
       if (underWay != null) {
         return underWay.result;
       }
@@ -125,19 +125,19 @@ public final class CredentialCache {
         return CompletableFuture.failedFuture(
             new RejectedExecutionException("Too many credential fetches are under way"));
       }
-      flights.put(username, flight);
+      flights.put(accountId, flight);
     }
-    CachedAccount cached = table.peek(username);
+    CachedAccount cached = table.peek(accountId);
     var unused =
-        ask(queryFor(username, cached, horizon))
-            .whenComplete((grant, failure) -> land(username, flight, cached, grant, failure));
+        ask(queryFor(accountId, cached, horizon))
+            .whenComplete((grant, failure) -> land(accountId, flight, cached, grant, failure));
     return flight.result;
   }
 
   /** Fetches Digest states for one request alone, and keeps nothing. */
-  public CompletableFuture<CachedAccount> fetchUncached(String username) {
+  public CompletableFuture<CachedAccount> fetchUncached(String accountId) {
     List<Lease> wanted = leases.wanted();
-    return ask(Query.fresh(username, new Demand(false, null, demand.digest()), wanted))
+    return ask(Query.fresh(accountId, new Demand(false, null, demand.digest()), wanted))
         .thenApply(grant -> filled(new CachedAccount(grant), grant, Duration.ZERO));
   }
 
@@ -147,7 +147,7 @@ public final class CredentialCache {
           .fetch(query)
           .thenApply(
               grant -> {
-                if (!grant.username().equals(query.username())) {
+                if (!grant.accountId().equals(query.accountId())) {
                   throw new IllegalStateException("The issuer answered for another user");
                 }
                 return grant;
@@ -157,25 +157,25 @@ public final class CredentialCache {
     }
   }
 
-  private Query queryFor(String username, @Nullable CachedAccount cached, Duration horizon) {
+  private Query queryFor(String accountId, @Nullable CachedAccount cached, Duration horizon) {
     List<Lease> wanted = mode == Mode.EVERY_REQUEST ? List.of() : leases.wanted();
     if (cached == null) {
-      return Query.fresh(username, demand, wanted);
+      return Query.fresh(accountId, demand, wanted);
     }
     long now = clock.millis();
     Query.Held held = cached.held(demand, wanted, now + horizon.toMillis(), mode == Mode.PREFETCH);
-    return new Query(username, demand, wanted, held, cached.use(now));
+    return new Query(accountId, demand, wanted, held, cached.use(now));
   }
 
   private void land(
-      String username,
+      String accountId,
       Flight flight,
       @Nullable CachedAccount askedAbout,
       @Nullable Grant grant,
       @Nullable Throwable failure) {
     CachedAccount account = null;
     synchronized (flights) {
-      flights.remove(username);
+      flights.remove(accountId);
       if (grant != null && flight.overtaken) {
         // Its waiters see that it is revoked, and fetch again.
         account = new CachedAccount(grant);
@@ -203,7 +203,7 @@ public final class CredentialCache {
   }
 
   private CachedAccount store(Grant grant, @Nullable CachedAccount askedAbout, Duration horizon) {
-    CachedAccount cached = table.peek(grant.username());
+    CachedAccount cached = table.peek(grant.accountId());
     // The grant leaves out what was held, so an account evicted meanwhile must come back.
     CachedAccount base = cached != null ? cached : askedAbout;
     if (base != null && base.revision() != grant.revision()) {
@@ -234,7 +234,7 @@ public final class CredentialCache {
    */
   public void prefetchIfLow(CachedAccount account) {
     if (mode == Mode.PREFETCH && account.runsLow()) {
-      var unused = fetch(account.username());
+      var unused = fetch(account.accountId());
     }
   }
 
@@ -258,17 +258,17 @@ public final class CredentialCache {
   }
 
   /** Forgets a user whose account was added, changed or removed. */
-  public void revoke(String username) {
-    revocationListeners.forEach(listener -> listener.accept(username));
+  public void revoke(String accountId) {
+    revocationListeners.forEach(listener -> listener.accept(accountId));
     synchronized (flights) {
-      Flight underWay = flights.get(username);
+      Flight underWay = flights.get(accountId);
       if (underWay != null) {
         underWay.overtaken = true;
       }
-      CachedAccount cached = table.peek(username);
+      CachedAccount cached = table.peek(accountId);
       if (cached != null) {
         cached.revoke();
-        table.remove(username);
+        table.remove(accountId);
       }
     }
   }

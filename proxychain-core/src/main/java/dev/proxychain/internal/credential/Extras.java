@@ -2,7 +2,6 @@ package dev.proxychain.internal.credential;
 
 import dev.proxychain.internal.chain.LiveChain;
 import dev.proxychain.internal.chain1.Version1Chain;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,32 +13,32 @@ import org.jspecify.annotations.Nullable;
  * @param recheckSecond when a failed login last asked the issuer, or 0
  */
 record Extras(
-    List<String> aliases,
+    Profile profile,
     @Nullable Version1Chain version1,
     @Nullable LiveChain spare,
     boolean borrowed,
     int recheckSecond) {
 
-  static final Extras NONE = new Extras(List.of(), null, null, false, 0);
+  static final Extras NONE = new Extras(Profile.PLAIN, null, null, false, 0);
 
-  static Extras of(List<String> aliases) {
-    return new Extras(aliases, null, null, false, 0).shared();
+  static Extras of(Profile profile) {
+    return new Extras(profile, null, null, false, 0).shared();
   }
 
   Extras withVersion1(Version1Chain chain) {
-    return new Extras(aliases, chain, spare, borrowed, recheckSecond);
+    return new Extras(profile, chain, spare, borrowed, recheckSecond);
   }
 
   Extras withSpare(@Nullable LiveChain chain) {
-    return new Extras(aliases, version1, chain, borrowed, recheckSecond).shared();
+    return new Extras(profile, version1, chain, borrowed, recheckSecond).shared();
   }
 
   Extras withBorrowed(boolean now) {
-    return new Extras(aliases, version1, spare, now, recheckSecond).shared();
+    return new Extras(profile, version1, spare, now, recheckSecond).shared();
   }
 
   Extras withRecheck(int second) {
-    return new Extras(aliases, version1, spare, borrowed, second);
+    return new Extras(profile, version1, spare, borrowed, second);
   }
 
   private Extras shared() {

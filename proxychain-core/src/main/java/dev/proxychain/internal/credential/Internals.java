@@ -2,8 +2,16 @@ package dev.proxychain.internal.credential;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.proxychain.Arrival;
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.RequestView;
+import dev.proxychain.Verdict;
+import dev.proxychain.internal.directory.DialPlan;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.Realms;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.verify.AgreedDigest;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +28,20 @@ public abstract class Internals {
     return requireNonNull(instance);
   }
 
-  public abstract CredentialCache cacheOf(Authenticator authenticator);
+  /** Has the authenticator serve every realm of its source, and let caller ids stand in. */
+  public abstract Authenticator.Builder forProxy(Authenticator.Builder settings, DialPlan dialPlan);
+
+  public abstract CredentialSupply sourceOf(Authenticator authenticator);
+
+  public abstract Realms realmsOf(Authenticator authenticator);
+
+  /** Returns the arrival of a request that is to be challenged in this realm, whatever it says. */
+  public abstract Arrival inRealm(Arrival arrival, Realm realm);
+
+  /** Decides on a request that the caller has seen to come from one of the trunk's sources. */
+  public abstract Verdict byAddress(
+      Authenticator authenticator, DirectoryEntry.Trunk trunk, RequestView request, Arrival arrival)
+      throws MalformedException;
 
   /** Returns null if the authenticator takes no Digest. */
   public abstract @Nullable AgreedDigest agreedDigestOf(Authenticator authenticator);

@@ -44,7 +44,8 @@ public final class Issuer {
     if (key != null && demand.chain() && !held.chain()) {
       var terms = new ChainTerms(Bytes16.random(random), length, expiry);
       chain =
-          new ChainKeys(key, AccountIds.nameOf(account.id()), realmOf(account)).issue(proxy, terms);
+          new ChainKeys(key, AccountIds.nameOf(account.accountId()), realmOf(account))
+              .issue(proxy, terms);
     }
     Version1Credential version1 = null;
     if (key != null && demand.version1() != null && !held.version1()) {
@@ -58,11 +59,11 @@ public final class Issuer {
             ? LeaseStates.compute(account.ha1(), query.leases(), demand.digest())
             : LeaseStates.EMPTY;
     return new Grant(
-        account.id(),
+        account.accountId(),
         account.revision(),
         key != null,
         allowsDigest,
-        account.profile().aliases(),
+        account.profile(),
         chain,
         version1,
         states,
@@ -70,6 +71,8 @@ public final class Issuer {
   }
 
   private String realmOf(AccountSecrets account) {
-    return AccountIds.isInDefaultRealm(account.id()) ? realm : AccountIds.realmOf(account.id());
+    return AccountIds.isInDefaultRealm(account.accountId())
+        ? realm
+        : AccountIds.realmOf(account.accountId());
   }
 }

@@ -27,6 +27,11 @@ public record Profile(List<String> aliases, List<Cidr> sources, long callerId, S
     return aliases.isEmpty() ? PLAIN : new Profile(aliases, List.of(), NumberRange.NONE, "");
   }
 
+  /** Returns whether it has anything but aliases. */
+  public boolean isOfTrunk() {
+    return !sources.isEmpty() || callerId != NumberRange.NONE || !contact.isEmpty();
+  }
+
   public boolean allowsSource(InetAddress address) {
     return sources.isEmpty() || sources.stream().anyMatch(network -> network.contains(address));
   }

@@ -11,7 +11,7 @@ import java.util.List;
  * @param held what the issuer may leave out
  * @param use of the chain that is being replaced
  */
-public record Query(String username, Demand demand, List<Lease> leases, Held held, ChainUse use) {
+public record Query(String accountId, Demand demand, List<Lease> leases, Held held, ChainUse use) {
 
   /** What the proxy has enough of already. It counts only if the account is at this revision. */
   public record Held(long revision, boolean chain, boolean version1, boolean states) {
@@ -19,7 +19,7 @@ public record Query(String username, Demand demand, List<Lease> leases, Held hel
   }
 
   /** Asks for everything. */
-  public static Query fresh(String username, Demand demand, List<Lease> leases) {
-    return new Query(username, demand, leases, Held.NOTHING, ChainUse.NONE);
+  public static Query fresh(String accountId, Demand demand, List<Lease> leases) {
+    return new Query(accountId, demand, leases, Held.NOTHING, ChainUse.NONE);
   }
 }

@@ -15,27 +15,27 @@ public final class RecentAccounts implements AccountTable {
   }
 
   @Override
-  public @Nullable CachedAccount get(String username) {
-    CachedAccount account = known.touch(username);
-    return account != null ? account : unknown.get(username);
+  public @Nullable CachedAccount get(String accountId) {
+    CachedAccount account = known.touch(accountId);
+    return account != null ? account : unknown.get(accountId);
   }
 
   @Override
-  public @Nullable CachedAccount peek(String username) {
-    CachedAccount account = known.get(username);
-    return account != null ? account : unknown.get(username);
+  public @Nullable CachedAccount peek(String accountId) {
+    CachedAccount account = known.get(accountId);
+    return account != null ? account : unknown.get(accountId);
   }
 
   @Override
   public void put(CachedAccount account) {
-    (account.exists() ? known : unknown).put(account.username(), account);
-    (account.exists() ? unknown : known).remove(account.username());
+    (account.exists() ? known : unknown).put(account.accountId(), account);
+    (account.exists() ? unknown : known).remove(account.accountId());
   }
 
   @Override
-  public void remove(String username) {
-    known.remove(username);
-    unknown.remove(username);
+  public void remove(String accountId) {
+    known.remove(accountId);
+    unknown.remove(accountId);
   }
 
   @Override

@@ -42,6 +42,13 @@ public record Cidr(String text, BigInteger first, BigInteger last) {
     return first.compareTo(position) <= 0 && position.compareTo(last) <= 0;
   }
 
+  /** Returns whether it is a smaller network within the other. */
+  boolean isPartOf(Cidr other) {
+    int start = first.compareTo(other.first);
+    int end = last.compareTo(other.last);
+    return start >= 0 && end <= 0 && (start > 0 || end < 0);
+  }
+
   @Override
   public String toString() {
     return text;

@@ -19,6 +19,12 @@ public final class AccountIds {
     return realm.isEmpty() ? plain : plain + SEPARATOR + realm;
   }
 
+  /** Returns an id that is no account's, and is revoked when a realm's settings change. */
+  public static String ofSettings(String realm) {
+    String id = SEPARATOR + realm;
+    return fits(id) ? id : realm;
+  }
+
   public static String nameOf(String id) {
     int separator = id.indexOf(SEPARATOR);
     return separator < 0 ? id : id.substring(0, separator);

@@ -4,22 +4,34 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A realm, the hosts that count as it, and which addresses in it belong to an account. */
 public final class Realm {
   private final String name;
-  private final String suffix;
-  private final Set<String> hosts;
+  private final boolean isDefault;
+  private final Predicate<String> hosts;
 
+  /** Creates the default realm, with fixed domains. */
   public Realm(String name, Collection<String> domains) {
-    this.name = requireName(name, "realm");
-    this.suffix = "@" + name;
-    this.hosts =
+    this(
+        requireName(name, "realm"),
+        true,
         Stream.concat(Stream.of(name), domains.stream())
-            .map(Realm::comparable)
-            .collect(toUnmodifiableSet());
+                .map(Realm::comparable)
+                .collect(toUnmodifiableSet())
+            ::contains);
+  }
+
+  /**
+   * @param hosts is given {@link #comparable} ones
+   */
+  public Realm(String name, boolean isDefault, Predicate<String> hosts) {
+    this.name = name;
+    this.isDefault = isDefault;
+    this.hosts = hosts;
   }
 
   /** Checks a user, realm or proxy name that an application or an operator supplied. */
@@ -34,8 +46,8 @@ public final class Realm {
     return name;
   }
 
-  // "Example.com." and "example.com" are one host, and so are "[::1]" and "::1".
-  private static String comparable(String host) {
+  /** "Example.com." and "example.com" are one host, and so are "[::1]" and "::1". */
+  public static String comparable(String host) {
     String lowered = Syntax.lowerCase(host);
     if (lowered.startsWith("[") && lowered.endsWith("]")) {
       return lowered.substring(1, lowered.length() - 1);
@@ -48,13 +60,23 @@ public final class Realm {
   }
 
   public boolean hasHost(String host) {
-    return hosts.contains(comparable(host));
+    return hosts.test(comparable(host));
+  }
+
+  public boolean isDefault() {
+    return isDefault;
+  }
+
+  /** Returns the {@linkplain AccountIds id} of its account of this name. */
+  public String idOf(String username) {
+    return AccountIds.of(username, isDefault ? AccountIds.DEFAULT_REALM : name);
   }
 
   /** Returns the account that a Digest name stands for: phones send "user" or "user@realm". */
   public String accountOf(String sentName) {
-    return sentName.length() > suffix.length() && sentName.endsWith(suffix)
-        ? sentName.substring(0, sentName.length() - suffix.length())
+    int at = sentName.length() - name.length() - 1;
+    return at > 0 && sentName.charAt(at) == '@' && sentName.endsWith(name)
+        ? sentName.substring(0, at)
         : sentName;
   }
 
@@ -93,5 +115,15 @@ public final class Realm {
         && tel.user().startsWith("+")
         && hasHost(sip.host())
         && tel.user().equals(SipUri.withoutSeparators(sip.user()));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Realm that && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
   }
 }

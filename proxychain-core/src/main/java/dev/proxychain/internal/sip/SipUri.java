@@ -173,8 +173,27 @@ public record SipUri(String scheme, String user, String host, int port, String p
   /** Removes the visual separators of a telephone number (RFC 3966 section 5.1.1). */
   public static String withoutSeparators(String number) {
     var digits = new StringBuilder(number.length());
-    number.chars().filter(c -> "-.()".indexOf(c) < 0).forEach(c -> digits.append((char) c));
+    for (int at = 0; at < number.length(); at++) {
+      if ("-.()".indexOf(number.charAt(at)) < 0) {
+        digits.append(number.charAt(at));
+      }
+    }
     return digits.toString();
+  }
+
+  /** Returns its user as dialled, with no separators or parameters; empty if it is no number. */
+  public String dialled() {
+    if (!isSip() && !scheme.equals("tel")) {
+      return "";
+    }
+    int end = indexOrEnd(user, ';', 0);
+    for (int at = 0; at < end; at++) {
+      char c = user.charAt(at);
+      if (!Syntax.isDigit(c) && "*#-.()".indexOf(c) < 0 && (c != '+' || at > 0)) {
+        return "";
+      }
+    }
+    return withoutSeparators(user.substring(0, end));
   }
 
   public boolean isSip() {

@@ -10,6 +10,7 @@ import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.DigestInput;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.SecurityMechanism;
@@ -47,7 +48,7 @@ public final class AgreedDigest {
       RequestView request, CachedAccount account, String securityServer, String digestVerify)
       throws MalformedException {
     // With several, the one that is checked here might not be the one that was accepted.
-    List<AuthHeader> ours = claims.ourHeaders(request);
+    List<AuthHeader> ours = claims.ourHeaders(request, claims.realms().of(account.accountId()));
     if (ours.size() != 1 || DigestHash.named(ours.get(0).optional("algorithm")) != hash) {
       return false;
     }
@@ -57,7 +58,7 @@ public final class AgreedDigest {
     if (lease == null || !input.qop().equalsIgnoreCase(qop)) {
       return false;
     }
-    Ha1Kind kind = Ha1Kind.of(hash, !account.username().equals(answer.name()));
+    Ha1Kind kind = Ha1Kind.of(hash, !AccountIds.nameOf(account.accountId()).equals(answer.name()));
     byte[] state = account.states().state(lease, kind);
     if (state == null) {
       return false;

@@ -18,6 +18,7 @@ final class ChainClaim implements Claim {
 
   private final String proxy;
   private final Hello hello;
+  private final String accountId;
   private final @Nullable Answer answer;
   private final byte[] binding;
 
@@ -32,6 +33,7 @@ final class ChainClaim implements Claim {
       this.hello = Hello.parse(header);
       this.binding = NO_BINDING;
     }
+    this.accountId = inbound.realm().idOf(hello.username());
   }
 
   @Override
@@ -40,8 +42,8 @@ final class ChainClaim implements Claim {
   }
 
   @Override
-  public String username() {
-    return hello.username();
+  public String accountId() {
+    return accountId;
   }
 
   @Override

@@ -2,14 +2,15 @@ package dev.proxychain.internal.verify;
 
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.sip.AccountIds;
 import org.jspecify.annotations.Nullable;
 
 /** A request's well-formed credentials for our realm, not yet checked. */
 public interface Claim {
   Scheme scheme();
 
-  /** Returns the account's name. */
-  String username();
+  /** Returns the {@linkplain AccountIds id} of the account. */
+  String accountId();
 
   /** Checks the credentials, and spends their token in the same step if they are right. */
   Check check(CachedAccount account, long nowMillis);

@@ -1,10 +1,13 @@
 package dev.proxychain.internal.verify;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.proxychain.RequestView;
 import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Leases;
 import dev.proxychain.internal.digest.DigestAnswer;
 import dev.proxychain.internal.digest.DigestHash;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest null if Digest is off
  */
 public record Claims(
-    Realm realm,
+    Realms realms,
     String proxy,
     boolean chain,
     @Nullable Version1Hash version1,
@@ -34,7 +37,7 @@ public record Claims(
   /** Returns the claim of the strongest scheme that is on, or null if there is none. */
   public @Nullable Claim find(Inbound inbound, Leases leases, long nowMillis)
       throws MalformedException {
-    List<AuthHeader> ours = ourHeaders(inbound.request());
+    List<AuthHeader> ours = ourHeaders(inbound.request(), inbound.realm());
     AuthHeader second = chain ? onlyPc(ours, true) : null;
     if (second != null) {
       return new ChainClaim(second, inbound, proxy);
@@ -52,34 +55,52 @@ public record Claims(
   public Check whenNone(Inbound inbound, Leases leases, long nowMillis) {
     return digest == null
         ? new Check.Refused("Proxychain Required")
-        : digest.challenge(leases.current(), inbound.source().getAddress(), false, nowMillis);
+        : digest.challenge(
+            inbound.realm(), leases.current(), inbound.source().getAddress(), false, nowMillis);
   }
 
-  /** Returns whether a header value holds credentials for our realm, in any scheme of ours. */
+  /**
+   * Returns whether a header value holds credentials for a realm of ours, in any scheme of ours.
+   */
   public boolean isOurs(String value) {
     try {
-      return isKnownScheme(value) && isOurs(AuthHeader.parse(value));
+      if (!isKnownScheme(value)) {
+        return false;
+      }
+      AuthHeader header = AuthHeader.parse(value);
+      String name = header.optional("realm");
+      return isFor(
+          header,
+          requireNonNullElse(name == null ? null : realms.named(name), realms.defaultRealm()));
     } catch (MalformedException e) {
       return false;
     }
   }
 
-  List<AuthHeader> ourHeaders(RequestView request) throws MalformedException {
+  List<AuthHeader> ourHeaders(RequestView request, Realm realm) throws MalformedException {
+    List<AuthHeader> ours = credentialsIn(request);
+    for (int n = ours.size() - 1; n >= 0; n--) {
+      if (!isFor(ours.get(n), realm)) {
+        ours.remove(n);
+      }
+    }
+    return ours;
+  }
+
+  /** Returns the credentials in our schemes, for whatever realm. */
+  static List<AuthHeader> credentialsIn(RequestView request) throws MalformedException {
     List<String> values = new ArrayList<>(request.headers(AuthHeader.PROXY_AUTHORIZATION));
     values.addAll(request.headers(AuthHeader.AUTHORIZATION));
     if (values.size() > MAX_HEADERS) {
       throw new MalformedException("Too many credentials headers");
     }
-    List<AuthHeader> ours = new ArrayList<>(values.size());
+    List<AuthHeader> headers = new ArrayList<>(values.size());
     for (String value : values) {
       if (isKnownScheme(value)) {
-        AuthHeader header = AuthHeader.parse(value);
-        if (isOurs(header)) {
-          ours.add(header);
-        }
+        headers.add(AuthHeader.parse(value));
       }
     }
-    return ours;
+    return headers;
   }
 
   private static boolean isKnownScheme(String value) {
@@ -87,7 +108,7 @@ public record Claims(
         || AuthHeader.hasScheme(value, AuthHeader.DIGEST);
   }
 
-  private boolean isOurs(AuthHeader header) throws MalformedException {
+  private boolean isFor(AuthHeader header, Realm realm) throws MalformedException {
     if (isPc(header) && !header.has("v")) {
       // A version 1 hello names no realm, and is sent to the first hop only.
       return !header.has("realm") || header.text("realm").equals(proxy);
@@ -130,7 +151,7 @@ public record Claims(
       }
       DigestAnswer answer = DigestAnswer.parse(header, hash);
       if (offer.accepts(answer.qop())) {
-        var claim = new DigestClaim(answer, inbound, realm, offer, leases, nowMillis);
+        var claim = new DigestClaim(answer, inbound, offer, leases, nowMillis);
         newest = newest == null || claim.isNewerThan(newest) ? claim : newest;
       }
     }

@@ -8,6 +8,7 @@ import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.Nonces;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.AuthHeaderWriter;
+import dev.proxychain.internal.sip.Realm;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,15 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What a server offers for Digest, and the challenges that say so. They need no look-up. */
 public final class DigestChallenger {
-  private final String realm;
+
   private final List<DigestHash> hashes;
   private final List<DigestQop> qops;
   private final String qopList;
   private final Nonces nonces;
 
-  public DigestChallenger(
-      String realm, List<DigestHash> hashes, List<DigestQop> qops, Nonces nonces) {
-    this.realm = realm;
+  public DigestChallenger(List<DigestHash> hashes, List<DigestQop> qops, Nonces nonces) {
+
     this.hashes = hashes;
     this.qops = qops;
     this.qopList = qops.stream().map(DigestQop::token).collect(joining(","));
@@ -53,7 +53,8 @@ public final class DigestChallenger {
   }
 
   /** Returns one challenge per algorithm, most preferred first (RFC 8760 section 2.3). */
-  Check challenge(@Nullable Lease lease, InetAddress source, boolean stale, long nowMillis) {
+  Check challenge(
+      Realm realm, @Nullable Lease lease, InetAddress source, boolean stale, long nowMillis) {
     if (lease == null || lease.expiredAt(nowMillis / 1000)) {
       return Check.LACKING;
     }
@@ -62,7 +63,7 @@ public final class DigestChallenger {
     for (DigestHash hash : hashes) {
       var writer =
           new AuthHeaderWriter(AuthHeader.DIGEST)
-              .quoted("realm", realm)
+              .quoted("realm", realm.name())
               .quoted("nonce", lease.prefixFor(hash) + suffix)
               .token("algorithm", hash.token());
       if (!qops.isEmpty()) {

@@ -23,6 +23,7 @@ final class DigestClaim implements Claim {
   private final Leases leases;
   private final long arrivalMillis;
   private final String username;
+  private final String accountId;
   private final boolean uriFits;
   private final @Nullable Lease lease;
   private final @Nullable Nonce nonce;
@@ -30,7 +31,6 @@ final class DigestClaim implements Claim {
   DigestClaim(
       DigestAnswer answer,
       Inbound inbound,
-      Realm realm,
       DigestChallenger challenger,
       Leases leases,
       long nowMillis)
@@ -41,7 +41,9 @@ final class DigestClaim implements Claim {
     this.challenger = challenger;
     this.leases = leases;
     this.arrivalMillis = nowMillis;
+    Realm realm = inbound.realm();
     this.username = realm.accountOf(answer.name());
+    this.accountId = realm.idOf(username);
     this.uriFits = DigestUri.fits(answer.input().uri(), inbound.request().requestUri(), realm);
 
     String text = answer.input().nonce();
@@ -62,8 +64,8 @@ final class DigestClaim implements Claim {
   }
 
   @Override
-  public String username() {
-    return username;
+  public String accountId() {
+    return accountId;
   }
 
   @Override
@@ -117,7 +119,7 @@ final class DigestClaim implements Claim {
   }
 
   private Check stale(@Nullable Lease next, long nowMillis) {
-    return challenger.challenge(next, source(), true, nowMillis);
+    return challenger.challenge(inbound.realm(), next, source(), true, nowMillis);
   }
 
   private InetAddress source() {

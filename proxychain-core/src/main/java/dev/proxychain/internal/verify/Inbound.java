@@ -1,11 +1,14 @@
 package dev.proxychain.internal.verify;
 
 import dev.proxychain.RequestView;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request whose addresses are well formed. They are read before any credentials, so that a
@@ -19,14 +22,18 @@ public record Inbound(
     NameAddress from,
     NameAddress to,
     SipUri subject,
+    Realm realm,
     boolean hasToTag) {
 
-  public static Inbound read(RequestView request, InetSocketAddress source)
+  /** Takes the realm if the caller knows it, and otherwise null. */
+  public static Inbound read(
+      RequestView request, InetSocketAddress source, Realms realms, @Nullable Realm known)
       throws MalformedException {
     NameAddress from = RequestFields.from(request);
     NameAddress to = RequestFields.to(request);
     SipUri subject = SipUri.parse((isRegister(request) ? to : from).uri());
-    return new Inbound(request, source, from, to, subject, !to.tag().isEmpty());
+    Realm realm = known != null ? known : RealmChoice.of(request, subject, realms);
+    return new Inbound(request, source, from, to, subject, realm, !to.tag().isEmpty());
   }
 
   private static boolean isRegister(RequestView request) {

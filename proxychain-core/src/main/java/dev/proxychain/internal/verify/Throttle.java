@@ -25,10 +25,10 @@ public final class Throttle {
   private record Source(long network, boolean forgeable) {}
 
   // Comparable, so that names chosen to collide cost a hash table log n and not n.
-  private record Pair(Source source, int port, String username) implements Comparable<Pair> {
+  private record Pair(Source source, int port, String accountId) implements Comparable<Pair> {
     @Override
     public int compareTo(Pair other) {
-      int byName = username.compareTo(other.username);
+      int byName = accountId.compareTo(other.accountId);
       return byName != 0 ? byName : Long.compare(source.network(), other.source.network());
     }
   }
@@ -47,10 +47,12 @@ public final class Throttle {
    *
    * @param forgeable whether anybody could have sent the request under this address
    */
-  public Login login(String username, InetSocketAddress address, boolean forgeable) {
+  public Login login(String accountId, InetSocketAddress address, boolean forgeable) {
     return new Login(
         new Pair(
-            new Source(Networks.of(address.getAddress()), forgeable), address.getPort(), username));
+            new Source(Networks.of(address.getAddress()), forgeable),
+            address.getPort(),
+            accountId));
   }
 
   /** One sender's logins to one account. */
@@ -88,7 +90,7 @@ public final class Throttle {
     private Pair key() {
       return trustedPorts.get(exact) != null
           ? exact
-          : new Pair(exact.source(), ANY_PORT, exact.username());
+          : new Pair(exact.source(), ANY_PORT, exact.accountId());
     }
   }
 }

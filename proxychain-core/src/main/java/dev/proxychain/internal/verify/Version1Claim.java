@@ -19,7 +19,7 @@ final class Version1Claim implements Claim {
   private final Version1Hash hash;
   private final String proxy;
   private final String requestUri;
-  private final String username;
+  private final String accountId;
   private final @Nullable Bytes16 nap;
   private final @Nullable Version1Answer answer;
 
@@ -30,12 +30,12 @@ final class Version1Claim implements Claim {
     this.requestUri = RequestBinding.canonicalUri(inbound.request().requestUri());
     if (Version1Answer.isIn(header)) {
       this.answer = Version1Answer.parse(header);
-      this.username = answer.username();
+      this.accountId = inbound.realm().idOf(answer.username());
       this.nap = answer.nap();
     } else {
       Version1Hello hello = Version1Hello.parse(header);
       this.answer = null;
-      this.username = hello.username();
+      this.accountId = inbound.realm().idOf(hello.username());
       this.nap = hello.nap();
     }
   }
@@ -46,8 +46,8 @@ final class Version1Claim implements Claim {
   }
 
   @Override
-  public String username() {
-    return username;
+  public String accountId() {
+    return accountId;
   }
 
   @Override

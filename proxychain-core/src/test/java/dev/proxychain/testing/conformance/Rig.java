@@ -129,7 +129,7 @@ public final class Rig {
   /** Waits, with other traffic passing, until the issuer has been asked about this user. */
   void awaitFetch(Caller caller) {
     BooleanSupplier asked =
-        () -> issuer.queries().stream().anyMatch(q -> q.username().equals(caller.username()));
+        () -> issuer.queries().stream().anyMatch(q -> q.accountId().equals(caller.username()));
     long deadline = System.nanoTime() + UdpPeer.PATIENCE.toNanos();
     while (!asked.getAsBoolean()) {
       assertThat(deadline - System.nanoTime()).as("time left for the fetch to start").isPositive();

@@ -1,9 +1,13 @@
 package dev.proxychain.proxy.forward;
 
 import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.Internals;
+import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Verstats;
@@ -36,32 +40,66 @@ public final class Assertions {
   }
 
   /**
-   * Returns the address to assert for a user, or null if From is somebody else's. A caller who
-   * withholds its own is still billed, so it is asserted all the same (RFC 3325 section 6).
+   * Returns the address to assert for a user, or null if it has none. A caller who withholds its
+   * own is still billed, so it is asserted all the same (RFC 3325 section 6).
    */
   static @Nullable String identityOf(AuthenticatedUser user, SipRequest request, ProxyConfig config)
       throws MalformedException {
-    if (user.address().isPresent()) {
-      return spelling(SipUri.parse(user.address().get()), config);
-    }
-    if (!SipUri.parse(request.from().uri()).host().equals("anonymous.invalid")) {
+    CachedAccount account = Internals.get().accountOf(user);
+    String accountId = account.accountId();
+    Realms realms = config.realms();
+    SipUri shown = SipUri.parse(user.address().orElse(request.from().uri()));
+    boolean anonymous = isAnonymous(shown);
+    if (user.address().isEmpty() && !anonymous && request.hasToTag()) {
       return null;
     }
-    List<String> aliases = Internals.get().accountOf(user).aliases();
-    for (NameAddress hint :
-        NameAddress.parseAll(request.headers(HeaderName.P_PREFERRED_IDENTITY))) {
-      SipUri preferred = SipUri.parse(hint.uri());
-      if (config.realm().owns(user.username(), aliases, preferred)) {
-        return spelling(preferred, config);
+    for (SipUri preferred : preferredIn(request)) {
+      if (realms.ownNumberIn(preferred, accountId) != NumberRange.NONE
+          || (anonymous && realms.owns(accountId, account.profile(), preferred))) {
+        return spelling(preferred, accountId, realms);
       }
     }
-    return config.addressOf(user.username());
+    if (user.address().isPresent()) {
+      return spelling(shown, accountId, realms);
+    }
+    long callerId = realms.callerIdOf(accountId, account.profile());
+    if (callerId != NumberRange.NONE) {
+      return ProxyConfig.addressIn(realms.of(accountId), NumberRange.format(callerId));
+    }
+    return anonymous ? config.addressOf(accountId) : null;
   }
 
-  private static String spelling(SipUri address, ProxyConfig config) {
-    return address.scheme().equals("tel")
-        ? "tel:" + address.user()
-        : config.addressOfRecord(address);
+  static boolean isAnonymous(SipUri from) {
+    return from.host().equals("anonymous.invalid");
+  }
+
+  /** It is only a hint, so one that cannot be read counts for nothing. */
+  private static List<SipUri> preferredIn(SipRequest request) {
+    if (!request.has(HeaderName.P_PREFERRED_IDENTITY)) {
+      return List.of();
+    }
+    try {
+      List<SipUri> hints = new ArrayList<>();
+      for (NameAddress hint :
+          NameAddress.parseAll(request.headers(HeaderName.P_PREFERRED_IDENTITY))) {
+        hints.add(SipUri.parse(hint.uri()));
+      }
+      return hints;
+    } catch (MalformedException e) {
+      return List.of();
+    }
+  }
+
+  private static String spelling(SipUri address, String accountId, Realms realms) {
+    long number = realms.ownNumberIn(address, accountId);
+    String user = number == NumberRange.NONE ? address.user() : NumberRange.format(number);
+    if (address.scheme().equals("tel")) {
+      return "tel:" + user;
+    }
+    Realm realm = realms.of(accountId);
+    return number == NumberRange.NONE
+        ? ProxyConfig.spelling(address, realm)
+        : ProxyConfig.addressIn(realm, user);
   }
 
   /** Has this proxy, and the trusted ones after it, keep the asserted identity from all others. */

@@ -66,7 +66,7 @@ public final class Rewriter {
     if (user != null && identity != null) {
       request.remove(HeaderName.P_PREFERRED_IDENTITY);
       request.replace(P_ASSERTED_IDENTITY.text(), "<" + identity + ">");
-      if (user.address().isEmpty()) {
+      if (user.address().isEmpty() && Assertions.isAnonymous(SipUri.parse(request.from().uri()))) {
         Assertions.makePrivate(request);
       }
     }

@@ -8,11 +8,12 @@ import dev.proxychain.proxy.transport.Sender;
 import dev.proxychain.proxy.transport.Transport;
 import java.net.InetSocketAddress;
 import java.util.Comparator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom the proxy may connect to: the peers that the operator has named, and those that it trusts.
- * It never connects to a phone. Thread-safe.
+ * Whom the proxy may connect to: the peers that the operator has named, those that it trusts, and
+ * the fixed contacts of trunks. It never connects to a phone. Thread-safe.
  */
 public final class Connectable {
   private static final int MAX_NAMES = 4096;
@@ -21,10 +22,15 @@ public final class Connectable {
   private final RecentMap<InetSocketAddress, String> certifiedNames = new RecentMap<>(MAX_NAMES);
   private final Peers peers;
   private final TrustList trusted;
+  private volatile Predicate<Flow> isTrunkContact = flow -> false;
 
   public Connectable(Peers peers, TrustList trusted) {
     this.peers = peers;
     this.trusted = trusted;
+  }
+
+  public void allow(Trunks trunks) {
+    isTrunkContact = trunks::isContact;
   }
 
   /**
@@ -40,7 +46,9 @@ public final class Connectable {
     var listening = new InetSocketAddress(source.remote().getAddress(), sender.listeningPort());
     var back = new Flow(source.listener(), listening, source.connection());
     if (back.isLoopback()
-        || !(trusted.contains(sender) || peers.flowTo(sender).connection() == Flow.NONE)) {
+        || !(trusted.contains(sender)
+            || peers.flowTo(sender).connection() == Flow.NONE
+            || isTrunkContact.test(back))) {
       return sender;
     }
     sender.names().stream()
@@ -60,7 +68,7 @@ public final class Connectable {
     if (named != null) {
       return named;
     }
-    boolean byAddress = trusted.contains(remote.getAddress());
+    boolean byAddress = trusted.contains(remote.getAddress()) || isTrunkContact.test(flow);
     if (flow.transport() == Transport.TCP) {
       return byAddress || isUdpPeer(remote) ? address : null;
     }

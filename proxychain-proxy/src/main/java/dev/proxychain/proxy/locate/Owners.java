@@ -7,11 +7,13 @@ import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.credential.Revisions;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.table.RecentMap;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,22 +33,24 @@ public final class Owners {
   }
 
   private static final int MAX_CHANGED = 200_000;
+  // A call must not wait until a silent server is given up on.
+  private static final long LOOK_UP_MILLIS = 1000;
   private static final CompletableFuture<Status> CURRENT = completedFuture(Status.CURRENT);
 
   private final RecentMap<String, Boolean> changed = new RecentMap<>(MAX_CHANGED);
   private final @Nullable CredentialCache cache;
-  private final Realm realm;
+  private final Realms realms;
 
   /** With no authenticator there are no accounts, and every owner is current. */
-  public Owners(@Nullable Authenticator authenticator, Realm realm) {
-    this.cache = authenticator == null ? null : Internals.get().cacheOf(authenticator);
-    this.realm = realm;
+  public Owners(@Nullable Authenticator authenticator, Realms realms) {
+    this.cache = authenticator == null ? null : Internals.get().sourceOf(authenticator).cache();
+    this.realms = realms;
     if (cache != null) {
       cache.onRevocation(account -> changed.put(account, true));
     }
   }
 
-  /** Tells the listener, which must not block, the name of each account that changes. */
+  /** Tells the listener, which must not block, the id of each account that changes. */
   public void onChange(Consumer<String> listener) {
     if (cache != null) {
       cache.onRevocation(listener);
@@ -82,6 +86,33 @@ public final class Owners {
     return cached == null ? hasChanged(owner) : !holds(owner, cached);
   }
 
+  /** Returns an account's aliases, or null if it is not cached. */
+  public @Nullable List<String> aliasesOf(String accountId) {
+    CachedAccount cached = cache == null ? null : cache.peek(accountId);
+    return cached == null ? null : cached.profile().aliases();
+  }
+
+  /**
+   * Tells whether there is such an account, even a disabled one. It never fails.
+   *
+   * @param mayFetch false for a stranger's request, which must cause no query
+   * @param ifUnknown the answer if no server gives one in time
+   */
+  public CompletableFuture<Boolean> isTaken(String accountId, boolean mayFetch, boolean ifUnknown) {
+    if (cache == null) {
+      return completedFuture(false);
+    }
+    CachedAccount cached = cache.peek(accountId);
+    boolean guess = ifUnknown || changed.get(accountId) != null;
+    if (cached != null || !mayFetch) {
+      return completedFuture(cached == null ? guess : cached.isTaken());
+    }
+    return cache
+        .fetch(accountId)
+        .handle((fetched, failure) -> fetched == null ? guess : fetched.isTaken())
+        .completeOnTimeout(guess, LOOK_UP_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
   private boolean holds(Owner owner, CachedAccount account) {
     boolean sameHands =
         owner.epoch() == Owner.UNKNOWN_EPOCH
@@ -92,7 +123,7 @@ public final class Owners {
 
   private boolean hasAlias(Owner owner, CachedAccount account) {
     try {
-      return realm.owns(account.username(), account.aliases(), SipUri.parse(owner.alias()));
+      return realms.owns(account.accountId(), account.profile(), SipUri.parse(owner.alias()));
     } catch (MalformedException e) {
       return false;
     }

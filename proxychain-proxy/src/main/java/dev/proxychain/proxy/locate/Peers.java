@@ -1,34 +1,55 @@
 package dev.proxychain.proxy.locate;
 
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
 import dev.proxychain.proxy.transport.Transport;
+import java.net.InetAddress;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The servers that the operator has named: upstreams, static routes and trusted peers. */
 public final class Peers {
-  /** The domain of the static route for every domain that is not ours and has no route. */
-  public static final String ANY_DOMAIN = "*";
-
-  private final List<Peer> upstreams;
-  private final Map<String, List<Peer>> routes = new HashMap<>();
   private final Map<Endpoint, Peer> all = new LinkedHashMap<>();
+  private final RoutingTable general;
+  // By the realm's name in lower case.
+  private final Map<String, RoutingTable> byRealm = new TreeMap<>();
+  private final List<Peer> upstreams;
+  private final List<Peer> carriers;
   private final TrustList trusted;
 
-  /** Takes the upstreams, and each domain's next hops, in the order in which to try them. */
   public Peers(List<Endpoint> upstreams, Map<String, List<Endpoint>> routes, TrustList trusted) {
-    this.upstreams = peersAt(upstreams);
-    routes.forEach((domain, hops) -> this.routes.put(Syntax.lowerCase(domain), peersAt(hops)));
+    this(new Routes(upstreams, routes), Map.of(), trusted);
+  }
+
+  /** Takes the routes of all realms, and those that come first for some. */
+  public Peers(Routes general, Map<String, Routes> ofRealms, TrustList trusted) {
+    this.general = new RoutingTable(general, this::peersAt);
+    ofRealms.forEach(
+        (realm, routes) ->
+            byRealm.put(Syntax.lowerCase(realm), new RoutingTable(routes, this::peersAt)));
+    this.upstreams = tables().flatMap(table -> table.upstreams.stream()).distinct().toList();
+    this.carriers = tables().flatMap(RoutingTable::carriers).distinct().toList();
     this.trusted = trusted;
+  }
+
+  private Stream<RoutingTable> tables() {
+    return Stream.concat(Stream.of(general), byRealm.values().stream());
+  }
+
+  private RoutingTable tableOf(Realm realm) {
+    return byRealm.isEmpty()
+        ? general
+        : byRealm.getOrDefault(Syntax.lowerCase(realm.name()), general);
   }
 
   private List<Peer> peersAt(List<Endpoint> endpoints) {
@@ -39,13 +60,20 @@ public final class Peers {
     return Collections.unmodifiableCollection(all.values());
   }
 
+  /** Returns those of all realms. */
   public List<Peer> upstreams() {
     return upstreams;
   }
 
+  /** Returns where a realm's requests go. With none, this proxy is its registrar. */
+  public List<Peer> upstreamsOf(Realm realm) {
+    List<Peer> own = tableOf(realm).upstreams;
+    return own.isEmpty() ? general.upstreams : own;
+  }
+
   /** Returns the next hops of all static routes. */
   public List<Peer> routeTargets() {
-    return routes.values().stream().flatMap(List::stream).distinct().toList();
+    return tables().flatMap(RoutingTable::routeTargets).distinct().toList();
   }
 
   /** Returns the peer that this flow leads to. The proxy opens connections to nobody else. */
@@ -83,10 +111,54 @@ public final class Peers {
     return recognise(upstreams, sender) != null;
   }
 
+  public boolean isUpstreamOf(Realm realm, Sender sender) {
+    return recognise(upstreamsOf(realm), sender) != null;
+  }
+
+  /** Returns the realms whose own upstream the sender is; none if it is trusted for all. */
+  public List<String> realmsOf(Sender sender) {
+    if (byRealm.isEmpty()
+        || recognise(general.upstreams, sender) != null
+        || trusted.contains(sender)) {
+      return List.of();
+    }
+    return byRealm.entrySet().stream()
+        .filter(realm -> recognise(realm.getValue().upstreams, sender) != null)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /**
+   * Returns whether the sender is the next hop of a prefix route. A carrier may send from any port,
+   * but on loopback the address is every program's.
+   */
+  public boolean isCarrier(Sender sender) {
+    InetAddress host = sender.source().remote().getAddress();
+    return recognise(carriers, sender) != null
+        || (!host.isLoopbackAddress()
+            && !isUpstream(sender)
+            && carriers.stream()
+                .flatMap(peer -> peer.flows().stream())
+                .anyMatch(flow -> flow.remote().getAddress().equals(host)));
+  }
+
   /** Returns the static route's next hops, or null if this domain has no such route. */
-  public @Nullable List<Peer> routeFor(String domain, boolean ours) {
-    List<Peer> hops = routes.get(domain);
-    return hops != null || ours ? hops : routes.get(ANY_DOMAIN);
+  public @Nullable List<Peer> routeFor(Realm realm, String domain, boolean ours) {
+    List<Peer> hops = tableOf(realm).routeFor(domain);
+    if (hops == null) {
+      hops = general.routeFor(domain);
+    }
+    return hops != null || ours ? hops : routeFor(realm, Routes.ANY_DOMAIN, true);
+  }
+
+  public boolean hasCarriers() {
+    return !carriers.isEmpty();
+  }
+
+  /** Returns the realm's own route for any of a number's spellings, or a general one, or null. */
+  public @Nullable CarrierRoute carrierFor(Realm realm, List<String> spellings) {
+    CarrierRoute own = tableOf(realm).carrierFor(spellings);
+    return own != null ? own : general.carrierFor(spellings);
   }
 
   private static @Nullable Flow recognise(Collection<Peer> peers, Sender sender) {

@@ -1,5 +1,6 @@
 package dev.proxychain.proxy.locate;
 
+import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.transport.Flow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,21 @@ public record Target(
     Flow flow, String requestUri, List<String> routes, Owner owner, @Nullable Target nextFlow) {
   public Target(Flow flow, String requestUri, List<String> routes, Owner owner) {
     this(flow, requestUri, routes, owner, null);
+  }
+
+  /** Returns it with this user in the request line, unless it forwards to another of our users. */
+  public Target withUser(String user) {
+    int scheme = requestUri.indexOf(':') + 1;
+    int host = Math.max(scheme, requestUri.indexOf('@') + 1);
+    boolean stays = flow.isLoopback() || !requestUri.regionMatches(true, 0, "sip", 0, 3);
+    String uri =
+        stays
+            ? requestUri
+            : requestUri.substring(0, scheme)
+                + SipUri.escapeUser(user)
+                + "@"
+                + requestUri.substring(host);
+    return new Target(flow, uri, routes, owner, nextFlow == null ? null : nextFlow.withUser(user));
   }
 
   /** Returns it with one more flow, to try after its others. */

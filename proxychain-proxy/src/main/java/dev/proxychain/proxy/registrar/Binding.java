@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
  * @param path the trusted proxies between here and the phone (RFC 3327)
  * @param epoch that of the account as its {@link Owner}
  * @param sequence the CSeq number of the REGISTER that last changed it
+ * @param aliases the other addresses of record whose calls it gets
  */
 record Binding(
     String contact,
@@ -29,9 +30,11 @@ record Binding(
     int epoch,
     String callId,
     long sequence,
-    long expiresAtMillis) {
+    long expiresAtMillis,
+    List<String> aliases) {
   private static final int FIXED_BYTES = 400;
   private static final int BYTES_PER_STRING = 48;
+  private static final int BYTES_PER_ALIAS = 200;
   private static final Pattern Q_VALUE = Pattern.compile("[01](\\.\\d{0,3})?");
 
   /**
@@ -67,7 +70,22 @@ record Binding(
         epoch,
         callId,
         sequence,
-        expiresAtMillis);
+        expiresAtMillis,
+        aliases);
+  }
+
+  Binding withAliases(List<String> aliases) {
+    return new Binding(
+        contact,
+        parameters,
+        flow,
+        path,
+        account,
+        epoch,
+        callId,
+        sequence,
+        expiresAtMillis,
+        aliases);
   }
 
   /** Returns who registered it, at this address. */
@@ -81,7 +99,12 @@ record Binding(
   long heapBytes() {
     // The index of contacts may have the text again.
     int text = 2 * contact.length() + account.length() + callId.length();
-    return FIXED_BYTES + text + heapBytes(parameters) + heapBytes(path);
+    return FIXED_BYTES
+        + text
+        + heapBytes(parameters)
+        + heapBytes(path)
+        + heapBytes(aliases)
+        + (long) aliases.size() * BYTES_PER_ALIAS;
   }
 
   private static long heapBytes(List<String> strings) {

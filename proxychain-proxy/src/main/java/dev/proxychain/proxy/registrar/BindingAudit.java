@@ -1,16 +1,19 @@
 package dev.proxychain.proxy.registrar;
 
+import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Removes the bindings of those who no longer have their account. Routing skips them anyway; this
- * ends their keep-alives, and keeps them from coming back with a restart in an outage. Thread-safe.
+ * ends their keep-alives, and keeps them from coming back with a restart in an outage. It also
+ * keeps their aliases up to date. Thread-safe.
  */
 public final class BindingAudit {
   /** How often to call {@link #checkSome}. */
@@ -41,9 +44,18 @@ public final class BindingAudit {
 
   /** Looks at any binding, for those at an alias and for changes from before a restart. */
   void visit(String address, Binding binding) {
-    if (owners.isSuspect(binding.owner(address, config))) {
+    Owner owner = binding.owner(address, config);
+    if (owners.isSuspect(owner) || !aliasesNow(binding, owner).equals(binding.aliases())) {
       suspects.add(address);
     }
+  }
+
+  private List<String> aliasesNow(Binding binding, Owner owner) {
+    List<String> aliases =
+        owner.alias().isEmpty() && !binding.contact().isEmpty()
+            ? owners.aliasesOf(owner.account())
+            : null;
+    return aliases == null ? binding.aliases() : config.addressesOf(aliases, owner.account());
   }
 
   public void checkSome() {
@@ -57,14 +69,20 @@ public final class BindingAudit {
 
   private void check(String address, Binding binding) {
     checks.incrementAndGet();
+    Owner owner = binding.owner(address, config);
     var unused =
         owners
-            .check(binding.owner(address, config))
+            .check(owner)
             .thenAccept(
                 status -> {
                   checks.decrementAndGet();
                   if (status == Owners.Status.ENDED) {
                     bindings.remove(address, binding);
+                    return;
+                  }
+                  List<String> aliases = aliasesNow(binding, owner);
+                  if (!aliases.equals(binding.aliases())) {
+                    bindings.amend(address, binding, binding.withAliases(aliases));
                   }
                 });
   }

@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The bindings file: a signature and a version, then records. A record is its length, its CRC-32C,
  * and all the bindings of one address. A later record replaces an earlier one. A record may end
- * with the connection and the epoch of each binding.
+ * with the connection and the epoch of each binding, and then with the aliases of each.
  */
 final class BindingFormat {
   static final String KIND = "bindings file";
@@ -67,6 +67,11 @@ final class BindingFormat {
     for (Binding binding : bindings) {
       out.writeInt(binding.flow().connection());
       out.writeInt(binding.epoch());
+    }
+    if (bindings.stream().anyMatch(binding -> !binding.aliases().isEmpty())) {
+      for (Binding binding : bindings) {
+        writeList(binding.aliases(), out);
+      }
     }
     byte[] content = bytes.toByteArray();
     return ByteBuffer.allocate(FRAME_BYTES + content.length)
@@ -151,12 +156,18 @@ final class BindingFormat {
       listed.add(readBinding(in, listeners));
     }
     boolean extended = in.available() > 0;
+    for (int n = 0; extended && n < listed.size(); n++) {
+      Binding binding = listed.get(n);
+      int connection = in.readInt();
+      int epoch = in.readInt();
+      listed.set(n, binding == null ? null : binding.with(connection, epoch));
+    }
+    boolean hasAliases = in.available() > 0;
     List<Binding> bindings = new ArrayList<>();
     for (Binding binding : listed) {
-      int connection = extended ? in.readInt() : Flow.NONE;
-      int epoch = extended ? in.readInt() : Owner.UNKNOWN_EPOCH;
+      List<String> aliases = hasAliases ? readList(in) : List.of();
       if (binding != null) {
-        bindings.add(binding.with(connection, epoch));
+        bindings.add(binding.withAliases(aliases));
       }
     }
     return bindings;
@@ -186,7 +197,8 @@ final class BindingFormat {
             Owner.UNKNOWN_EPOCH,
             callId,
             sequence,
-            expiresAt);
+            expiresAt,
+            List.of());
   }
 
   private static void writeList(List<String> values, DataOutputStream out) throws IOException {

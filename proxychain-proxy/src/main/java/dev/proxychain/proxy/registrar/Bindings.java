@@ -3,8 +3,6 @@ package dev.proxychain.proxy.registrar;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.proxychain.internal.sip.MalformedException;
-import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.proxy.transport.Listeners;
 import java.io.IOException;
@@ -12,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +27,9 @@ public final class Bindings implements AutoCloseable {
   public static final int DEFAULT_CAPACITY = 500_000;
 
   private static final int LOCKS = 256;
-  // Two are enough to know that a contact is ambiguous, until one of them goes.
-  private static final int MAX_ADDRESSES_OF_A_CONTACT = 8;
 
   private final Map<String, List<Binding>> byAddress = new ConcurrentHashMap<>();
-  // For contacts whose user is not that of their address, which could not be found otherwise.
-  private final Map<String, List<String>> addressesByContact = new ConcurrentHashMap<>();
+  final AddressIndex index = new AddressIndex();
   private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicLong heapBytes = new AtomicLong();
@@ -113,6 +109,16 @@ public final class Bindings implements AutoCloseable {
     }
   }
 
+  /** Puts a binding in another's place, unless that has gone or there is no room. */
+  void amend(String address, Binding old, Binding amended) {
+    synchronized (lockOf(address)) {
+      List<Binding> all = new ArrayList<>(of(address));
+      if (Collections.replaceAll(all, old, amended) && hasRoom(address, all)) {
+        var unused = replace(address, all);
+      }
+    }
+  }
+
   /** Returns every address, with no harm from changes in the meantime. */
   Iterator<String> addresses() {
     return byAddress.keySet().iterator();
@@ -145,40 +151,9 @@ public final class Bindings implements AutoCloseable {
         requireNonNullElse(
             bindings.isEmpty() ? byAddress.remove(address) : byAddress.put(address, bindings),
             List.of());
-    old.forEach(binding -> index(address, binding, false));
-    bindings.forEach(binding -> index(address, binding, true));
+    index.replace(address, old, bindings);
     count.addAndGet(bindings.size() - old.size());
     heapBytes.addAndGet(heapBytes(address, bindings) - heapBytes(address, old));
-  }
-
-  /** Returns the addresses at which such a Contact may be registered, but for that of its user. */
-  List<String> addressesWithOtherContact(SipUri contact) {
-    return addressesByContact.getOrDefault(keyOf(contact), List.of());
-  }
-
-  private void index(String address, Binding binding, boolean present) {
-    String contact = binding.contact();
-    if (contact.isEmpty() || contact.regionMatches(0, address, 0, address.indexOf('@') + 1)) {
-      return;
-    }
-    try {
-      addressesByContact.compute(
-          keyOf(SipUri.parse(contact)),
-          (key, known) -> {
-            List<String> addresses = new ArrayList<>(requireNonNullElse(known, List.of()));
-            addresses.remove(address);
-            if (present && addresses.size() < MAX_ADDRESSES_OF_A_CONTACT) {
-              addresses.add(address);
-            }
-            return addresses.isEmpty() ? null : List.copyOf(addresses);
-          });
-    } catch (MalformedException e) {
-      throw new IllegalArgumentException("A Contact is checked before it is stored", e);
-    }
-  }
-
-  private static String keyOf(SipUri contact) {
-    return contact.user() + "@" + contact.host() + ":" + contact.port();
   }
 
   @Override

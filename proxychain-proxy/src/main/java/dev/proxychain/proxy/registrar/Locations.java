@@ -1,6 +1,7 @@
 package dev.proxychain.proxy.registrar;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Owner;
@@ -10,6 +11,7 @@ import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.IpAddresses;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,18 +35,36 @@ public final class Locations implements LocationService {
     this.isConnected = isConnected;
   }
 
-  private boolean isEdge() {
-    return !config.peers().upstreams().isEmpty();
+  private boolean isEdge(Realm realm) {
+    return !config.peers().upstreamsOf(realm).isEmpty();
   }
 
   @Override
-  public List<Target> find(SipUri uri) {
-    if (isEdge()) {
+  public List<Target> find(SipUri uri, Realm realm) {
+    if (isEdge(realm)) {
       return List.of();
     }
-    String address = config.addressOfRecord(uri);
+    String address = ProxyConfig.addressOfRecord(uri, realm);
     List<Binding> found = bindings.of(address);
     return found.size() == 1 ? List.of(target(found.get(0), address)) : devices(found, address);
+  }
+
+  @Override
+  public List<Target> holdersOf(SipUri alias, Realm realm, int limit) {
+    if (!bindings.index.hasAliases() || isEdge(realm)) {
+      return List.of();
+    }
+    String address = ProxyConfig.addressOfRecord(alias, realm);
+    List<Target> found = new ArrayList<>();
+    for (Iterator<String> holders = bindings.index.withAlias(address).iterator();
+        holders.hasNext() && found.size() < limit; ) {
+      List<Binding> own =
+          bindings.of(holders.next()).stream()
+              .filter(binding -> binding.aliases().contains(address))
+              .toList();
+      found.addAll(devices(own, address));
+    }
+    return found;
   }
 
   /** Makes one target of all the flows of a device. */
@@ -73,7 +93,7 @@ public final class Locations implements LocationService {
   }
 
   @Override
-  public @Nullable Target withContact(String contact) {
+  public @Nullable Target withContact(String contact, Realm realm) {
     SipUri uri;
     try {
       uri = SipUri.parse(contact);
@@ -81,10 +101,10 @@ public final class Locations implements LocationService {
       return null;
     }
     // Anybody can register any Contact, but only its owner one under the address's own name.
-    String own = config.addressOf(uri.user());
+    String own = ProxyConfig.addressIn(realm, uri.user());
     List<Target> found = withContact(contact, List.of(own));
     if (found.isEmpty()) {
-      found = withContact(contact, bindings.addressesWithOtherContact(uri));
+      found = withContact(contact, bindings.index.withOtherContact(uri, realm));
     }
     return found.size() == 1 ? found.get(0) : null;
   }
@@ -102,9 +122,11 @@ public final class Locations implements LocationService {
   }
 
   @Override
-  public List<Target> flowsOf(String user) {
-    String address = config.addressOf(user);
-    return bindings.of(isEdge() ? Registrar.atUpstream(address) : address).stream()
+  public List<Target> flowsOf(String accountId) {
+    String address = config.addressOf(accountId);
+    return bindings
+        .of(isEdge(config.realms().of(accountId)) ? Registrar.atUpstream(address) : address)
+        .stream()
         .map(
             binding ->
                 new Target(
@@ -120,21 +142,27 @@ public final class Locations implements LocationService {
     String contact = binding.contact();
     String uri = contact.indexOf('?') < 0 ? contact : URI_HEADERS.matcher(contact).replaceFirst("");
     Owner owner = binding.owner(address, config);
-    return isAnotherUser(uri, address)
-        ? new Target(binding.flow().listener().loopback(), uri, List.of(), owner)
+    String forward = anotherUserIn(uri, address, config.realms().of(binding.account()));
+    return forward != null
+        ? new Target(binding.flow().listener().loopback(), forward, List.of(), owner)
         : new Target(binding.flow(), uri, binding.path(), owner);
   }
 
-  /** Returns whether a contact forwards calls to another of our users, by a spiral. */
-  private boolean isAnotherUser(String contact, String address) {
+  /** Returns where a contact forwards calls within its realm, by a spiral; otherwise null. */
+  private @Nullable String anotherUserIn(String contact, String address, Realm realm) {
     try {
       SipUri uri = SipUri.parse(contact);
       // With an address and no port, it may be a phone that shares our host.
-      return config.isSelf(uri)
-          && (uri.port() != 0 || IpAddresses.literal(uri.host()) == null)
-          && !config.addressOfRecord(uri).equals(address);
+      if (!realm.hasHost(uri.host())
+          || !config.isSelf(uri)
+          || (uri.port() == 0 && IpAddresses.literal(uri.host()) != null)) {
+        return null;
+      }
+      String other = ProxyConfig.addressOfRecord(uri, realm);
+      // On the next pass only the host tells the realm.
+      return other.equals(address) ? null : config.realms().hasSeveral() ? other : contact;
     } catch (MalformedException e) {
-      return false;
+      return null;
     }
   }
 }

@@ -1,13 +1,17 @@
 package dev.proxychain.proxy.registrar;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.proxychain.Header;
 import dev.proxychain.identity.internal.assertion.SipDate;
+import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
@@ -68,13 +72,26 @@ public final class Registrar {
     }
     SipUri to = SipUri.parse(request.to().uri());
     // An account has been checked against To, which may be an alias in any domain.
-    if (decision.owner().account().isEmpty() && !config.realm().hasHost(to.host())) {
+    String account = decision.owner().account();
+    if (account.isEmpty() && !config.realms().hasHost(to.host())) {
       return completedFuture(new RoutingDecision.Reply(404, "Not Found"));
     }
-    String address = limited(config.addressOfRecord(to), "To");
+    String address = addressFor(to, account);
     synchronized (bindings.lockOf(address)) {
       return update(address, request, config.peers().flowTo(sender), decision);
     }
+  }
+
+  /** A trunk may register any of its numbers, and is then reached on all of them. */
+  private String addressFor(SipUri to, String account) throws MalformedException {
+    Realms realms = config.realms();
+    Realm realm =
+        account.isEmpty()
+            ? requireNonNullElse(realms.withDomain(to.host()), realms.defaultRealm())
+            : realms.of(account);
+    return realms.ownNumberIn(to, account) != NumberRange.NONE
+        ? config.addressOf(account)
+        : limited(ProxyConfig.addressOfRecord(to, realm), "To");
   }
 
   private CompletableFuture<RoutingDecision.Reply> update(
@@ -83,7 +100,7 @@ public final class Registrar {
     List<String> path = decision.trusted() ? request.headers(HeaderName.PATH) : List.of();
     List<Binding> updated = new ArrayList<>(bindings.of(address));
     updated.removeIf(old -> isOfFormerOwner(old, address, decision.owner()));
-    List<Binding> requested = requested(request, flow, path, decision, updated);
+    List<Binding> requested = requested(address, request, flow, path, decision, updated);
     boolean outbound = Outbound.isAskedFor(request, requested);
     if (outbound && !Outbound.isPossible(request, path)) {
       return completedFuture(NO_OUTBOUND);
@@ -135,6 +152,7 @@ public final class Registrar {
 
   /** Returns what the request asks for, where a binding that has expired stands for a removal. */
   private List<Binding> requested(
+      String address,
       SipRequest request,
       Flow flow,
       List<String> pathLines,
@@ -157,6 +175,11 @@ public final class Registrar {
             : Syntax.split(limited(String.join(",", pathLines), "Path"), ',');
     String callId = limited(request.callId(), "Call-ID");
 
+    String account = decision.owner().account();
+    List<String> aliases =
+        decision.aliases().isEmpty() || !address.equals(config.addressOf(account))
+            ? List.of()
+            : config.addressesOf(decision.aliases(), account);
     List<Binding> requested = new ArrayList<>();
     for (NameAddress contact : contacts) {
       SipUri.parse(contact.uri());
@@ -175,11 +198,12 @@ public final class Registrar {
               parameters,
               flow,
               path,
-              decision.owner().account(),
+              account,
               decision.owner().epoch(),
               callId,
               request.sequence(),
-              expiresAt));
+              expiresAt,
+              aliases));
     }
     return requested;
   }
@@ -222,10 +246,19 @@ public final class Registrar {
     long expiresAt = bindings.nowMillis() + SECONDS.toMillis(Math.min(lifetime, 86_400));
     // By address, so that one account has only so many.
     SipUri to = SipUri.parse(NameAddress.parse(requireNonNull(ok.first(HeaderName.TO))).uri());
-    String key = atUpstream(limited(config.addressOfRecord(to), "To"));
+    String key = atUpstream(addressFor(to, owner.account()));
     var binding =
         new Binding(
-            "", List.of(), flow, List.of(), owner.account(), owner.epoch(), "", 0, expiresAt);
+            "",
+            List.of(),
+            flow,
+            List.of(),
+            owner.account(),
+            owner.epoch(),
+            "",
+            0,
+            expiresAt,
+            List.of());
     keepFlowOpen(binding);
     synchronized (bindings.lockOf(key)) {
       List<Binding> flows =

@@ -1,16 +1,21 @@
 package dev.proxychain.proxy.routing;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Trunks;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.token.Tokens;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +32,19 @@ final class AccessControl {
   private final @Nullable Authenticator authenticator;
   private final TargetSelector targets;
   private final ProvedFlows flows;
+  private final RealmBorder border;
+  private final Trunks trunks;
 
   AccessControl(
       ProxyConfig config,
       Tokens tokens,
       @Nullable Authenticator authenticator,
       TargetSelector targets,
-      ProvedFlows flows) {
+      ProvedFlows flows,
+      RealmBorder border,
+      Trunks trunks) {
+    this.border = border;
+    this.trunks = trunks;
     this.config = config;
     this.tokens = tokens;
     this.authenticator = authenticator;
@@ -89,14 +100,53 @@ final class AccessControl {
       return true;
     }
     DialogTokens.Hop hop = dialog.hops().from();
-    boolean isItsAccount =
-        tokens.dialogs().accountMark(user.username(), context.request().callId())
-            == hop.accountMark();
+    String account = Owner.of(user).account();
+    boolean isItsAccount = isAt(hop, account, context);
     if (isItsAccount) {
       // So that its ACK, which cannot be challenged, can follow from there.
-      flows.add(hop, user.username(), context.sender().reply());
+      flows.add(hop, account, context.sender().reply());
     }
     return isItsAccount || dialog.comesFromItsHop();
+  }
+
+  private boolean isAt(DialogTokens.Hop hop, String accountId, RequestContext context) {
+    return tokens.dialogs().accountMark(accountId, context.request().callId()) == hop.accountMark();
+  }
+
+  /**
+   * Returns the trunk that the sender's address authenticates, or null. Phones may share its
+   * network: they register, and bring credentials or a dialog of their own.
+   */
+  DirectoryEntry.@Nullable Trunk trunkOf(RequestContext context, Access access) {
+    DirectoryEntry.Trunk trunk = trunks.at(context.sender());
+    if (trunk == null
+        || context.request().is("REGISTER")
+        || bearsOwnCredentials(context.request())) {
+      return null;
+    }
+    DialogRoute dialog = access.dialog();
+    return dialog == null || isAt(dialog.hops().from(), trunk.accountId(), context) ? trunk : null;
+  }
+
+  /**
+   * Returns the realm of a dialog's sender, or null if the request must tell. A callee's From is
+   * whatever the caller dialled, perhaps in another realm.
+   */
+  @Nullable Realm realmInDialog(RequestContext context, DialogRoute dialog) {
+    if (!config.realms().hasSeveral()) {
+      return null;
+    }
+    String account = accountInFrom(context, dialog);
+    return account == null ? null : config.realms().of(account);
+  }
+
+  private @Nullable String accountInFrom(RequestContext context, DialogRoute dialog) {
+    for (String account : border.accountsAt(context.from(), context)) {
+      if (isAt(dialog.hops().from(), account, context)) {
+        return account;
+      }
+    }
+    return null;
   }
 
   /**
@@ -110,20 +160,29 @@ final class AccessControl {
       return null;
     }
     DialogTokens.Hops hops = dialog.hops();
-    Predicate<String> isCaller =
-        name -> tokens.dialogs().accountMark(name, request.callId()) == hops.from().accountMark();
-    String name =
-        isCaller.test(context.from().user())
-            ? context.from().user()
-            : credentialsOf(request).map(this::accountIn).filter(isCaller).findFirst().orElse("");
-    return name.isEmpty()
+    String account = accountInFrom(context, dialog);
+    if (account == null) {
+      account =
+          credentialsOf(request)
+              .map(this::accountIn)
+              .filter(id -> isAt(hops.from(), id, context))
+              .findFirst()
+              .orElse("");
+    }
+    return account.isEmpty()
         ? null
-        : new Owner(name, tokens.dialogs().mask(hops.callersEpoch(), name, request.callId()));
+        : new Owner(account, tokens.dialogs().mask(hops.callersEpoch(), account, request.callId()));
   }
 
   private String accountIn(String credentials) {
     try {
-      return config.realm().accountOf(AuthHeader.parse(credentials).text("username"));
+      AuthHeader header = AuthHeader.parse(credentials);
+      Realms realms = config.realms();
+      Realm realm =
+          requireNonNullElse(
+              realms.named(requireNonNullElse(header.optional("realm"), "")),
+              realms.defaultRealm());
+      return realm.idOf(realm.accountOf(header.text("username")));
     } catch (MalformedException e) {
       return "";
     }
@@ -134,13 +193,14 @@ final class AccessControl {
   }
 
   // A From with no host, such as a number, may be one of our users' aliases.
-  private boolean isInbound(RequestContext context) {
+  private boolean isInbound(RequestContext context) throws MalformedException {
     return config.allowsInbound()
         && !context.hasToTag()
         && context.from().isSip()
-        && !config.realm().hasHost(context.from().host())
+        && !config.realms().hasHost(context.from().host())
+        && trunks.at(context.sender()) == null
         && !bearsOwnCredentials(context.request())
-        && !targets.phones(context).isEmpty();
+        && targets.reachesSomebody(context);
   }
 
   private boolean bearsOwnCredentials(SipRequest request) {

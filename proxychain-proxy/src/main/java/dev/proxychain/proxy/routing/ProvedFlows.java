@@ -36,13 +36,19 @@ final class ProvedFlows {
   private final DialogTokens tokens;
   private final LocationService locations;
   private final Owners owners;
+  private final RealmBorder border;
   private final Predicate<Flow> isConnected;
 
   ProvedFlows(
-      DialogTokens tokens, LocationService locations, Owners owners, Predicate<Flow> isConnected) {
+      DialogTokens tokens,
+      LocationService locations,
+      Owners owners,
+      RealmBorder border,
+      Predicate<Flow> isConnected) {
     this.tokens = tokens;
     this.locations = locations;
     this.owners = owners;
+    this.border = border;
     this.isConnected = isConnected;
   }
 
@@ -99,7 +105,8 @@ final class ProvedFlows {
     String callId = context.request().callId();
     return Stream.of(addresses)
         .filter(any -> hop.hasAccount())
-        .flatMap(address -> locations.flowsOf(address.user()).stream())
+        .flatMap(address -> border.accountsAt(address, context).stream())
+        .flatMap(account -> locations.flowsOf(account).stream())
         .filter(phone -> tokens.accountMark(phone.owner().account(), callId) == hop.accountMark())
         .filter(phone -> phone.routes().isEmpty() && !owners.isSuspect(phone.owner()));
   }

@@ -5,15 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.Arrival;
 import dev.proxychain.Authenticator;
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.credential.Internals;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
+import dev.proxychain.proxy.locate.Trunks;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -50,14 +55,18 @@ public final class Router {
     this.owners = owners;
     this.agreement = new SecurityAgreement(agreementPolicy, config, authenticator);
     this.validator = new RequestValidator(config, tokens.branches());
-    this.targets = new TargetSelector(config, tokens, owners, locations);
+    var trunks = new Trunks(config.realms().directory(), config.listeners());
+    var border = new RealmBorder(config, trunks);
+    this.targets = new TargetSelector(config, tokens, owners, locations, border, trunks);
     this.accessControl =
         new AccessControl(
             config,
             tokens,
             authenticator,
             targets,
-            new ProvedFlows(tokens.dialogs(), locations, owners, isConnected));
+            new ProvedFlows(tokens.dialogs(), locations, owners, border, isConnected),
+            border,
+            trunks);
   }
 
   /**
@@ -101,19 +110,44 @@ public final class Router {
                 : targets.select(context, access, null));
   }
 
-  private RoutingDecision authenticate(RequestContext context, Access access, Executor executor) {
+  private RoutingDecision authenticate(RequestContext context, Access access, Executor executor)
+      throws MalformedException {
+    Authenticator ours = requireNonNull(authenticator);
+    Arrival arrival = arrivalOf(context, access.dialog());
+    DirectoryEntry.Trunk trunk = accessControl.trunkOf(context, access);
+    if (trunk != null && !agreement.restsOnDigest(context)) {
+      Verdict verdict = Internals.get().byAddress(ours, trunk, context.request(), arrival);
+      if (verdict instanceof Verdict.Accepted || !mayBeFromAPhone(context)) {
+        return afterAuthentication(context, access, verdict);
+      }
+    }
+    return Continuation.after(
+        ours.authenticate(context.request(), arrival, executor),
+        true,
+        known -> afterAuthentication(context, access, known));
+  }
+
+  /**
+   * An extension that shares a trunk's network is challenged. A number that is not the trunk's is
+   * refused.
+   */
+  private boolean mayBeFromAPhone(RequestContext context) {
+    Realms realms = config.realms();
+    Realm realm = realms.at(context.from().host(), realms.defaultRealm());
+    return realm != null && realms.numberIn(context.from(), realm) == NumberRange.NONE;
+  }
+
+  private Arrival arrivalOf(RequestContext context, @Nullable DialogRoute dialog) {
     Flow source = context.sender().source();
     Arrival arrival = Arrival.from(source.remote());
     if (!source.transport().isStream()) {
       arrival = arrival.asDatagram(context.request()::received);
     }
-    CompletableFuture<Verdict> verdict =
-        requireNonNull(authenticator)
-            .authenticate(
-                context.request(),
-                access.dialog() == null ? arrival : arrival.inKnownDialog(),
-                executor);
-    return Continuation.after(verdict, true, known -> afterAuthentication(context, access, known));
+    if (dialog == null) {
+      return arrival;
+    }
+    Realm realm = accessControl.realmInDialog(context, dialog);
+    return (realm == null ? arrival : Internals.get().inRealm(arrival, realm)).inKnownDialog();
   }
 
   private RoutingDecision afterAuthentication(

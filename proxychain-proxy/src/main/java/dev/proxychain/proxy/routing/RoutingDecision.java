@@ -17,8 +17,9 @@ public sealed interface RoutingDecision
    *
    * @param owner who authenticated; nobody if the proxy authenticates nobody
    * @param trusted whether it came through a trusted peer, whose Path is then honoured
+   * @param aliases the account's, whose calls then reach the phone too
    */
-  record Register(Owner owner, boolean trusted) implements RoutingDecision {}
+  record Register(Owner owner, boolean trusted, List<String> aliases) implements RoutingDecision {}
 
   /** Answer it, unless it is an ACK. It goes no further. */
   record Reply(int status, String reason, List<Header> headers) implements RoutingDecision {

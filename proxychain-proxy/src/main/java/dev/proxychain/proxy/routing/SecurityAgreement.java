@@ -132,6 +132,8 @@ public final class SecurityAgreement {
         && !isOverTls(context)
         && !context.trusted()
         && !context.sender().source().isLoopback()
+        && config.realms().directory().trunkAt(context.sender().source().remote().getAddress())
+            == null
         && config.peers().at(config.peers().flowTo(context.sender())) == null;
   }
 

@@ -35,7 +35,8 @@ class BindingFormatFuzzTest extends FuzzCases {
             7,
             "call",
             1,
-            2);
+            2,
+            List.of());
     byte[] record = BindingFormat.record("sip:bob@example.com", List.of(binding, binding));
     return List.of(Arrays.copyOfRange(record, FRAMING, record.length));
   }

@@ -39,7 +39,8 @@ class DamagedBindingsTest {
           7,
           "id",
           1,
-          Long.MAX_VALUE);
+          Long.MAX_VALUE,
+          List.of());
 
   @TempDir Path folder;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Header;
 import dev.proxychain.identity.internal.assertion.SipDate;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;
@@ -73,8 +74,8 @@ class RegistrarTest {
     var peers = new Peers(List.of(), Map.of(), new TrustList(List.of()));
     var site =
         new ProxyConfig(
-            new Realm("example.com", List.of("sip.example.com")), LISTENERS, peers, false);
-    var owners = new Owners(null, site.realm());
+            Realms.only("example.com", List.of("sip.example.com")), LISTENERS, peers, false);
+    var owners = new Owners(null, site.realms());
     locations = new Locations(site, bindings, flow -> true);
     audit = new BindingAudit(site, bindings, owners);
     registrar = new Registrar(site, bindings, owners, (flow, time) -> {});
@@ -97,7 +98,7 @@ class RegistrarTest {
   }
 
   private RoutingDecision.Reply send(TextRequest request) throws MalformedException {
-    var decision = new RoutingDecision.Register(new Owner("bob", 7), trusted);
+    var decision = new RoutingDecision.Register(new Owner("bob", 7), trusted, List.of());
     return registrar
         .register(
             (SipRequest) SipMessage.parse(request.bytes()), Sender.of(FLOW, Set.of()), decision)
@@ -115,7 +116,7 @@ class RegistrarTest {
   }
 
   private List<Target> found() {
-    return locations.find(BOB);
+    return locations.find(BOB, new Realm("example.com", List.of()));
   }
 
   private List<String> targets() {
@@ -362,7 +363,8 @@ class RegistrarTest {
                     1,
                     new UUID(n, n).toString(),
                     1,
-                    Long.MAX_VALUE));
+                    Long.MAX_VALUE,
+                    List.of()));
         String address = "sip:" + user + "@example.com";
         if (!table.hasRoom(address, one)) {
           break;

@@ -3,6 +3,7 @@ package dev.proxychain.proxy.routing;
 import static dev.proxychain.proxy.routing.RouterRig.address;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.transport.Endpoint;
@@ -41,8 +42,9 @@ class PeersTest {
   void routeForEveryDomainLeavesOutOurOwn() {
     Peers peers = routingEverythingTo(SBC, TO_SBC);
 
-    assertThat(peers.routeFor("example.net", false)).hasSize(1);
-    assertThat(peers.routeFor("example.com", true)).isNull();
+    var realm = new Realm("example.com", List.of());
+    assertThat(peers.routeFor(realm, "example.net", false)).hasSize(1);
+    assertThat(peers.routeFor(realm, "example.com", true)).isNull();
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.ClientExchange;
 import dev.proxychain.Header;
 import dev.proxychain.Scheme;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;
@@ -81,7 +82,7 @@ final class RouterRig {
       registered.put(
           "sip:bob@example.com", List.of(new Target(BOB, BOBS_CONTACT, List.of(), BOBS_OWNER)));
     }
-    var config = new ProxyConfig(new Realm("example.com", hosts), listeners, peers, inbound);
+    var config = new ProxyConfig(Realms.only("example.com", hosts), listeners, peers, inbound);
     Authenticator authenticator =
         (methods.length == 0 ? settings : settings.onlyMethods(List.of(methods))).build();
     tokens = Tokens.under(key.repeat(16).getBytes(UTF_8), listeners);
@@ -91,7 +92,7 @@ final class RouterRig {
             config,
             tokens,
             authenticator,
-            new Owners(authenticator, config.realm()),
+            new Owners(authenticator, config.realms()),
             locationsOf(config),
             flow -> !closed.contains(flow),
             SecurityAgreement.Policy.OFFER);
@@ -100,12 +101,17 @@ final class RouterRig {
   private LocationService locationsOf(ProxyConfig config) {
     return new LocationService() {
       @Override
-      public List<Target> find(SipUri address) {
-        return registered.getOrDefault(config.addressOfRecord(address), List.of());
+      public List<Target> find(SipUri address, Realm realm) {
+        return registered.getOrDefault(ProxyConfig.addressOfRecord(address, realm), List.of());
       }
 
       @Override
-      public Target withContact(String uri) {
+      public List<Target> holdersOf(SipUri alias, Realm realm, int limit) {
+        return List.of();
+      }
+
+      @Override
+      public Target withContact(String uri, Realm realm) {
         return null;
       }
 

@@ -177,7 +177,7 @@ class TrustLevelTest {
     assertThat(edge("INVITE").refusal(register.replace("REGISTER", "register"), STRANGER))
         .isEqualTo(501);
     assertThat(registrar.rule(registrar.signed("bob", register, BOB), BOB))
-        .isEqualTo(new RoutingDecision.Register(RouterRig.BOBS_OWNER, false));
+        .isEqualTo(new RoutingDecision.Register(RouterRig.BOBS_OWNER, false, List.of()));
   }
 
   @Test

@@ -1,10 +1,12 @@
 package dev.proxychain.client.internal.backup;
 
 import dev.proxychain.client.internal.binary.CredentialFormat;
+import dev.proxychain.client.internal.binary.DirectoryFormat;
 import dev.proxychain.client.internal.binary.Input;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.client.internal.file.UnusableFileException;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,21 +14,23 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open backup file. The heap holds only its directory, about 8 bytes for every 60 accounts, and
- * a look-up reads two blocks. Thread-safe, and blocks on the disk.
+ * An open backup file. The heap holds only its table of contents, about 8 bytes for every 60
+ * accounts, and a look-up reads two blocks. Thread-safe, and blocks on the disk.
  */
 public final class BackupFile implements Closeable {
-  private static final int MAX_DIRECTORY_LENGTH = 16 << 20;
+  private static final int MAX_CONTENTS_LENGTH = 16 << 20;
 
   private final Path path;
   private final FileChannel channel;
   private final BlockCipher cipher;
   private final BackupTerms terms;
   private final int accounts;
-  // Block n lies between offsets n and n + 1. The index's blocks are the last.
+  private final int directoryBlocks;
+  // Block n lies between offsets n and n + 1. The directory's are the first, the index's the last.
   private final long[] offsets;
   private final long[] firstEntries;
 
@@ -38,24 +42,28 @@ public final class BackupFile implements Closeable {
     requireOursAndWhole(header, secret, size);
     this.cipher = new BlockCipher(secret, header.salt());
 
-    long start = header.directoryOffset();
+    long start = header.contentsOffset();
     Input.require(
-        start > 0 && start < size && size - start <= MAX_DIRECTORY_LENGTH, "no such directory");
-    var directory = new Input(cipher.open(start, header.toByteArray(), read(start, size)));
+        start > 0 && start < size && size - start <= MAX_CONTENTS_LENGTH, "no table of contents");
+    var contents = new Input(cipher.open(start, header.toByteArray(), read(start, size)));
     this.terms =
         new BackupTerms(
-            Instant.ofEpochMilli(directory.number()),
-            directory.number(),
-            CredentialFormat.readLease(directory));
-    this.accounts = directory.numberUpTo(BackupWriter.MAX_ACCOUNTS);
-    this.offsets = new long[directory.numberUpTo((int) (size - start)) + 1];
+            Instant.ofEpochMilli(contents.number()),
+            contents.number(),
+            CredentialFormat.readLease(contents));
+    this.accounts = contents.numberUpTo(BackupWriter.MAX_ACCOUNTS);
+    this.offsets = new long[contents.numberUpTo((int) (size - start)) + 1];
     offsets[0] = BackupHeader.LENGTH;
     for (int block = 1; block < offsets.length; block++) {
-      offsets[block] = offsets[block - 1] + directory.numberUpTo(MAX_DIRECTORY_LENGTH);
+      offsets[block] = offsets[block - 1] + contents.numberUpTo(MAX_CONTENTS_LENGTH);
     }
     this.firstEntries = new long[(accounts + IndexEntry.PER_BLOCK - 1) / IndexEntry.PER_BLOCK];
-    Arrays.setAll(firstEntries, block -> directory.u48());
-    directory.end();
+    Arrays.setAll(firstEntries, block -> contents.u48());
+    this.directoryBlocks =
+        header.version() == BackupHeader.FIRST_VERSION
+            ? 0
+            : contents.numberUpTo(offsets.length - 1);
+    contents.end();
     Input.require(offsets[offsets.length - 1] == start, "the blocks do not fill the file");
   }
 
@@ -109,8 +117,8 @@ public final class BackupFile implements Closeable {
   }
 
   /** Returns the user's grant, or null if the file has none. */
-  public synchronized @Nullable Grant find(String username) throws IOException {
-    long lowest = IndexEntry.of(username, 0);
+  public synchronized @Nullable Grant find(String accountId) throws IOException {
+    long lowest = IndexEntry.of(accountId, 0);
     int found = Arrays.binarySearch(firstEntries, lowest - 1);
     int firstIndexBlock = offsets.length - 1 - firstEntries.length;
     try {
@@ -121,7 +129,7 @@ public final class BackupFile implements Closeable {
           if (IndexEntry.hash(entry) > IndexEntry.hash(lowest)) {
             return null;
           }
-          Grant grant = entry < lowest ? null : findIn(IndexEntry.block(entry), username);
+          Grant grant = entry < lowest ? null : findIn(IndexEntry.block(entry), accountId);
           if (grant != null) {
             return grant;
           }
@@ -133,10 +141,23 @@ public final class BackupFile implements Closeable {
     }
   }
 
-  private @Nullable Grant findIn(int block, String username) throws IOException {
+  /** Reads the realms, numbers and trunks. */
+  synchronized void readDirectory(Consumer<DirectoryEntry> each) throws IOException {
+    try {
+      for (int block = 0; block < directoryBlocks; block++) {
+        for (Input entries = block(block); entries.hasMore(); ) {
+          each.accept(DirectoryFormat.read(entries));
+        }
+      }
+    } catch (IllegalArgumentException e) {
+      throw BackupHeader.altered(path);
+    }
+  }
+
+  private @Nullable Grant findIn(int block, String accountId) throws IOException {
     for (Input grants = block(block); grants.hasMore(); ) {
       Grant grant = CredentialFormat.readBackupGrant(grants, terms.lease());
-      if (grant.username().equals(username)) {
+      if (grant.accountId().equals(accountId)) {
         return grant;
       }
     }

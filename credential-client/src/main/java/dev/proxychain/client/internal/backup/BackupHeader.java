@@ -11,27 +11,30 @@ import java.util.zip.CRC32;
 
 /**
  * The only part of a backup file that is not encrypted. Its checksum tells a damaged file from a
- * foreign one; the directory's tag is what authenticates it.
+ * foreign one; the tag of the table of contents is what authenticates it.
  *
+ * @param version the lowest that can say what the file holds
  * @param keyId tells whose file it is
  * @param salt makes the file's key its own
  * @param length of the whole file
  */
-record BackupHeader(long keyId, Bytes16 salt, long directoryOffset, long length) {
+record BackupHeader(int version, long keyId, Bytes16 salt, long contentsOffset, long length) {
   static final String KIND = "backup file";
   static final int LENGTH = 53;
 
   // "PCBACKUP" in ASCII.
   static final long MAGIC = 0x50434241434b5550L;
-  private static final int VERSION = 1;
+  static final int FIRST_VERSION = 1;
+  // It adds realms, numbers and trunks.
+  static final int VERSION = 2;
 
   static long keyIdOf(ProxySecret secret) {
     return Bytes16.of(secret.deriveKey("backup key id")).high();
   }
 
   byte[] toByteArray() {
-    Output out = new Output().i64(MAGIC).u8(VERSION);
-    out.i64(keyId).bytes16(salt).i64(directoryOffset).i64(length);
+    Output out = new Output().i64(MAGIC).u8(version);
+    out.i64(keyId).bytes16(salt).i64(contentsOffset).i64(length);
     var checksum = new CRC32();
     checksum.update(out.toByteArray());
     return out.i32((int) checksum.getValue()).toByteArray();
@@ -47,8 +50,11 @@ record BackupHeader(long keyId, Bytes16 salt, long directoryOffset, long length)
     if (bytes.length < LENGTH) {
       throw new UnusableFileException(KIND, file, "is truncated; copy it again");
     }
-    UnusableFileException.requireVersion(KIND, file, in.u8(), VERSION);
-    var header = new BackupHeader(in.i64(), in.bytes16(), in.i64(), in.i64());
+    int version = in.u8();
+    if (version != FIRST_VERSION) {
+      UnusableFileException.requireVersion(KIND, file, version, VERSION);
+    }
+    var header = new BackupHeader(version, in.i64(), in.bytes16(), in.i64(), in.i64());
     if (!Arrays.equals(bytes, header.toByteArray())) {
       throw altered(file);
     }

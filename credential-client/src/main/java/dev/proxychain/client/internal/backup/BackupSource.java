@@ -7,6 +7,10 @@ import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.directory.Directory;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.RealmSettings;
+import dev.proxychain.internal.sip.AccountIds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -73,8 +77,49 @@ public final class BackupSource implements AutoCloseable {
 
   /** Returns the file's lease, or null if the file is void or has expired. */
   public @Nullable Lease lease() {
+    BackupTerms terms = usableTerms();
+    return terms == null ? null : terms.lease();
+  }
+
+  /** Returns null if the file is void or has expired. */
+  public @Nullable BackupTerms usableTerms() {
     BackupTerms terms = file.terms();
-    return revocations.covers(terms) && !hasExpired(terms) ? terms.lease() : null;
+    return revocations.covers(terms) && !hasExpired(terms) ? terms : null;
+  }
+
+  /** Reads the file's directory, less what has been revoked, without blocking. It never fails. */
+  public CompletableFuture<Directory> directory() {
+    return CompletableFuture.supplyAsync(this::readDirectory, disk);
+  }
+
+  private Directory readDirectory() {
+    var directory = new Directory();
+    BackupFile source = file;
+    try {
+      if (lease() != null) {
+        source.readDirectory(entry -> unrevoked(entry, source.terms()).ifPresent(directory::apply));
+      }
+    } catch (IOException e) {
+      LOG.error("The realms and numbers in the backup file cannot be read: {}", e.getMessage());
+    }
+    return directory;
+  }
+
+  private Optional<DirectoryEntry> unrevoked(DirectoryEntry entry, BackupTerms terms) {
+    if (entry instanceof DirectoryEntry.Realm realm) {
+      RealmSettings was = realm.settings();
+      // It may have shut others out since. Its own users can still log in.
+      return Optional.of(
+          revocations.allows(terms, AccountIds.ofSettings(was.name()))
+              ? entry
+              : new DirectoryEntry.Realm(
+                  new RealmSettings(was.name(), was.domains(), was.country(), List.of())));
+    }
+    String accountId =
+        entry instanceof DirectoryEntry.Numbers numbers
+            ? numbers.accountId()
+            : entry instanceof DirectoryEntry.Trunk trunk ? trunk.accountId() : "";
+    return Optional.of(entry).filter(any -> revocations.allows(terms, accountId));
   }
 
   private boolean hasExpired(BackupTerms terms) {
@@ -93,11 +138,11 @@ public final class BackupSource implements AutoCloseable {
    *     file may have been added since, so is never reported as unknown.
    */
   public CompletableFuture<Grant> fetch(
-      String username, @Nullable CachedAccount cached, Throwable outage) {
+      String accountId, @Nullable CachedAccount cached, Throwable outage) {
     if (lease() == null || !room.tryAcquire()) {
       return CompletableFuture.failedFuture(outage);
     }
-    return CompletableFuture.supplyAsync(() -> read(username, cached), disk)
+    return CompletableFuture.supplyAsync(() -> read(accountId, cached), disk)
         .whenComplete((grant, failure) -> room.release())
         .thenCompose(
             grant ->
@@ -106,10 +151,10 @@ public final class BackupSource implements AutoCloseable {
                     .orElseGet(() -> CompletableFuture.failedFuture(outage)));
   }
 
-  private Optional<Grant> read(String username, @Nullable CachedAccount cached) {
+  private Optional<Grant> read(String accountId, @Nullable CachedAccount cached) {
     BackupFile source = file;
     try {
-      Grant grant = revocations.allows(source.terms(), username) ? source.find(username) : null;
+      Grant grant = revocations.allows(source.terms(), accountId) ? source.find(accountId) : null;
       if (grant == null || (cached != null && !improves(cached, grant, source.terms()))) {
         return Optional.empty();
       }
@@ -131,8 +176,8 @@ public final class BackupSource implements AutoCloseable {
   }
 
   /** Takes effect at once, and is saved soon after. */
-  public void revoke(long cursor, List<String> usernames) {
-    revocations.add(cursor, usernames);
+  public void revoke(long cursor, List<String> accountIds) {
+    revocations.add(cursor, accountIds);
     saveSoon();
   }
 

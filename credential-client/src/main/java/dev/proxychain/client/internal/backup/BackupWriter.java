@@ -1,16 +1,20 @@
 package dev.proxychain.client.internal.backup;
 
 import dev.proxychain.client.internal.binary.CredentialFormat;
+import dev.proxychain.client.internal.binary.DirectoryFormat;
 import dev.proxychain.client.internal.binary.Output;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.client.internal.file.PrivateFile;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.sip.AccountIds;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Writes a backup file from grants in any order, keeping 8 bytes of heap for each. The target is
@@ -34,6 +38,8 @@ public final class BackupWriter implements Closeable {
   private Output block = new Output();
   private long[] index = new long[IndexEntry.PER_BLOCK];
   private int accounts;
+  private int directoryBlocks;
+  private int version = BackupHeader.FIRST_VERSION;
 
   public BackupWriter(Path target, ProxySecret secret, BackupTerms terms) throws IOException {
     this.terms = terms;
@@ -48,16 +54,34 @@ public final class BackupWriter implements Closeable {
     PrivateFile.requireReplaceable(target, BackupHeader.KIND, signature);
   }
 
+  /** Adds realms, numbers or trunks, which must come before all accounts. */
+  public void addToDirectory(List<DirectoryEntry> entries) throws IOException {
+    if (accounts > 0) {
+      throw new IllegalStateException("The directory comes first");
+    }
+    for (int n = 0; n < entries.size(); n++) {
+      DirectoryFormat.write(block, entries.get(n));
+      if (block.size() >= BLOCK_LENGTH || n == entries.size() - 1) {
+        endBlock();
+        directoryBlocks++;
+        version = BackupHeader.VERSION;
+      }
+    }
+  }
+
   /** Adds an enabled account, once. Its Digest states are for the file's lease alone. */
   public void add(Grant grant) throws IOException {
     if (accounts == MAX_ACCOUNTS || blocks == 1 << IndexEntry.BLOCK_BITS) {
       throw new IOException("A backup file holds at most " + MAX_ACCOUNTS + " accounts");
     }
     CredentialFormat.writeBackupGrant(block, grant, terms.lease());
+    if (grant.profile().isOfTrunk() || !AccountIds.isInDefaultRealm(grant.accountId())) {
+      version = BackupHeader.VERSION;
+    }
     if (accounts == index.length) {
       index = Arrays.copyOf(index, accounts + accounts / 2);
     }
-    index[accounts++] = IndexEntry.of(grant.username(), blocks);
+    index[accounts++] = IndexEntry.of(grant.accountId(), blocks);
     if (block.size() >= BLOCK_LENGTH) {
       endBlock();
     }
@@ -69,14 +93,17 @@ public final class BackupWriter implements Closeable {
       endBlock();
     }
     Output firstEntries = writeIndex();
-    Output directory = new Output().number(terms.created().toEpochMilli()).number(terms.cursor());
-    CredentialFormat.writeLease(directory, terms.lease());
-    directory.number(accounts).number(blocks);
-    directory.raw(blockLengths.toByteArray()).raw(firstEntries.toByteArray());
+    Output contents = new Output().number(terms.created().toEpochMilli()).number(terms.cursor());
+    CredentialFormat.writeLease(contents, terms.lease());
+    contents.number(accounts).number(blocks);
+    contents.raw(blockLengths.toByteArray()).raw(firstEntries.toByteArray());
+    if (version != BackupHeader.FIRST_VERSION) {
+      contents.number(directoryBlocks);
+    }
 
-    long length = offset + directory.size() + BlockCipher.TAG_LENGTH;
-    byte[] header = new BackupHeader(keyId, salt, offset, length).toByteArray();
-    file.writeAt(offset, cipher.seal(offset, header, directory.toByteArray()));
+    long length = offset + contents.size() + BlockCipher.TAG_LENGTH;
+    byte[] header = new BackupHeader(version, keyId, salt, offset, length).toByteArray();
+    file.writeAt(offset, cipher.seal(offset, header, contents.toByteArray()));
     file.writeAt(0, header);
     file.commit();
     return length;

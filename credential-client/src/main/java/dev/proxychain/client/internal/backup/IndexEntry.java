@@ -13,8 +13,8 @@ final class IndexEntry {
 
   private IndexEntry() {}
 
-  static long of(String username, int block) {
-    long hash = Bytes16.of(Hashes.SHA_256.hash(username.getBytes(UTF_8))).high();
+  static long of(String accountId, int block) {
+    long hash = Bytes16.of(Hashes.SHA_256.hash(accountId.getBytes(UTF_8))).high();
     return (hash >>> (Long.SIZE - HASH_BITS)) << BLOCK_BITS | block;
   }
 

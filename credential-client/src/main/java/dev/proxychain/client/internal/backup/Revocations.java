@@ -78,8 +78,8 @@ final class Revocations {
     return terms.cursor() >= floor && terms.created().toEpochMilli() > voidUntilMillis;
   }
 
-  synchronized boolean allows(BackupTerms terms, String username) {
-    return covers(terms) && cursorByName.getOrDefault(username, 0L) <= terms.cursor();
+  synchronized boolean allows(BackupTerms terms, String accountId) {
+    return covers(terms) && cursorByName.getOrDefault(accountId, 0L) <= terms.cursor();
   }
 
   /** Forgets what a file that is now in use already reflects. */
@@ -94,11 +94,11 @@ final class Revocations {
     cursor = Math.max(cursor, floor);
   }
 
-  synchronized void add(long upTo, List<String> usernames) {
-    unsaved |= upTo != cursor || !usernames.isEmpty();
+  synchronized void add(long upTo, List<String> accountIds) {
+    unsaved |= upTo != cursor || !accountIds.isEmpty();
     cursor = upTo;
     if (upTo > floor) {
-      usernames.forEach(username -> cursorByName.put(username, upTo));
+      accountIds.forEach(accountId -> cursorByName.put(accountId, upTo));
     }
     if (cursorByName.size() > MAX_NAMES) {
       voidFiles(upTo, voidUntilMillis);
@@ -137,7 +137,7 @@ final class Revocations {
     unsaved = false;
     Output out = new Output().i64(MAGIC).u8(VERSION).i64(keyId);
     out.number(floor).number(cursor).number(voidUntilMillis);
-    cursorByName.forEach((username, heard) -> out.text(username).number(heard));
+    cursorByName.forEach((accountId, heard) -> out.text(accountId).number(heard));
     return out.toByteArray();
   }
 }

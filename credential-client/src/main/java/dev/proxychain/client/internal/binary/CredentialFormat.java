@@ -5,8 +5,10 @@ import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.internal.chain1.Version1Credential;
 import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.Cidr;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,17 +57,23 @@ public final class CredentialFormat {
   private static void writeAccount(Output out, Grant grant) {
     ChainCredential chain = grant.chain();
     Version1Credential version1 = grant.version1();
-    boolean hasAliases = !grant.aliases().isEmpty();
-    out.text(grant.username()).i64(grant.revision());
+    Profile profile = grant.profile();
+    boolean hasAliases = !profile.aliases().isEmpty();
+    out.text(grant.accountId()).i64(grant.revision());
     out.flags(
         grant.allowsChain(),
         grant.allowsDigest(),
         grant.origin() == Grant.Origin.HOME,
         hasAliases,
         chain != null,
-        version1 != null);
+        version1 != null,
+        profile.isOfTrunk(),
+        grant.origin() == Grant.Origin.WITHHELD);
     if (hasAliases) {
-      out.list(grant.aliases(), Output::text);
+      out.list(profile.aliases(), Output::text);
+    }
+    if (profile.isOfTrunk()) {
+      writeTrunkProfile(out, profile);
     }
     if (chain != null) {
       ChainTerms terms = chain.terms();
@@ -80,13 +88,15 @@ public final class CredentialFormat {
   }
 
   private static Grant read(Input in, @Nullable Lease backupLease) {
-    String username = in.name();
+    String accountId = in.name();
     long revision = in.i64();
-    boolean[] flags = in.flags(6);
+    boolean[] flags = in.flags(8);
     boolean allowsChain = flags[0];
     boolean allowsDigest = flags[1];
-    Grant.Origin origin = flags[2] ? Grant.Origin.HOME : Grant.Origin.ROAMING;
+    Grant.Origin origin =
+        flags[2] ? Grant.Origin.HOME : flags[7] ? Grant.Origin.WITHHELD : Grant.Origin.ROAMING;
     List<String> aliases = flags[3] ? in.list(MAX_ALIASES, Input::text) : List.of();
+    Profile profile = flags[6] ? readTrunkProfile(in, aliases) : Profile.withAliases(aliases);
     ChainCredential chain = flags[4] ? readChain(in) : null;
     Version1Credential version1 = flags[5] ? readVersion1(in) : null;
     byte[] states = in.bytes();
@@ -97,15 +107,29 @@ public final class CredentialFormat {
         revision != Grant.NO_ACCOUNT || !(allowsChain || allowsDigest),
         "a grant allows a scheme to no account");
     return new Grant(
-        username,
+        accountId,
         revision,
         allowsChain,
         allowsDigest,
-        aliases,
+        profile,
         chain,
         version1,
         LeaseStates.unpack(states),
         backupLease != null ? Grant.Origin.BACKUP : origin);
+  }
+
+  /** Writes all but the aliases. */
+  static void writeTrunkProfile(Output out, Profile profile) {
+    out.list(profile.sources(), (to, network) -> to.text(network.text()));
+    out.number(profile.callerId()).text(profile.contact());
+  }
+
+  static Profile readTrunkProfile(Input in, List<String> aliases) {
+    return new Profile(
+        aliases,
+        in.list(Profile.MAX_SOURCES, from -> Cidr.parse(from.text())),
+        in.number(),
+        in.text());
   }
 
   private static ChainCredential readChain(Input in) {

@@ -100,10 +100,10 @@ public final class HomeUsers {
 
   public void onChange(ToProxy.Change change) {
     if (state == State.STREAMING) {
-      changedInStream.add(change.username());
+      changedInStream.add(change.accountId());
     }
     if (change.home() && (state == State.STREAMING || state == State.LOADED)) {
-      toReload.add(change.username());
+      toReload.add(change.accountId());
     }
     if (Math.max(changedInStream.size(), toReload.size()) > MAX_CHANGES) {
       startOver();
@@ -115,7 +115,7 @@ public final class HomeUsers {
       return;
     }
     for (Grant grant : batch.grants()) {
-      if (!changedInStream.contains(grant.username())) {
+      if (!changedInStream.contains(grant.accountId())) {
         cache.load(grant.atHome());
       }
     }
@@ -175,9 +175,9 @@ public final class HomeUsers {
       }
     }
     for (var names = toReload.iterator(); names.hasNext() && reloading.size() < MAX_RELOADS; ) {
-      String username = names.next();
+      String accountId = names.next();
       names.remove();
-      reloading.put(username, cache.fetch(username));
+      reloading.put(accountId, cache.fetch(accountId));
     }
   }
 

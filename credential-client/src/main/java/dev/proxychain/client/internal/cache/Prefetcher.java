@@ -139,12 +139,12 @@ public final class Prefetcher {
     room.acquire();
     var unused =
         cache
-            .fetch(account.username(), horizon)
+            .fetch(account.accountId(), horizon)
             // It may have joined a fetch in flight that asked for a shorter horizon.
             .thenCompose(
                 fetched ->
                     isDue(fetched)
-                        ? cache.fetch(fetched.username(), horizon)
+                        ? cache.fetch(fetched.accountId(), horizon)
                         : CompletableFuture.completedFuture(fetched))
             .whenComplete(
                 (fetched, failure) -> {

@@ -45,37 +45,37 @@ public final class TieredAccounts implements AccountTable {
   }
 
   @Override
-  public @Nullable CachedAccount get(String username) {
-    CachedAccount account = home.get(username);
+  public @Nullable CachedAccount get(String accountId) {
+    CachedAccount account = home.get(accountId);
     if (account == null) {
-      account = roaming.getIfPresent(username);
+      account = roaming.getIfPresent(accountId);
     }
     if (account == null) {
-      account = unknown.get(username);
+      account = unknown.get(accountId);
     }
     (account == null ? misses : hits).increment();
     return account;
   }
 
   @Override
-  public @Nullable CachedAccount peek(String username) {
-    CachedAccount account = home.get(username);
+  public @Nullable CachedAccount peek(String accountId) {
+    CachedAccount account = home.get(accountId);
     if (account == null) {
-      account = roaming.policy().getIfPresentQuietly(username);
+      account = roaming.policy().getIfPresentQuietly(accountId);
     }
-    return account != null ? account : unknown.get(username);
+    return account != null ? account : unknown.get(accountId);
   }
 
   @Override
   public void put(CachedAccount account) {
-    String username = account.username();
-    remove(username);
+    String accountId = account.accountId();
+    remove(accountId);
     if (!account.exists()) {
-      unknown.put(username, account);
+      unknown.put(accountId, account);
     } else if (account.isHome() && home.size() < MAX_HOME_USERS) {
-      home.put(username, account);
+      home.put(accountId, account);
     } else {
-      roaming.put(username, account);
+      roaming.put(accountId, account);
       if (account.isHome() && !warned) {
         warned = true;
         LOG.warn(
@@ -87,10 +87,10 @@ public final class TieredAccounts implements AccountTable {
   }
 
   @Override
-  public void remove(String username) {
-    home.remove(username);
-    roaming.invalidate(username);
-    unknown.remove(username);
+  public void remove(String accountId) {
+    home.remove(accountId);
+    roaming.invalidate(accountId);
+    unknown.remove(accountId);
   }
 
   @Override

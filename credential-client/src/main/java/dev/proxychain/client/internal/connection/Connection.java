@@ -2,7 +2,6 @@ package dev.proxychain.client.internal.connection;
 
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
-import dev.proxychain.client.internal.wire.Wire;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -21,7 +20,7 @@ final class Connection extends SimpleChannelInboundHandler<ToProxy> {
 
   /** Who hears of a connection. Nothing follows its end. */
   interface Owner {
-    long cursor();
+    ToServer.Greeting greeting();
 
     void onMessage(ToProxy message);
 
@@ -58,7 +57,7 @@ final class Connection extends SimpleChannelInboundHandler<ToProxy> {
       if (handshake.isSuccess()) {
         greeted = true;
         heardNanos = System.nanoTime();
-        send(new ToServer.Greeting(Wire.VERSION, owner.cursor()));
+        send(owner.greeting());
       } else {
         end(handshake.cause());
       }

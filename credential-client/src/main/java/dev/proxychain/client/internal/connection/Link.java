@@ -2,6 +2,7 @@ package dev.proxychain.client.internal.connection;
 
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
+import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
 import io.netty.channel.EventLoop;
@@ -32,8 +33,8 @@ public final class Link {
 
   /** Who hears of the link, on the event loop. */
   public interface Listener {
-    /** Returns the cursor to catch up from. */
-    long cursor();
+    /** Returns the first message of a connection in this version of the protocol. */
+    ToServer.Greeting greeting(int version);
 
     void onMessage(ToProxy message);
 
@@ -64,6 +65,7 @@ public final class Link {
 
   private volatile State state = State.SEEKING;
   private volatile boolean revoked;
+  private volatile int version = Wire.VERSION;
   private volatile String problem = "No credential server has answered yet";
   private @Nullable Connection connection;
   private int turn;
@@ -97,6 +99,11 @@ public final class Link {
 
   public boolean isRevoked() {
     return revoked;
+  }
+
+  /** Returns whether the last server to be tried knows only one realm. */
+  public boolean speaksFirstVersion() {
+    return version == Wire.FIRST_VERSION;
   }
 
   /** Returns why the link is not up. */
@@ -137,7 +144,12 @@ public final class Link {
   }
 
   public void dial() {
+    dial(Wire.VERSION);
+  }
+
+  private void dial(int offered) {
     if (state != State.CLOSED) {
+      version = offered;
       connection = new Connection(new Events(), timeout);
       dialer.dial(server(), turn / servers.size(), connection);
     }
@@ -176,7 +188,10 @@ public final class Link {
   }
 
   private void onReady() {
-    LOG.info("Connected to the credential server at {}", serverName());
+    LOG.info(
+        "Connected to the credential server at {}{}",
+        serverName(),
+        speaksFirstVersion() ? ", which is older and serves one realm" : "");
     causes.clear();
     revoked = false;
     upSinceNanos = System.nanoTime();
@@ -214,7 +229,7 @@ public final class Link {
       enter(State.SEEKING);
     }
     long pause = roundIsOver || (wasUp && !wasSteady) ? nextPause() : 0;
-    var unused = loop.schedule(this::dial, pause, TimeUnit.MILLISECONDS);
+    var unused = loop.schedule(() -> dial(), pause, TimeUnit.MILLISECONDS);
   }
 
   // Random within its upper half, so that proxies that lost a server together return apart.
@@ -225,11 +240,11 @@ public final class Link {
   }
 
   private final class Events implements Connection.Owner {
-    private boolean refusedAsRevoked;
+    private ToProxy.@Nullable Reason refused;
 
     @Override
-    public long cursor() {
-      return listener.cursor();
+    public ToServer.Greeting greeting() {
+      return listener.greeting(version);
     }
 
     @Override
@@ -244,7 +259,7 @@ public final class Link {
       if (message instanceof ToProxy.Ready) {
         onReady();
       } else if (message instanceof ToProxy.Refusal refusal) {
-        refusedAsRevoked = refusal.reason() == ToProxy.Reason.REVOKED;
+        refused = refusal.reason();
       }
     }
 
@@ -252,12 +267,17 @@ public final class Link {
     public void onEnd(String cause, boolean silent) {
       connection = null;
       // A loop that is shutting down refuses a dial that was queued ahead of close().
-      if (state != State.CLOSED && !loop.isShuttingDown()) {
-        note(cause);
-        revoked |= refusedAsRevoked;
-        queries.markUnsent();
-        tryNext(silent);
+      if (state == State.CLOSED || loop.isShuttingDown()) {
+        return;
       }
+      if (refused == ToProxy.Reason.VERSION && !speaksFirstVersion() && !isUp()) {
+        dial(Wire.FIRST_VERSION);
+        return;
+      }
+      note(cause);
+      revoked |= refused == ToProxy.Reason.REVOKED;
+      queries.markUnsent();
+      tryNext(silent);
     }
   }
 }

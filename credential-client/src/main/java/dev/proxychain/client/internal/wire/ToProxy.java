@@ -2,6 +2,7 @@ package dev.proxychain.client.internal.wire;
 
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import java.util.List;
 
 /** What a credential server sends to a proxy. */
@@ -90,11 +91,35 @@ public sealed interface ToProxy {
    *
    * @param home whether it is now an enabled home user of this proxy, which then loads it again
    */
-  record Change(String username, boolean home) {}
+  record Change(String accountId, boolean home) {}
 
   /** Up to the cursor, accounts were added that are too many to name. None was changed. */
   record ManyAdded(long cursor) implements ToProxy {}
 
   /** Any account may have changed up to the cursor, which may be lower than the proxy's. */
   record RevokedAll(long cursor) implements ToProxy {}
+
+  /** The whole directory follows, in {@link DirectoryPage}s. Any earlier copy is out of date. */
+  record DirectoryStart() implements ToProxy {}
+
+  /** More of the whole directory. An empty page is the last, and puts the new copy in force. */
+  record DirectoryPage(List<DirectoryEntry> entries) implements ToProxy {
+    public DirectoryPage {
+      entries = Wire.atMost(Wire.MAX_BATCH, entries);
+    }
+  }
+
+  /** Entries that have changed. They come before any cursor that covers their change. */
+  record DirectoryChanges(List<DirectoryEntry> entries) implements ToProxy {
+    public DirectoryChanges {
+      entries = Wire.atMost(Wire.MAX_BATCH, entries);
+    }
+  }
+
+  /**
+   * Asks for a {@link ToServer.Report} of an account's registrations.
+   *
+   * @param end whether to end them
+   */
+  record Inquiry(int id, String accountId, boolean end) implements ToProxy {}
 }

@@ -1,6 +1,7 @@
 package dev.proxychain.client.internal.wire;
 
 import dev.proxychain.client.internal.binary.CredentialFormat;
+import dev.proxychain.client.internal.binary.DirectoryFormat;
 import dev.proxychain.client.internal.binary.Input;
 import dev.proxychain.client.internal.binary.Output;
 import java.util.List;
@@ -19,6 +20,10 @@ final class ToProxyFormat {
   private static final int REVOKED = 0x89;
   private static final int REVOKED_ALL = 0x8a;
   private static final int MANY_ADDED = 0x8b;
+  private static final int DIRECTORY_START = 0x8c;
+  private static final int DIRECTORY_PAGE = 0x8d;
+  private static final int DIRECTORY_CHANGES = 0x8e;
+  private static final int INQUIRY = 0x8f;
 
   private static final List<ToProxy.Reason> REASONS =
       List.of(
@@ -47,11 +52,19 @@ final class ToProxyFormat {
       out.u8(PRELOAD_END).i32(end.id()).flags(end.complete());
     } else if (message instanceof ToProxy.Revoked revoked) {
       out.u8(REVOKED).number(revoked.cursor());
-      out.list(revoked.changes(), (to, change) -> to.text(change.username()).flags(change.home()));
+      out.list(revoked.changes(), (to, change) -> to.text(change.accountId()).flags(change.home()));
     } else if (message instanceof ToProxy.RevokedAll all) {
       out.u8(REVOKED_ALL).number(all.cursor());
     } else if (message instanceof ToProxy.ManyAdded added) {
       out.u8(MANY_ADDED).number(added.cursor());
+    } else if (message instanceof ToProxy.DirectoryStart) {
+      out.u8(DIRECTORY_START);
+    } else if (message instanceof ToProxy.DirectoryPage page) {
+      out.u8(DIRECTORY_PAGE).list(page.entries(), DirectoryFormat::write);
+    } else if (message instanceof ToProxy.DirectoryChanges changes) {
+      out.u8(DIRECTORY_CHANGES).list(changes.entries(), DirectoryFormat::write);
+    } else if (message instanceof ToProxy.Inquiry inquiry) {
+      out.u8(INQUIRY).i32(inquiry.id()).text(inquiry.accountId()).flags(inquiry.end());
     } else {
       out.u8(PONG);
     }
@@ -74,6 +87,12 @@ final class ToProxyFormat {
           new ToProxy.Revoked(in.number(), in.list(Wire.MAX_BATCH, ToProxyFormat::readChange));
       case REVOKED_ALL -> new ToProxy.RevokedAll(in.number());
       case MANY_ADDED -> new ToProxy.ManyAdded(in.number());
+      case DIRECTORY_START -> new ToProxy.DirectoryStart();
+      case DIRECTORY_PAGE ->
+          new ToProxy.DirectoryPage(in.list(Wire.MAX_BATCH, DirectoryFormat::read));
+      case DIRECTORY_CHANGES ->
+          new ToProxy.DirectoryChanges(in.list(Wire.MAX_BATCH, DirectoryFormat::read));
+      case INQUIRY -> new ToProxy.Inquiry(in.i32(), in.name(), in.flag());
       default -> throw new IllegalArgumentException("its type is unknown");
     };
   }
@@ -90,13 +109,21 @@ final class ToProxyFormat {
     return new ToProxy.Change(in.name(), in.flag());
   }
 
-  /** Splits a batch of grants, which aliases can make longer than a frame. */
+  /**
+   * Splits a batch of grants or entries, which aliases and domains can make longer than a frame.
+   */
   static List<ToProxy> halves(ToProxy message) {
     if (message instanceof ToProxy.Grants grants) {
       return halves(grants.answers(), ToProxy.Grants::new);
     }
     if (message instanceof ToProxy.Preloaded batch) {
       return halves(batch.grants(), half -> new ToProxy.Preloaded(batch.id(), batch.total(), half));
+    }
+    if (message instanceof ToProxy.DirectoryPage page) {
+      return halves(page.entries(), ToProxy.DirectoryPage::new);
+    }
+    if (message instanceof ToProxy.DirectoryChanges changes) {
+      return halves(changes.entries(), ToProxy.DirectoryChanges::new);
     }
     return List.of();
   }

@@ -4,6 +4,7 @@ import dev.proxychain.internal.chain.ChainUse;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.directory.Registration;
 import java.util.Collection;
 import java.util.List;
 
@@ -13,10 +14,22 @@ public sealed interface ToServer {
   /**
    * The first message.
    *
-   * @param version if not {@link Wire#VERSION}, the rest was not read and the server refuses
+   * @param version if it is unknown, the rest was not read and the server refuses
    * @param cursor of the last revocation heard, or {@link Wire#NO_CURSOR}
+   * @param hasDirectory whether the proxy's directory is whole and current up to the cursor
    */
-  record Greeting(int version, long cursor) implements ToServer {}
+  record Greeting(int version, long cursor, boolean hasDirectory) implements ToServer {
+    public Greeting(int version, long cursor) {
+      this(version, cursor, false);
+    }
+  }
+
+  /** Answers the {@link ToProxy.Inquiry} with this id. */
+  record Report(int id, List<Registration> registrations) implements ToServer {
+    public Report {
+      registrations = Wire.atMost(Wire.MAX_REGISTRATIONS, registrations);
+    }
+  }
 
   /** Asks for a {@link ToProxy.Pong}. */
   record Ping() implements ToServer {}
@@ -35,8 +48,8 @@ public sealed interface ToServer {
     }
 
     /** Returns the query for one home user, with those of the proxy's own leases that it named. */
-    public Query toQuery(String username, Collection<Lease> own) {
-      return Query.fresh(username, demand, named(leaseIds, own));
+    public Query toQuery(String accountId, Collection<Lease> own) {
+      return Query.fresh(accountId, demand, named(leaseIds, own));
     }
   }
 
@@ -46,7 +59,7 @@ public sealed interface ToServer {
   /** One query. It names leases by id alone, so that a proxy cannot choose a prefix. */
   record Ask(
       int id,
-      String username,
+      String accountId,
       Demand demand,
       List<Integer> leaseIds,
       Query.Held held,
@@ -57,12 +70,12 @@ public sealed interface ToServer {
 
     public static Ask of(int id, Query query) {
       List<Integer> leaseIds = query.leases().stream().map(Lease::id).toList();
-      return new Ask(id, query.username(), query.demand(), leaseIds, query.held(), query.use());
+      return new Ask(id, query.accountId(), query.demand(), leaseIds, query.held(), query.use());
     }
 
     /** Returns the query, with those of the proxy's own leases that it named. */
     public Query toQuery(Collection<Lease> own) {
-      return new Query(username, demand, named(leaseIds, own), held, use);
+      return new Query(accountId, demand, named(leaseIds, own), held, use);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
+import dev.proxychain.internal.directory.Registration;
 import java.util.List;
 import java.util.Set;
 
@@ -19,6 +20,7 @@ final class ToServerFormat {
   private static final int QUERIES = 0x03;
   private static final int PRELOAD = 0x04;
   private static final int PRELOAD_ACK = 0x05;
+  private static final int REPORT = 0x06;
 
   // "PCCP" in ASCII.
   private static final int MAGIC = 0x50434350;
@@ -31,6 +33,13 @@ final class ToServerFormat {
   static void write(Output out, ToServer message) {
     if (message instanceof ToServer.Greeting greeting) {
       out.u8(GREETING).i32(MAGIC).number(greeting.version()).i64(greeting.cursor());
+      if (greeting.version() != Wire.FIRST_VERSION) {
+        out.flags(greeting.hasDirectory());
+      }
+    } else if (message instanceof ToServer.Report report) {
+      out.u8(REPORT)
+          .i32(report.id())
+          .list(report.registrations(), ToServerFormat::writeRegistration);
     } else if (message instanceof ToServer.Queries queries) {
       out.u8(QUERIES).list(queries.asks(), ToServerFormat::writeAsk);
     } else if (message instanceof ToServer.Preload preload) {
@@ -46,6 +55,9 @@ final class ToServerFormat {
   static ToServer read(Input in) {
     return switch (in.u8()) {
       case GREETING -> readGreeting(in);
+      case REPORT ->
+          new ToServer.Report(
+              in.i32(), in.list(Wire.MAX_REGISTRATIONS, ToServerFormat::readRegistration));
       case PING -> new ToServer.Ping();
       case QUERIES -> new ToServer.Queries(in.list(Wire.MAX_BATCH, ToServerFormat::readAsk));
       case PRELOAD -> new ToServer.Preload(in.i32(), readDemand(in), readLeaseIds(in));
@@ -57,17 +69,26 @@ final class ToServerFormat {
   private static ToServer readGreeting(Input in) {
     Input.require(in.i32() == MAGIC, "it is not a credential client's greeting");
     int version = in.numberUpTo(Integer.MAX_VALUE);
-    if (version != Wire.VERSION) {
+    if (version != Wire.VERSION && version != Wire.FIRST_VERSION) {
       in.skipRest();
       return new ToServer.Greeting(version, Wire.NO_CURSOR);
     }
     long cursor = in.i64();
     Input.require(cursor >= Wire.NO_CURSOR, "its cursor is negative");
-    return new ToServer.Greeting(version, cursor);
+    return new ToServer.Greeting(version, cursor, version != Wire.FIRST_VERSION && in.flag());
+  }
+
+  private static void writeRegistration(Output out, Registration registration) {
+    out.text(registration.address()).text(registration.contact()).text(registration.source());
+    out.number(registration.expiresAtMillis());
+  }
+
+  private static Registration readRegistration(Input in) {
+    return new Registration(in.text(), in.text(), in.text(), in.number());
   }
 
   private static void writeAsk(Output out, ToServer.Ask ask) {
-    writeDemand(out.i32(ask.id()).text(ask.username()), ask.demand());
+    writeDemand(out.i32(ask.id()).text(ask.accountId()), ask.demand());
     out.list(ask.leaseIds(), Output::i32);
     Query.Held held = ask.held();
     out.i64(held.revision()).flags(held.chain(), held.version1(), held.states());

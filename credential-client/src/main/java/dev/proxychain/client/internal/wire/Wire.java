@@ -5,7 +5,13 @@ import java.util.List;
 
 /** The protocol's limits, and its codecs for either end. */
 public final class Wire {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
+
+  /** The version that has one realm and no directory. Both ends still speak it. */
+  public static final int FIRST_VERSION = 1;
+
+  /** The most registrations in one report. */
+  public static final int MAX_REGISTRATIONS = 256;
 
   /** The most bytes in a frame, after its length. */
   public static final int MAX_FRAME_LENGTH = 1 << 20;

@@ -42,7 +42,7 @@ class BackupFileTest {
 
     try (var file = BackupFile.open(path, Samples.SECRET)) {
       for (String name : names) {
-        assertThat(file.find(name).username()).isEqualTo(name);
+        assertThat(file.find(name).accountId()).isEqualTo(name);
       }
       assertThat(file.find("nobody")).isNull();
     }
@@ -92,7 +92,8 @@ class BackupFileTest {
     byte[] bytes = Samples.fixture("east-1.backup");
     BackupHeader good = BackupHeader.parse(Arrays.copyOf(bytes, BackupHeader.LENGTH), folder);
     for (long offset : new long[] {Long.MIN_VALUE, -1, 0, 53, bytes.length - 1, Long.MAX_VALUE}) {
-      var forged = new BackupHeader(good.keyId(), good.salt(), offset, good.length());
+      var forged =
+          new BackupHeader(good.version(), good.keyId(), good.salt(), offset, good.length());
       System.arraycopy(forged.toByteArray(), 0, bytes, 0, BackupHeader.LENGTH);
       assertRefused(bytes, "is altered");
     }

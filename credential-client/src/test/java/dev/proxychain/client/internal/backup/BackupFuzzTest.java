@@ -69,7 +69,8 @@ class BackupFuzzTest extends FuzzCases {
     long start = (long) BackupHeader.LENGTH + blocks.size();
     long length = start + rest.readableBytes() + BlockCipher.TAG_LENGTH;
     byte[] header =
-        new BackupHeader(BackupHeader.keyIdOf(Samples.SECRET), SALT, start, length).toByteArray();
+        new BackupHeader(1, BackupHeader.keyIdOf(Samples.SECRET), SALT, start, length)
+            .toByteArray();
     byte[] directory = cipher.seal(start, header, ByteBufUtil.getBytes(rest));
     return new Output().raw(header).raw(blocks.toByteArray()).raw(directory).toByteArray();
   }

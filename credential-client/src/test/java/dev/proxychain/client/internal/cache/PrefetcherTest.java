@@ -47,7 +47,7 @@ class PrefetcherTest {
 
   private CompletableFuture<Grant> fetch(Query query) {
     fetches++;
-    return query.username().equals(failingUser)
+    return query.accountId().equals(failingUser)
         ? CompletableFuture.failedFuture(new IOException("overloaded"))
         : gate.thenApply(open -> issuer.grant(query));
   }

@@ -7,9 +7,9 @@ import dev.proxychain.client.Samples;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Leases;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.testing.ManualClock;
 import java.security.SecureRandom;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -80,7 +80,7 @@ class TieredAccountsTest {
                 1,
                 true,
                 true,
-                List.of(),
+                Profile.PLAIN,
                 any.chain(),
                 null,
                 any.states(),

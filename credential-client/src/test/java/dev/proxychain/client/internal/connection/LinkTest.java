@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.client.CapturedLog;
 import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.client.internal.wire.ToServer;
+import dev.proxychain.client.internal.wire.Wire;
 import io.netty.channel.EventLoop;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -20,8 +22,8 @@ import org.junit.jupiter.api.Test;
 class LinkTest {
   private static final class Unconcerned implements Link.Listener {
     @Override
-    public long cursor() {
-      return 0;
+    public ToServer.Greeting greeting(int version) {
+      return new ToServer.Greeting(version, Wire.NO_CURSOR);
     }
 
     @Override

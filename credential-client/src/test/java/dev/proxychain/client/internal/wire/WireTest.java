@@ -11,6 +11,7 @@ import dev.proxychain.internal.chain1.Version1Credential;
 import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.LeaseStates;
@@ -121,7 +122,15 @@ class WireTest {
     Version1Credential credential =
         Version1Hash.SHA_1.issue(key, "east", new Bytes16(1, 2), new Bytes16(3, 4), 10);
     return new Grant(
-        "carol", 1, true, false, List.of(), null, credential, LeaseStates.EMPTY, Grant.Origin.HOME);
+        "carol",
+        1,
+        true,
+        false,
+        Profile.PLAIN,
+        null,
+        credential,
+        LeaseStates.EMPTY,
+        Grant.Origin.HOME);
   }
 
   @ParameterizedTest
@@ -189,8 +198,8 @@ class WireTest {
 
   @Test
   void newerGreetingIsReadAsFarAsItsVersion() {
-    assertThat(TO_SERVER.decode(HexFormat.of().parseHex("000000080150434350" + "02beef"), 100))
-        .containsExactly(new ToServer.Greeting(2, Wire.NO_CURSOR));
+    assertThat(TO_SERVER.decode(HexFormat.of().parseHex("000000080150434350" + "03beef"), 100))
+        .containsExactly(new ToServer.Greeting(3, Wire.NO_CURSOR));
   }
 
   @Test

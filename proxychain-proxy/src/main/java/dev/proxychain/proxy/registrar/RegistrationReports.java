@@ -1,0 +1,69 @@
+package dev.proxychain.proxy.registrar;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.proxychain.internal.directory.Registration;
+import dev.proxychain.proxy.locate.Owner;
+import dev.proxychain.proxy.locate.Owners;
+import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.transport.IpAddresses;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Shows a credential server an account's bindings, and ends them when told to. Thread-safe. */
+public final class RegistrationReports implements Registration.Keeper {
+  private final ProxyConfig config;
+  private final Bindings bindings;
+  private final Owners owners;
+
+  public RegistrationReports(ProxyConfig config, Bindings bindings, Owners owners) {
+    this.config = config;
+    this.bindings = bindings;
+    this.owners = owners;
+  }
+
+  @Override
+  public CompletableFuture<List<Registration>> registrationsOf(String accountId, boolean end) {
+    // The check fetches the account, and with it the aliases at which it may have registered.
+    return owners
+        .check(new Owner(accountId, Owner.UNKNOWN_EPOCH))
+        .thenApply(any -> collect(accountId, end));
+  }
+
+  private List<Registration> collect(String accountId, boolean end) {
+    Set<String> addresses = new LinkedHashSet<>(List.of(config.addressOf(accountId)));
+    addresses.addAll(
+        config.addressesOf(requireNonNullElse(owners.aliasesOf(accountId), List.of()), accountId));
+    List<Registration> found = new ArrayList<>();
+    for (String address : addresses) {
+      for (String key : List.of(address, Registrar.atUpstream(address))) {
+        for (Binding binding : bindings.of(key)) {
+          if (!binding.account().equals(accountId)) {
+            continue;
+          }
+          if (end) {
+            bindings.remove(key, binding);
+          }
+          if (end || !owners.isSuspect(binding.owner(key, config))) {
+            found.add(describe(address, binding));
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  /** An edge keeps only the flow, so that stands for the Contact there. */
+  private static Registration describe(String address, Binding binding) {
+    InetSocketAddress remote = binding.flow().remote();
+    String contact =
+        binding.contact().isEmpty()
+            ? "sip:" + IpAddresses.asHost(remote.getAddress()) + ":" + remote.getPort()
+            : binding.contact();
+    return new Registration(address, contact, binding.flow().toString(), binding.expiresAtMillis());
+  }
+}
