@@ -4,14 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.runtime.cli.Cli;
-import dev.proxychain.server.internal.account.Secrets;
-import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.command.RootCommand;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.proxy.Proxies;
+import dev.proxychain.server.internal.proxy.Restriction;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.internal.serve.IssuingPolicy;
 import io.micrometer.core.instrument.Counter;
@@ -65,13 +67,17 @@ public final class EmbeddedServer implements AutoCloseable {
 
   /** Adds an account that allows Proxychain and Digest, and has no home proxy. */
   public void addUser(String username, String password) {
-    home.accounts().add(User.of(username, Secrets.fromPassword(username, home.realm(), password)));
+    new Admin(home, Actor.systemUser())
+        .users()
+        .create(home.realm(), username, new UserFields().password(password));
   }
 
   /** Adds a proxy, and returns its bundle, a new file in the home folder. */
   public Path addProxy(String id) throws IOException {
     Path bundle = folder.resolve(Proxies.requireName(id) + ".bundle");
-    home.proxies().add(id, false, Duration.ofDays(Authority.DEFAULT_DAYS), bundle);
+    new Admin(home, Actor.systemUser())
+        .proxies()
+        .add(id, Restriction.NONE, Duration.ofDays(Authority.DEFAULT_DAYS), bundle);
     return bundle;
   }
 

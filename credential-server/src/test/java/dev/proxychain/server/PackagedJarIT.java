@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.runtime.HostPort;
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.admin.UserAdmin;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.ServerJar;
-import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,9 +87,15 @@ class PackagedJarIT {
     ServerJar.Serving serving = jar.serve();
     // From this process, so that the kill follows the acknowledgement within milliseconds.
     try (Home home = Home.open(jar.home(), Role.COMMAND, Clock.systemUTC())) {
+      UserAdmin users = new Admin(home, Actor.systemUser()).users();
       IntStream.range(0, 20)
-          .forEach(number -> home.accounts().add(TestServer.user("user" + number)));
-      home.accounts().setEnabled("user19", false);
+          .forEach(
+              number ->
+                  users.create(
+                      home.realm(),
+                      "user" + number,
+                      new UserFields().password("user" + number + "-secret")));
+      users.patch(home.realm(), "user19", new UserFields().enabled(false), null);
       serving.program().kill();
     }
 

@@ -41,7 +41,7 @@ public abstract class Deployed {
     home = server.home();
     accounts = home.accounts();
     edge = server.addProxy("edge");
-    accounts.add(TestServer.user("alice").withHomeProxy("edge"));
+    server.addUser("alice", "edge");
   }
 
   @AfterEach

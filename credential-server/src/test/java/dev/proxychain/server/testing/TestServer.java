@@ -3,10 +3,14 @@ package dev.proxychain.server.testing;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.internal.pki.Authority;
+import dev.proxychain.server.internal.proxy.Restriction;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.internal.serve.IssuingPolicy;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -54,6 +58,28 @@ public final class TestServer implements AutoCloseable {
     return home;
   }
 
+  /** Returns the admin service, acting as the commands do. */
+  public Admin admin() {
+    return new Admin(home, Actor.systemUser());
+  }
+
+  /** Adds a {@link #user} to the default realm. */
+  public void addUser(String name, String... homeProxies) {
+    admin()
+        .users()
+        .create(
+            REALM, name, new UserFields().password(name + "-secret").proxies(List.of(homeProxies)));
+  }
+
+  /** Changes an account of the default realm. */
+  public void patch(String name, UserFields fields) {
+    admin().users().patch(REALM, name, fields, null);
+  }
+
+  public void setEnabled(String name, boolean enabled) {
+    patch(name, new UserFields().enabled(enabled));
+  }
+
   public MeterRegistry metrics() {
     return metrics;
   }
@@ -64,12 +90,16 @@ public final class TestServer implements AutoCloseable {
         .upsert(
             "a test",
             (stored, given) -> given,
-            bulk -> names.forEach(name -> bulk.put(user(name).withHomeProxy(homeProxy))));
+            bulk ->
+                names.forEach(
+                    name ->
+                        bulk.put(
+                            user(name).withHomeProxies(Stream.ofNullable(homeProxy).toList()))));
   }
 
   public Path addProxy(String id) throws IOException {
     Path bundle = folder.resolve(id + "-" + UUID.randomUUID() + ".bundle");
-    home.proxies().add(id, false, Duration.ofDays(Authority.DEFAULT_DAYS), bundle);
+    admin().proxies().add(id, Restriction.NONE, Duration.ofDays(Authority.DEFAULT_DAYS), bundle);
     return bundle;
   }
 

@@ -2,6 +2,7 @@ package dev.proxychain.runtime.cli;
 
 import dev.proxychain.runtime.file.FileErrors;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -60,7 +61,7 @@ final class ConfigFile {
         throw new ParameterException(
             command, file + " sets '" + setting.key() + "', which is no option");
       }
-      if (option == null || given.contains(option.longestName())) {
+      if (option == null || given.contains(option.longestName()) || isCommandLineOnly(option)) {
         continue;
       }
       if (option.isMultiValue()) {
@@ -81,6 +82,11 @@ final class ConfigFile {
     List<String> expanded = new ArrayList<>(List.of(args));
     expanded.addAll(expanded.contains("--") ? expanded.indexOf("--") : args.length, more);
     return expanded.toArray(String[]::new);
+  }
+
+  private static boolean isCommandLineOnly(OptionSpec option) {
+    return option.userObject() instanceof Field field
+        && field.isAnnotationPresent(CommandLineOnly.class);
   }
 
   // Required options may be missing until the file has been read.

@@ -34,12 +34,17 @@ public final class BulkUpsert {
     this.merge = merge;
   }
 
-  /** Adds the user, or merges it into the account of that name, even one that was just put. */
+  /** Returns the edit, for what must commit with the accounts. */
+  public Edit edit() {
+    return edit;
+  }
+
+  /** Adds the user, or merges it into the account of that id, even one that was just put. */
   public void put(User user) {
-    if (batch.size() == BATCH || batch.containsKey(user.name())) {
+    if (batch.size() == BATCH || batch.containsKey(user.accountId())) {
       flush();
     }
-    batch.put(user.name(), user);
+    batch.put(user.accountId(), user);
     offered++;
   }
 
@@ -48,10 +53,10 @@ public final class BulkUpsert {
     Map<String, StoredAccount> stored = rows.find(edit.sql(), batch.keySet());
     // Locking costs a write, so only rows that differ are locked, and then read again.
     List<String> differing =
-        updatesTo(stored.values()).stream().map(update -> update.after().name()).toList();
+        updatesTo(stored.values()).stream().map(update -> update.after().accountId()).toList();
     List<AccountRows.Update> updates = updatesTo(rows.lock(edit.sql(), differing).values());
     List<User> inserts =
-        batch.values().stream().filter(user -> !stored.containsKey(user.name())).toList();
+        batch.values().stream().filter(user -> !stored.containsKey(user.accountId())).toList();
     rows.update(edit, updates);
     rows.insert(edit, inserts);
     changed += updates.size();
@@ -64,9 +69,9 @@ public final class BulkUpsert {
     List<AccountRows.Update> updates = new ArrayList<>();
     for (StoredAccount account : accounts) {
       User before = account.user();
-      User after = merge.apply(before, requireNonNull(batch.get(before.name())));
+      User after = merge.apply(before, requireNonNull(batch.get(before.accountId())));
       if (!after.equals(before)) {
-        updates.add(new AccountRows.Update(account, after));
+        updates.add(new AccountRows.Update(account, after, false));
       }
     }
     return updates;

@@ -19,20 +19,20 @@ import org.jspecify.annotations.Nullable;
  * @param ha1 empty if the account does not allow Digest
  */
 public record Secrets(@Nullable AccountKey key, Ha1Set ha1) {
+  /** Those of an account that is known by its address. */
+  public static final Secrets NONE = new Secrets(null, Ha1Set.EMPTY);
+
   private static final int HAS_KEY = 0x80;
   private static final int KEY_LENGTH = 32;
   private static final List<Ha1Kind> KINDS = List.of(Ha1Kind.values());
 
-  public Secrets {
-    if (key == null && ha1.isEmpty()) {
-      throw new IllegalArgumentException(
-          "An account must allow a scheme. Allow pc, digest or both.");
-    }
+  public boolean isNone() {
+    return key == null && ha1.isEmpty();
   }
 
   public static Secrets fromPassword(String username, String realm, String password) {
     if (password.isEmpty()) {
-      throw new IllegalArgumentException("An empty password would admit anyone. Choose one.");
+      throw new IllegalArgumentException("An empty password would admit anyone. Choose one");
     }
     return fromHa1(Ha1Set.fromPassword(username, realm, password));
   }
@@ -59,9 +59,15 @@ public record Secrets(@Nullable AccountKey key, Ha1Set ha1) {
   }
 
   public Secrets allowingOnly(Set<AllowedScheme> schemes) {
-    return new Secrets(
-        schemes.contains(AllowedScheme.PC) ? key : null,
-        schemes.contains(AllowedScheme.DIGEST) ? ha1 : Ha1Set.EMPTY);
+    var allowed =
+        new Secrets(
+            schemes.contains(AllowedScheme.PC) ? key : null,
+            schemes.contains(AllowedScheme.DIGEST) ? ha1 : Ha1Set.EMPTY);
+    if (allowed.isNone()) {
+      throw new IllegalArgumentException(
+          "An account must allow a scheme. Allow pc, digest or both");
+    }
+    return allowed;
   }
 
   /** Returns a byte that says what is present, then the key, then each HA1 in its kind's order. */

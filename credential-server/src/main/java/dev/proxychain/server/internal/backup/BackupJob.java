@@ -73,7 +73,7 @@ public final class BackupJob {
     try (var writer = new BackupWriter(file, home.proxies().secretOf(proxy), terms)) {
       home.accounts()
           .scan(
-              plan.homeOnly() || proxy.homeOnly() ? proxy.name() : null,
+              plan.homeOnly() || proxy.restriction().homeOnly() ? proxy.name() : null,
               page -> {
                 Map<Long, Integer> use = home.observedUse().requestsPerDay(proxy.name(), page);
                 ahead.add(CompletableFuture.supplyAsync(() -> issue(page, use), cores));
@@ -112,7 +112,7 @@ public final class BackupJob {
     List<Grant> grants = new ArrayList<>(page.size());
     for (StoredAccount account : page) {
       int length = plan.chainLength(requestsPerDay.getOrDefault(account.id(), 0));
-      Query query = Query.fresh(account.username(), demand, List.of(terms.lease()));
+      Query query = Query.fresh(account.accountId(), demand, List.of(terms.lease()));
       account
           .forIssuing()
           .map(

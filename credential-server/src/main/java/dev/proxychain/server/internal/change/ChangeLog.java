@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Commits admin changes, and lists them in the order of their commits.
@@ -35,17 +36,27 @@ public final class ChangeLog {
     this.clock = clock;
   }
 
-  /** Makes a change: all of it with its announcements and audit entry, or none of it. */
+  /** Makes a change as the operating system's user. */
   public void edit(Consumer<Edit> work) {
-    database.write(
+    editAs(
+        AuditLog.systemUser(),
+        edit -> {
+          work.accept(edit);
+          return edit;
+        });
+  }
+
+  /** Makes a change: all of it with its announcements and audit entry, or none of it. */
+  public <T> T editAs(String actor, Function<Edit, T> work) {
+    return database.write(
         sql -> {
           var edit = new Edit(sql, random.nextLong(1, Revisions.EPOCH_BOUND));
-          work.accept(edit);
+          T result = work.apply(edit);
           append(sql, edit.notices());
           if (!edit.action().isEmpty()) {
-            AuditLog.append(sql, clock.instant(), edit.action(), edit.subject());
+            AuditLog.append(edit, clock.instant(), actor);
           }
-          return edit;
+          return result;
         });
   }
 

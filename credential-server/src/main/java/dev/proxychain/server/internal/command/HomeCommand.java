@@ -1,13 +1,17 @@
 package dev.proxychain.server.internal.command;
 
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.cli.BaseCommand;
 import dev.proxychain.runtime.cli.PasswordInput;
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.change.Refusal;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
-import dev.proxychain.server.internal.proxy.Proxies;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What every command needs: its home folder, clock and standard input. */
@@ -15,6 +19,11 @@ abstract class HomeCommand extends BaseCommand {
   /** Something done with an open home. */
   interface Work {
     void accept(Home home) throws IOException;
+  }
+
+  /** Something done with the admin service. */
+  interface AdminWork {
+    void accept(Admin admin) throws IOException;
   }
 
   private RootCommand root() {
@@ -36,17 +45,63 @@ abstract class HomeCommand extends BaseCommand {
   final void withHome(Work work) throws IOException {
     try (Home home = Home.open(folder(), Role.COMMAND, clock())) {
       work.accept(home);
+    } catch (Refusal e) {
+      throw new Failure((e.getMessage() + " " + adviceOn(e)).strip(), e);
     }
+  }
+
+  final void withAdmin(AdminWork work) throws IOException {
+    withHome(home -> work.accept(adminOf(home)));
+  }
+
+  static Admin adminOf(Home home) {
+    return new Admin(home, Actor.systemUser());
+  }
+
+  /** Returns the command that helps. The service does not know the command line. */
+  private static String adviceOn(Refusal refusal) {
+    return switch (refusal.kind()) {
+      case NOT_FOUND ->
+          switch (refusal.field()) {
+            case "name" -> "See 'user list'.";
+            case "aliases" -> "See 'user show'.";
+            case "numbers" -> "See 'user number list'.";
+            case "realm" -> "See 'realm list', or use 'realm add'.";
+            case "proxy" -> "See 'proxy list', or use 'proxy add'.";
+            default -> "";
+          };
+      case CONFLICT ->
+          switch (refusal.field()) {
+            case "name" -> "Use 'user passwd' to change its password.";
+            case "realm" -> "Use 'realm set' to change it.";
+            case "withUsers" -> "Use --with-users for that.";
+            case "proxy" -> "Use 'proxy renew' for a new bundle.";
+            case "revoked" -> "Use 'proxy add' to admit it again.";
+            default -> "";
+          };
+      case INVALID, VERSION_MISMATCH -> "";
+    };
+  }
+
+  final void warn(List<String> warnings) {
+    warnings.forEach(warning -> err().println("warning: " + warning));
+  }
+
+  /** Reads an option that can be repeated, and its opposite. Returns null if neither is given. */
+  final @Nullable List<String> listOrNone(
+      String option, List<String> values, String opposite, boolean none) {
+    checkUsage(values.isEmpty() || !none, "Give either " + option + " or " + opposite);
+    return values.isEmpty() && !none ? null : values;
+  }
+
+  /** Like {@link #listOrNone}, for one value. The opposite gives the empty text. */
+  final @Nullable String textOrNone(
+      String option, @Nullable String value, String opposite, boolean none) {
+    checkUsage(value == null || !none, "Give either " + option + " or " + opposite);
+    return none ? "" : value;
   }
 
   final String readPassword() throws IOException {
     return PasswordInput.read(root().in);
-  }
-
-  /** Checks a home proxy's id. One that is not added yet may be a typing mistake, or come later. */
-  final void checkHomeProxy(Home home, @Nullable String proxy) {
-    if (proxy != null && home.proxies().find(Proxies.requireName(proxy)).isEmpty()) {
-      err().println("warning: There is no proxy " + proxy + " yet. Add it with 'proxy add'.");
-    }
   }
 }

@@ -45,6 +45,16 @@ final class Listing {
     empty = false;
   }
 
+  /** Prints one thing, as a JSON object or with a line for each field. */
+  static void printOne(PrintWriter out, boolean json, Map<String, @Nullable Object> fields) {
+    if (json) {
+      out.print(GSON.toJson(fields) + "\n");
+    } else {
+      fields.forEach((name, value) -> out.print(name + "\t" + cell(value) + "\n"));
+    }
+    requireWritten(out);
+  }
+
   private static String cell(@Nullable Object value) {
     String text =
         value instanceof Collection<?> items
@@ -58,6 +68,10 @@ final class Listing {
     if (json) {
       out.print(empty ? "]\n" : "\n]\n");
     }
+    requireWritten(out);
+  }
+
+  private static void requireWritten(PrintWriter out) {
     if (out.checkError()) {
       throw new Failure("The listing could not be written. Check where standard output goes.");
     }

@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       InitCommand.class,
       ServeCommand.class,
+      RealmCommand.class,
       UserCommand.class,
       ProxyCommand.class,
       BackupCommand.class,

@@ -1,8 +1,13 @@
 package dev.proxychain.server.internal.command;
 
+import dev.proxychain.AccountKey;
 import dev.proxychain.server.internal.account.AllowedScheme;
+import dev.proxychain.server.internal.admin.UserFields;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.EnumSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that give an account its secret. */
@@ -22,19 +27,32 @@ final class SecretOptions {
       description = "pc, digest or both. A new account with a password allows both.")
   private Set<AllowedScheme> schemes = EnumSet.noneOf(AllowedScheme.class);
 
-  /** Checks the options, and returns whether they ask for a key rather than a password. */
-  boolean wantsKey(HomeCommand command) {
-    if (passwordOnStdin == generateKey) {
-      throw command.wrongUsage("Give either --password-stdin or --generate-key");
-    }
-    if (generateKey && schemes.contains(AllowedScheme.DIGEST)) {
-      throw command.wrongUsage("Digest needs a password: use --password-stdin, or --schemes pc");
-    }
-    return generateKey;
+  private @Nullable AccountKey key;
+
+  boolean isAbsent() {
+    return !passwordOnStdin && !generateKey && schemes.isEmpty();
   }
 
-  /** Returns the schemes named, which may be none. */
-  Set<AllowedScheme> schemes() {
-    return schemes;
+  /** Checks the options, and reads the password or makes the key. */
+  UserFields read(HomeCommand command) throws IOException {
+    command.checkUsage(
+        passwordOnStdin != generateKey, "Give either --password-stdin or --generate-key");
+    if (passwordOnStdin) {
+      return new UserFields()
+          .password(command.readPassword())
+          .schemes(schemes.isEmpty() ? null : schemes);
+    }
+    command.checkUsage(
+        !schemes.contains(AllowedScheme.DIGEST),
+        "Digest needs a password: use --password-stdin, or --schemes pc");
+    key = AccountKey.generate();
+    return new UserFields().key(key);
+  }
+
+  /** Prints the key, if one was made. Call it once the key is stored. */
+  void printKey(PrintWriter out) {
+    if (key != null) {
+      out.println(key.toHex());
+    }
   }
 }

@@ -1,25 +1,21 @@
 package dev.proxychain.server.internal.command;
 
-import dev.proxychain.AccountKey;
-import dev.proxychain.server.internal.account.Secrets;
-import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.home.Home;
+import dev.proxychain.server.internal.admin.UserFields;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-@Command(name = "add", description = "Add an account.")
+@Command(
+    name = "add",
+    description = "Add an account. With --source and no secret, it is known by its address.")
 final class UserAddCommand extends HomeCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "NAME", description = "Case-sensitive, and without the realm.")
-  private String name;
-
+  @Mixin private AccountOptions account;
   @Mixin private SecretOptions secret;
+  @Mixin private TrunkOptions trunk;
 
   @Option(
       names = "--alias",
@@ -27,25 +23,24 @@ final class UserAddCommand extends HomeCommand implements Callable<Integer> {
       description = "Another address that it may use, such as tel:+15550100.")
   private List<String> aliases = new ArrayList<>();
 
-  @Option(names = "--proxy", paramLabel = "ID", description = "The proxy that preloads it.")
-  private @Nullable String proxy;
+  @Option(names = "--proxy", paramLabel = "ID", description = "A proxy that preloads it.")
+  private List<String> proxies = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
-    if (secret.wantsKey(this)) {
-      AccountKey key = AccountKey.generate();
-      withHome(home -> add(home, Secrets.fromKey(key)));
-      out().println(key.toHex());
-    } else {
-      String password = readPassword();
-      withHome(home -> add(home, Secrets.fromPassword(name, home.realm(), password)));
-    }
+    checkUsage(
+        !secret.isAbsent() || !trunk.sources.isEmpty(),
+        "Give either --password-stdin or --generate-key, or --source for an account with no secret");
+    UserFields fields =
+        (secret.isAbsent() ? new UserFields() : secret.read(this))
+            .aliases(aliases)
+            .proxies(proxies)
+            .sources(trunk.sources)
+            .callerId(trunk.callerId)
+            .contact(trunk.contact);
+    account.run(
+        this, (admin, realm, name) -> warn(admin.users().create(realm, name, fields).warnings()));
+    secret.printKey(out());
     return 0;
-  }
-
-  private void add(Home home, Secrets secrets) {
-    Secrets allowed = secret.schemes().isEmpty() ? secrets : secrets.allowingOnly(secret.schemes());
-    checkHomeProxy(home, proxy);
-    home.accounts().add(new User(name, allowed, aliases, proxy, true));
   }
 }

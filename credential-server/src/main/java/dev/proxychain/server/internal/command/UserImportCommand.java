@@ -10,6 +10,8 @@ import dev.proxychain.server.internal.migration.Subscribers;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,8 +42,8 @@ final class UserImportCommand extends HomeCommand implements Callable<Integer> {
   @Option(names = "--table", paramLabel = "NAME", description = "Default: subscriber.")
   private @Nullable String table;
 
-  @Option(names = "--proxy", paramLabel = "ID", description = "The proxy that preloads them.")
-  private @Nullable String proxy;
+  @Option(names = "--proxy", paramLabel = "ID", description = "A proxy that preloads them.")
+  private List<String> proxies = new ArrayList<>();
 
   @Option(names = "--only-realm", description = "Skip the rows of other domains.")
   private boolean onlyRealm;
@@ -66,10 +68,9 @@ final class UserImportCommand extends HomeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Subscribers source = source();
-    var options = new ImportOptions(proxy, onlyRealm, ignorePasswords, dryRun);
+    var options = new ImportOptions(proxies, onlyRealm, ignorePasswords, dryRun);
     withHome(
         home -> {
-          checkHomeProxy(home, proxy);
           out().println(new Import(home, source, options, err()::println).run());
         });
     return 0;

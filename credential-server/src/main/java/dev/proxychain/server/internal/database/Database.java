@@ -94,12 +94,17 @@ public final class Database implements AutoCloseable {
           .table("pc_schema_history")
           .baselineOnMigrate(true)
           .baselineVersion("0")
-          .placeholders(dialect.types())
+          .placeholders(dialect.placeholders())
           .load()
           .migrate();
     } catch (FlywayException e) {
       throw new DatabaseFailure(e);
     }
+  }
+
+  /** Returns the end of a query that keeps its rows as they are until the transaction ends. */
+  public String shareLock() {
+    return (embedded != null ? Dialect.H2 : Dialect.of(address.url())).shareLock();
   }
 
   /** Runs statements that each see what was committed before them. They must change nothing. */

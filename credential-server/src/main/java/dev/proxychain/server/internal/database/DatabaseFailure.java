@@ -138,6 +138,11 @@ public final class DatabaseFailure extends Failure {
     return state.startsWith("23");
   }
 
+  /** Returns whether the database undid the transaction to let another go on. */
+  public boolean isDeadlock() {
+    return state.equals("40001") || state.equals("40P01");
+  }
+
   public boolean isMissingTable() {
     return kind == Kind.MISSING_TABLE;
   }

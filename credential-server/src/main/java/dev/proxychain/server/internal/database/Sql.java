@@ -18,6 +18,11 @@ public final class Sql {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** Follows a column, and takes a pattern from {@link #containing}. */
+  public static final String LIKE = " LIKE ? ESCAPE '!'";
+
+  private static final int MAX_PARAMETERS = 1000;
+
   private final Connection connection;
   private @Nullable DatabaseFailure failure;
 
@@ -28,6 +33,31 @@ public final class Sql {
   /** Returns {@code (?, ?, ...)} for an {@code IN} condition. */
   public static String parameters(int count) {
     return "(" + "?, ".repeat(count - 1) + "?)";
+  }
+
+  /** Divides values among as many {@code IN} conditions as they need, which may be none. */
+  public static <T> List<List<T>> batches(Collection<T> values) {
+    List<T> all = List.copyOf(values);
+    List<List<T>> batches = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += MAX_PARAMETERS) {
+      batches.add(all.subList(from, Math.min(all.size(), from + MAX_PARAMETERS)));
+    }
+    return batches;
+  }
+
+  /** Returns the pattern that matches whatever has this text in it. */
+  public static String containing(String text) {
+    return "%" + text.replaceAll("[!%_]", "!$0") + "%";
+  }
+
+  /** Returns whether every database keeps the text as it is: no NUL, and no half of a character. */
+  public static boolean canStore(String text) {
+    return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+  }
+
+  /** Reads a column that holds a list. */
+  public static List<String> split(String column, String separator) {
+    return column.isEmpty() ? List.of() : List.of(column.split(separator, -1));
   }
 
   public <T> List<T> list(String query, Row<T> row, @Nullable Object... values) {

@@ -6,6 +6,7 @@ import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.DatabaseFailure;
+import dev.proxychain.server.internal.realm.Realms;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import java.util.Optional;
 /** The row that ties a database to its realm, its master key and a version of the schema. */
 final class Deployment {
   /** Each migration after the first also sets this number in the row. */
-  private static final int SCHEMA_VERSION = 1;
+  private static final int SCHEMA_VERSION = 2;
 
   private record Row(int schemaVersion, String realm, ByteBuffer keyCheck) {}
 
@@ -36,6 +37,7 @@ final class Deployment {
                       SCHEMA_VERSION,
                       files.realm(),
                       keyCheck(files));
+              Realms.createDefault(edit, files.realm());
               edit.announce(Change.Kind.START, "");
               edit.audit("init", files.realm());
             });

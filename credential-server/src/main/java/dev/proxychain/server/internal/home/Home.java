@@ -10,11 +10,13 @@ import dev.proxychain.server.internal.change.ChangeLog;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
+import dev.proxychain.server.internal.number.Numbers;
 import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
 import dev.proxychain.server.internal.proxy.LeaseStore;
 import dev.proxychain.server.internal.proxy.Proxies;
+import dev.proxychain.server.internal.realm.Realms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +36,8 @@ public final class Home implements AutoCloseable {
   private final Authority authority;
   private final ChangeLog changes;
   private final Accounts accounts;
+  private final Realms realms;
+  private final Numbers numbers;
   private final Proxies proxies;
   private final LeaseStore leases;
   private final ObservedUse observedUse;
@@ -45,8 +49,10 @@ public final class Home implements AutoCloseable {
     this.database = database;
     authority = new Authority(files.authority(), clock);
     changes = new ChangeLog(database, clock);
-    accounts = new Accounts(files.realm(), database, changes, files.key());
-    proxies = new Proxies(files.realm(), database, changes, authority, files.key());
+    accounts = new Accounts(database, changes, files.key());
+    realms = new Realms(files.realm(), database);
+    numbers = new Numbers(database);
+    proxies = new Proxies(files.realm(), database, authority, files.key());
     leases = new LeaseStore(database, clock);
     observedUse = new ObservedUse(database);
   }
@@ -142,6 +148,7 @@ public final class Home implements AutoCloseable {
     return files.authority().certificate();
   }
 
+  /** Returns the name of the default realm. */
   public String realm() {
     return files.realm();
   }
@@ -160,6 +167,14 @@ public final class Home implements AutoCloseable {
 
   public Accounts accounts() {
     return accounts;
+  }
+
+  public Realms realms() {
+    return realms;
+  }
+
+  public Numbers numbers() {
+    return numbers;
   }
 
   public Proxies proxies() {

@@ -25,13 +25,13 @@ final class DryRun {
     if (batch.size() == Accounts.PAGE) {
       flush();
     }
-    batch.put(user.name(), user);
+    batch.put(user.accountId(), user);
   }
 
   BulkUpsert.Totals flush() {
     Map<String, StoredAccount> found = accounts.find(batch.keySet());
     for (User given : batch.values()) {
-      StoredAccount account = found.get(given.name());
+      StoredAccount account = found.get(given.accountId());
       if (account == null) {
         added++;
       } else if (merge.apply(account.user(), given).equals(account.user())) {

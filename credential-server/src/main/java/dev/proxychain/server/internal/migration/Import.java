@@ -33,6 +33,11 @@ public final class Import {
 
   /** Returns a line that says what was done. */
   public String run() {
+    for (String proxy : options.homeProxies()) {
+      home.database()
+          .read(sql -> home.proxies().warningIfAbsent(sql, proxy))
+          .ifPresent(warning -> report.accept("warning: " + warning));
+    }
     Pass.Findings found = read("checked %d rows", user -> {});
     found.warnings().forEach(warning -> report.accept("warning: " + warning));
     found.notes().forEach(note -> report.accept("note: " + note));

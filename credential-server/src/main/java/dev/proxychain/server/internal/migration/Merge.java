@@ -2,6 +2,7 @@ package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.AllowedScheme;
 import dev.proxychain.server.internal.account.Secrets;
@@ -20,12 +21,20 @@ import java.util.stream.Stream;
 record Merge(boolean replacesAliases) implements BinaryOperator<User> {
   @Override
   public User apply(User stored, User given) {
-    return new User(
-        stored.name(),
-        secrets(stored, given.secrets()),
-        replacesAliases ? given.aliases() : stored.aliases(),
-        given.homeProxy() != null ? given.homeProxy() : stored.homeProxy(),
-        stored.enabled() && given.enabled());
+    if (stored.secrets().isNone()) {
+      throw new Failure(
+          "Nothing was imported: %s is known by its address, and has no secret. Remove the row or the user."
+              .formatted(AccountIds.describe(stored.accountId())));
+    }
+    var merged =
+        new User(
+            stored.name(),
+            stored.realm(),
+            secrets(stored, given.secrets()),
+            stored.profile(),
+            given.homeProxies().isEmpty() ? stored.homeProxies() : given.homeProxies(),
+            stored.enabled() && given.enabled());
+    return replacesAliases ? merged.withAliases(given.aliases()) : merged;
   }
 
   private static Secrets secrets(User account, Secrets given) {
@@ -35,7 +44,7 @@ record Merge(boolean replacesAliases) implements BinaryOperator<User> {
         throw new Failure(
             ("Nothing was imported: %s allows only Proxychain, and its row has neither a password"
                     + " nor ha1. Remove the row or the user.")
-                .formatted(account.name()));
+                .formatted(AccountIds.describe(account.accountId())));
       }
       return given.allowingOnly(Set.of(AllowedScheme.PC));
     }

@@ -1,11 +1,15 @@
 package dev.proxychain.server.internal.migration;
 
+import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.change.Refusal;
 import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.List;
@@ -97,9 +101,16 @@ final class RowMeaning {
     }
     User user;
     try {
-      user = new User(name, secrets(row, doubts), List.of(), options.homeProxy(), isEnabled(row));
-    } catch (IllegalArgumentException e) {
-      throw new BadRow(e.getMessage() + ".");
+      user =
+          new User(
+              name,
+              AccountIds.DEFAULT_REALM,
+              secrets(row, doubts),
+              Profile.PLAIN,
+              options.homeProxies(),
+              isEnabled(row));
+    } catch (Refusal e) {
+      throw new BadRow(Causes.describe(e));
     }
     // Digest hashes the bytes, so normalising them would lock out a phone that works today.
     if (!Normalizer.isNormalized(name + ":" + passwordOf(row), Normalizer.Form.NFKC)) {
@@ -207,7 +218,7 @@ final class RowMeaning {
               .filter(alias -> !alias.isEmpty())
               .map(alias -> GLOBAL_NUMBER.matcher(alias).matches() ? "tel:" + alias : alias)
               .toList());
-    } catch (IllegalArgumentException quotesTheCell) {
+    } catch (Refusal quotesTheCell) {
       throw new BadRow(
           "The aliases must be up to %d URIs, such as tel:+15550100 sip:sales@example.com."
               .formatted(User.MAX_ALIASES));

@@ -3,20 +3,15 @@ package dev.proxychain.server.internal.proxy;
 import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.internal.bytes.Fields;
-import dev.proxychain.runtime.Failure;
-import dev.proxychain.runtime.file.FileErrors;
-import dev.proxychain.runtime.file.OwnerOnly;
 import dev.proxychain.server.internal.account.MasterKey;
 import dev.proxychain.server.internal.change.Change;
-import dev.proxychain.server.internal.change.ChangeLog;
 import dev.proxychain.server.internal.change.Edit;
+import dev.proxychain.server.internal.change.Refusal;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.Sql;
 import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The proxies and their certificates. Thread-safe, and every method blocks. */
@@ -37,74 +33,65 @@ public final class Proxies {
     UNKNOWN
   }
 
+  public static final String NAME_RULE =
+      "A proxy's id has up to 64 letters, digits, dots, dashes and underscores, such as edge-1.";
+
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
   private static final String SELECT =
       "SELECT name, generation, home_only, revoked, (SELECT MAX(expiry) FROM pc_proxy_certificates c"
-          + " WHERE c.proxy = p.name AND c.generation = p.generation) FROM pc_proxies p";
+          + " WHERE c.proxy = p.name AND c.generation = p.generation), realms FROM pc_proxies p";
 
   private final String realm;
   private final Database database;
-  private final ChangeLog changes;
+
   private final Authority authority;
   private final MasterKey key;
 
-  public Proxies(
-      String realm, Database database, ChangeLog changes, Authority authority, MasterKey key) {
+  public Proxies(String realm, Database database, Authority authority, MasterKey key) {
     this.realm = realm;
     this.database = database;
-    this.changes = changes;
+
     this.authority = authority;
     this.key = key;
   }
 
+  public static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
+
   public static String requireName(String name) {
-    if (!NAME.matcher(name).matches()) {
-      throw new Failure(
-          "A proxy's id has up to 64 letters, digits, dots, dashes and underscores, such as edge-1.");
+    if (!isName(name)) {
+      throw Refusal.invalid("proxy", NAME_RULE);
     }
     return name;
   }
 
-  /** Adds a proxy that is new or revoked, and writes its bundle. */
-  public void add(String name, boolean homeOnly, Duration lifetime, Path bundle)
-      throws IOException {
-    requireName(name);
-    OwnerOnly.requireNew(bundle);
-    KeyedCertificate issued = authority.issueToProxy(name, lifetime);
-    changes.edit(
-        edit -> {
-          Optional<ProxyRecord> earlier = lock(edit.sql(), name);
-          if (earlier.isPresent() && !earlier.get().revoked()) {
-            throw new Failure("The proxy " + name + " exists. Use 'proxy renew' for a new bundle.");
-          }
-          edit.sql()
-              .update(
-                  earlier.isPresent()
-                      ? "UPDATE pc_proxies SET generation = ?, home_only = ?, revoked = FALSE"
-                          + " WHERE name = ?"
-                      : "INSERT INTO pc_proxies (generation, home_only, name, revoked, last_lease)"
-                          + " VALUES (?, ?, ?, FALSE, 0)",
-                  edit.revision(),
-                  homeOnly,
-                  name);
-          register(edit, name, edit.revision(), issued);
-          edit.audit("proxy add", name);
-        });
-    writeBundle(requireActive(name), issued, bundle);
+  /** Adds a proxy that is new or revoked, and returns its bundle. */
+  public Bundle add(Edit edit, String name, Restriction restriction, Duration lifetime) {
+    Optional<ProxyRecord> earlier = lock(edit.sql(), name);
+    if (earlier.isPresent() && !earlier.get().revoked()) {
+      throw Refusal.conflict("proxy", "The proxy " + name + " exists.");
+    }
+    edit.sql()
+        .update(
+            earlier.isPresent()
+                ? "UPDATE pc_proxies SET generation = ?, home_only = ?, realms = ?, revoked = FALSE WHERE name = ?"
+                : "INSERT INTO pc_proxies (generation, home_only, realms, name, revoked, last_lease)"
+                    + " VALUES (?, ?, ?, ?, FALSE, 0)",
+            edit.revision(),
+            restriction.homeOnly(),
+            String.join("\n", restriction.realms()),
+            name);
+    return renew(edit, name, lifetime);
   }
 
-  /** Writes a bundle with a new certificate. The earlier ones count until they expire. */
-  public void renew(String name, Duration lifetime, Path bundle) throws IOException {
-    OwnerOnly.requireWritable(bundle);
-    Bundle.requireReplaceable(bundle);
-    ProxyRecord proxy = requireActive(name);
+  /** Returns a bundle with a new certificate. The earlier ones count until they expire. */
+  public Bundle renew(Edit edit, String name, Duration lifetime) {
+    ProxyRecord proxy = active(lock(edit, name));
     KeyedCertificate issued = authority.issueToProxy(name, lifetime);
-    changes.edit(
-        edit -> {
-          register(edit, name, proxy.generation(), issued);
-          edit.audit("proxy renew", name);
-        });
-    writeBundle(proxy, issued, bundle);
+    register(edit, name, proxy.generation(), issued);
+    return new Bundle(
+        realm, issued.key(), issued.certificate(), authority.own().certificate(), secretOf(proxy));
   }
 
   private static void register(Edit edit, String name, long generation, KeyedCertificate issued) {
@@ -118,24 +105,6 @@ public final class Proxies {
             Certificates.expiry(issued.certificate()).getEpochSecond());
   }
 
-  // After the commit, since a running proxy picks the file up at once.
-  private void writeBundle(ProxyRecord proxy, KeyedCertificate issued, Path file) {
-    try {
-      new Bundle(
-              realm,
-              issued.key(),
-              issued.certificate(),
-              authority.own().certificate(),
-              secretOf(proxy))
-          .write(file);
-    } catch (IOException e) {
-      throw new Failure(
-          "Could not write the bundle: %s. Fix that, then run 'proxy renew %s'."
-              .formatted(FileErrors.describe(e), proxy.name()),
-          e);
-    }
-  }
-
   /** Returns the secret in the proxy's bundles. It is derived, so the database holds no copy. */
   public ProxySecret secretOf(ProxyRecord proxy) {
     return new ProxySecret(
@@ -143,29 +112,29 @@ public final class Proxies {
   }
 
   /** Ends the proxy's certificates, leases and connections. */
-  public void revoke(String name) {
-    changes.edit(
-        edit -> {
-          if (lock(edit.sql(), name).isEmpty()) {
-            throw unknown(name);
-          }
-          edit.sql().update("UPDATE pc_proxies SET revoked = TRUE WHERE name = ?", name);
-          edit.sql().update("DELETE FROM pc_leases WHERE proxy = ?", name);
-          edit.announce(Change.Kind.PROXY, name);
-          edit.audit("proxy revoke", name);
-        });
+  public void revoke(Edit edit, String name) {
+    lock(edit, name);
+    edit.sql().update("UPDATE pc_proxies SET revoked = TRUE WHERE name = ?", name);
+    edit.sql().update("DELETE FROM pc_leases WHERE proxy = ?", name);
+    edit.announce(Change.Kind.PROXY, name);
   }
 
-  /** Restricts the proxy to its home users, or lifts that. Either way it drops what it holds. */
-  public void setHomeOnly(String name, boolean homeOnly) {
-    changes.edit(
-        edit -> {
-          if (lock(edit.sql(), name).orElseThrow(() -> unknown(name)).homeOnly() != homeOnly) {
-            edit.sql().update("UPDATE pc_proxies SET home_only = ? WHERE name = ?", homeOnly, name);
-            edit.announce(Change.Kind.PROXY, name);
-            edit.audit(homeOnly ? "proxy restrict" : "proxy unrestrict", name);
-          }
-        });
+  /** Changes what a locked proxy may fetch. It drops what it holds. */
+  public void restrict(Edit edit, String name, Restriction restriction) {
+    edit.sql()
+        .update(
+            "UPDATE pc_proxies SET home_only = ?, realms = ? WHERE name = ?",
+            restriction.homeOnly(),
+            String.join("\n", restriction.realms()),
+            name);
+    edit.announce(Change.Kind.PROXY, name);
+  }
+
+  /**
+   * Returns the real names of the only realms that the proxy may serve; none if it may serve all.
+   */
+  public Set<String> realmsOf(String name) {
+    return find(name).map(proxy -> Set.copyOf(proxy.restriction().realms())).orElse(Set.of());
   }
 
   public Standing standingOf(X509Certificate certificate) {
@@ -193,16 +162,48 @@ public final class Proxies {
     return database.read(sql -> sql.list(SELECT + " ORDER BY name", Proxies::read));
   }
 
+  /** Returns the next proxies by name that have the text in theirs. */
+  public List<ProxyRecord> search(String text, String afterName, int limit) {
+    return database.read(
+        sql ->
+            sql.list(
+                SELECT + " WHERE name > ? AND name" + Sql.LIKE + " ORDER BY name LIMIT ?",
+                Proxies::read,
+                afterName,
+                Sql.containing(text),
+                limit));
+  }
+
   public Optional<ProxyRecord> find(String name) {
     return database.read(sql -> find(sql, name));
   }
 
+  /** Checks a home proxy. One that is not added yet may be a typing mistake, or come later. */
+  public Optional<String> warningIfAbsent(Sql sql, String name) {
+    return sql.number("SELECT COUNT(*) FROM pc_proxies WHERE name = ?", requireName(name)) > 0
+        ? Optional.empty()
+        : Optional.of("There is no proxy " + name + " yet. Check the id, or add that proxy.");
+  }
+
+  public ProxyRecord require(String name) {
+    return find(name).orElseThrow(() -> unknown(name));
+  }
+
   public ProxyRecord requireActive(String name) {
-    ProxyRecord proxy = find(name).orElseThrow(() -> unknown(name));
+    return active(require(name));
+  }
+
+  private static ProxyRecord active(ProxyRecord proxy) {
     if (proxy.revoked()) {
-      throw new Failure("The proxy " + name + " is revoked. Use 'proxy add' to admit it again.");
+      throw Refusal.conflict("revoked", "The proxy " + proxy.name() + " is revoked.");
     }
     return proxy;
+  }
+
+  /** Returns the proxy, and keeps others from changing it until the edit ends. */
+  public ProxyRecord lock(Edit edit, String name) {
+    return (isName(name) ? lock(edit.sql(), name) : Optional.<ProxyRecord>empty())
+        .orElseThrow(() -> unknown(name));
   }
 
   private static Optional<ProxyRecord> lock(Sql sql, String name) {
@@ -211,19 +212,22 @@ public final class Proxies {
   }
 
   private static Optional<ProxyRecord> find(Sql sql, String name) {
-    return sql.first(SELECT + " WHERE name = ?", Proxies::read, name);
+    return isName(name)
+        ? sql.first(SELECT + " WHERE name = ?", Proxies::read, name)
+        : Optional.empty();
   }
 
   private static ProxyRecord read(ResultSet row) throws SQLException {
     return new ProxyRecord(
         row.getString(1),
         row.getLong(2),
-        row.getBoolean(3),
+        new Restriction(row.getBoolean(3), Sql.split(row.getString(6), "\n")),
         row.getBoolean(4),
         Instant.ofEpochSecond(row.getLong(5)));
   }
 
-  private static Failure unknown(String name) {
-    return new Failure("There is no proxy " + name + ". See 'proxy list', or use 'proxy add'.");
+  private static Refusal unknown(String name) {
+    return Refusal.notFound(
+        "proxy", "There is no proxy " + (isName(name) ? name : "of that id") + ".");
   }
 }

@@ -95,9 +95,8 @@ final class LogWatcher {
             .toList();
     Map<String, String> homes = new HashMap<>();
     for (StoredAccount account : home.accounts().find(names).values()) {
-      String proxy = account.homeProxy();
-      if (proxy != null && account.enabled()) {
-        homes.put(account.username(), proxy);
+      if (!account.homeProxies().isEmpty() && account.enabled()) {
+        homes.put(account.accountId(), account.homeProxies().get(0));
       }
     }
     return new Batch(changes, homes);

@@ -82,7 +82,7 @@ final class Peer {
   }
 
   boolean isHomeOf(StoredAccount account) {
-    return name.equals(account.homeProxy());
+    return account.homeProxies().contains(name);
   }
 
   boolean mayFetch(StoredAccount account) {

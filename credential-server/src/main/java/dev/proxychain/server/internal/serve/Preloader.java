@@ -88,7 +88,7 @@ final class Preloader {
                 account ->
                     services
                         .granter()
-                        .grant(peer, run.request.toQuery(account.username(), leases), account))
+                        .grant(peer, run.request.toQuery(account.accountId(), leases), account))
             .filter(grant -> grant.revision() != Grant.NO_ACCOUNT)
             .toList();
     return new ToProxy.Preloaded(run.request.id(), run.total, grants);

@@ -41,7 +41,7 @@ class BackupJobTest extends Deployed {
   @Test
   void holdsAChainAndStatesForEveryEnabledAccount() throws IOException {
     server.addUsers(null, names(2500));
-    accounts.setEnabled("user7", false);
+    server.setEnabled("user7", false);
 
     BackupFile backup = backUp("--digest-algorithms=MD5,SHA-256");
 
@@ -63,7 +63,7 @@ class BackupJobTest extends Deployed {
 
   @Test
   void chainsFollowTheUseThatTheProxyReported() throws Exception {
-    accounts.add(TestServer.user("bob"));
+    server.addUser("bob");
     var hundredAnHour = new ChainUse(200, 200, 7200);
     ready(edge)
         .fetch(new Query("alice", WireProxy.BOTH, List.of(), Query.Held.NOTHING, hundredAnHour));
@@ -77,8 +77,8 @@ class BackupJobTest extends Deployed {
 
   @Test
   void restrictedProxyGetsOnlyItsHomeUsers() throws IOException {
-    accounts.add(TestServer.user("bob"));
-    home.proxies().setHomeOnly("edge", true);
+    server.addUser("bob");
+    server.admin().proxies().restrict("edge", true, null);
 
     BackupFile backup = backUp();
 

@@ -3,6 +3,9 @@ package dev.proxychain.server.internal.home;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.testing.Deployed;
@@ -33,7 +36,9 @@ class EmbeddedDatabaseTest extends Deployed {
       second = CompletableFuture.supplyAsync(() -> server.admin("", "user", "list"));
       stale.setSoTimeout((int) Program.PATIENCE.toMillis());
       stale.accept().close();
-      first.accounts().add(TestServer.user("bob"));
+      new Admin(first, Actor.systemUser())
+          .users()
+          .create(TestServer.REALM, "bob", new UserFields().password("bob-secret"));
     }
 
     assertThat(second.join().done()).contains("alice", "bob");
@@ -93,7 +98,7 @@ class EmbeddedDatabaseTest extends Deployed {
       execute("UPDATE pc_audit SET subject = ? WHERE action = 'init'", round + large);
       assertThat(Files.size(journal)).isLessThan(5 << 20);
     }
-    accounts.setEnabled("alice", false);
+    server.setEnabled("alice", false);
     String audit = server.admin("", "audit").done();
     server.close();
 

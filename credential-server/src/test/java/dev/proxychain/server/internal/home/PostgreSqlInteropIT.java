@@ -41,7 +41,7 @@ class PostgreSqlInteropIT extends SharedDatabaseContract {
   @Test
   void proxyThatIsAheadOfARestoredDatabaseDropsEverything() throws Exception {
     database.dump(address);
-    accounts.add(TestServer.user("lost"));
+    server.addUser("lost");
     long heard = home.changes().head();
     server.close();
 

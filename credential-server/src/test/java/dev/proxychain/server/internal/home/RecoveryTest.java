@@ -51,9 +51,9 @@ class RecoveryTest extends Deployed {
     live = folder.resolve("home");
     server.addUsers("edge", names(300));
     earlier = copyAsKilled("earlier");
-    accounts.addAlias("user7", "tel:+15550100");
-    accounts.remove("user8");
-    accounts.setEnabled("alice", false);
+    server.admin().users().addAlias(TestServer.REALM, "user7", "tel:+15550100");
+    server.admin().users().remove(TestServer.REALM, "user8", null);
+    server.setEnabled("alice", false);
     acknowledged = contentsOf(live);
   }
 
@@ -138,7 +138,7 @@ class RecoveryTest extends Deployed {
     // Closing frees dead chunks of many sizes, and later ones are written into the gaps.
     for (int count = 10; count < 300; count += 40) {
       server.addUsers("before" + count, names(count));
-      accounts.add(TestServer.user("between" + count));
+      server.addUser("between" + count);
     }
     server.close();
     TestServer reopened = closeLater(new TestServer(live, clock));
@@ -159,7 +159,7 @@ class RecoveryTest extends Deployed {
         bulk -> {
           names(200).forEach(name -> bulk.put(TestServer.user("new-" + name)));
           bulk.flush();
-          accounts.add(TestServer.user("beside"));
+          server.addUser("beside");
           acknowledged = contentsOf(live);
           copyAsKilled("killed");
         });
@@ -182,7 +182,7 @@ class RecoveryTest extends Deployed {
                       throw new Failure("a bad row");
                     }))
         .hasMessage("a bad row");
-    accounts.add(TestServer.user("bob"));
+    server.addUser("bob");
     long id = accounts.find(List.of("bob")).get("bob").id();
     server.close();
     Files.delete(live.resolve(H2));
@@ -275,7 +275,7 @@ class RecoveryTest extends Deployed {
   void restoredBackupIsTheNewTruthAndTheEarlierJournalIsKept() throws IOException {
     Path zip = folder.resolve("backup.zip");
     run(live, "database", "backup", "--out=" + zip).done();
-    accounts.add(TestServer.user("late"));
+    server.addUser("late");
     server.close();
     byte[] journal = Files.readAllBytes(live.resolve(JOURNAL));
     try (var in = new ZipInputStream(Files.newInputStream(zip))) {

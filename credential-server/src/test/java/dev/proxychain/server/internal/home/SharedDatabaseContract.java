@@ -97,7 +97,7 @@ abstract class SharedDatabaseContract extends StoreTest {
   @Test
   void killedDatabaseLosesNothingAndTheServerRecovers() throws Exception {
     WireProxy before = ready(edge);
-    accounts.setEnabled("alice", false);
+    server.setEnabled("alice", false);
     before.next(ToProxy.Revoked.class);
 
     database().kill();
@@ -138,7 +138,7 @@ abstract class SharedDatabaseContract extends StoreTest {
 
   @Test
   void statementThatTimesOutEndsInTheDatabaseTooButACommandsWaits() throws Exception {
-    accounts.add(TestServer.user("bob"));
+    server.addUser("bob");
     CompletableFuture<Outcome> command;
     try (Connection holder = DatabaseServer.connect(address);
         Statement statement = holder.createStatement()) {
@@ -147,7 +147,7 @@ abstract class SharedDatabaseContract extends StoreTest {
       command = CompletableFuture.supplyAsync(() -> server.admin("", "user", "disable", "bob"));
       await().atMost(Program.PATIENCE).until(() -> waitingStatements() == 1);
 
-      Throwable timedOut = catchThrowable(() -> accounts.setEnabled("alice", false));
+      Throwable timedOut = catchThrowable(() -> server.setEnabled("alice", false));
 
       assertThat(waitingStatements()).isOne();
       assertThat(timedOut).hasMessageContaining("may hold a lock").hasMessageNotContaining("space");

@@ -16,7 +16,8 @@ import dev.proxychain.server.internal.account.MasterKey;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.account.User;
-import dev.proxychain.server.internal.change.AuditLog;
+import dev.proxychain.server.internal.admin.PageRequest;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
 import dev.proxychain.server.internal.proxy.Proxies;
@@ -74,13 +75,13 @@ class StoreTest extends Deployed {
             "📞",
             "📟",
             "é".repeat(255));
-    names.forEach(name -> accounts.add(user(name)));
+    names.forEach(name -> server.addUser(name));
 
     assertThat(accounts.find(names)).containsOnlyKeys(names);
     names.forEach(name -> assertThat(stored(name).user()).isEqualTo(user(name)));
     assertThat(accounts.find(List.of("ALICE", "alice ", "0123"))).isEmpty();
     assertThat(accounts.page("EDGE", 0, 10)).isEmpty();
-    assertThatThrownBy(() -> accounts.add(user("Alice"))).hasMessageContaining("Alice exists");
+    assertThatThrownBy(() -> server.addUser("Alice")).hasMessageContaining("Alice exists");
   }
 
   @Test
@@ -89,23 +90,25 @@ class StoreTest extends Deployed {
     Set<Long> revisions = new HashSet<>(Set.of(revision("alice")));
     List<Runnable> changes =
         List.of(
-            () -> accounts.changePassword("alice", "other", Set.of()),
-            () -> accounts.addAlias("alice", "tel:+15550100"),
-            () -> accounts.setHomeProxy("alice", null),
+            () -> server.patch("alice", new UserFields().password("other")),
+            () -> server.admin().users().addAlias(TestServer.REALM, "alice", "tel:+15550100"),
+            () -> server.patch("alice", new UserFields().proxies(List.of())),
             () -> {
-              accounts.remove("alice");
-              accounts.add(user("alice"));
+              server.admin().users().remove(TestServer.REALM, "alice", null);
+              server.addUser("alice");
             });
     for (Runnable change : changes) {
       change.run();
       assertThat(revisions.add(revision("alice"))).isTrue();
     }
-    accounts.setEnabled("alice", false);
+    server.setEnabled("alice", false);
 
     assertThat(stored("alice").forIssuing()).isEmpty();
     assertThat(changesAfter(start)).hasSize(6).extracting(Change::name).containsOnly("alice");
     List<String> audit = new ArrayList<>();
-    new AuditLog(home.database()).forEach(Instant.EPOCH, entry -> audit.add(entry.action()));
+    PageRequest.forEach(
+        page -> server.admin().audit().list(null, Instant.EPOCH, page),
+        entry -> audit.add(entry.action()));
     assertThat(audit)
         .endsWith(
             "user passwd",
@@ -127,12 +130,12 @@ class StoreTest extends Deployed {
         .doesNotContain(
             secrets.key().toHex(), HexFormat.of().formatHex(secrets.ha1().get(Ha1Kind.MD5)));
 
-    accounts.add(user("bob"));
+    server.addUser("bob");
     execute("UPDATE pc_accounts SET secrets = ? WHERE username = 'bob'", (Object) sealed);
 
     assertThat(stored("bob").forIssuing()).isEmpty();
-    assertThatThrownBy(() -> accounts.setEnabled("bob", true)).hasMessageContaining("altered");
-    accounts.remove("bob");
+    assertThatThrownBy(() -> server.setEnabled("bob", true)).hasMessageContaining("altered");
+    server.admin().users().remove(TestServer.REALM, "bob", null);
   }
 
   @Test
@@ -150,8 +153,8 @@ class StoreTest extends Deployed {
         .hasMessage("a bad last row");
     assertThat(accounts.page(null, 0, 10))
         .singleElement()
-        .extracting(StoredAccount::homeProxy)
-        .isEqualTo("edge");
+        .extracting(StoredAccount::homeProxies)
+        .isEqualTo(List.of("edge"));
     assertThat(home.changes().head()).isEqualTo(start);
 
     assertThat(upsert(bulk -> users.forEach(bulk::put)))
@@ -173,7 +176,7 @@ class StoreTest extends Deployed {
         bulk -> {
           bulk.put(user("slow"));
           bulk.flush();
-          CompletableFuture.runAsync(() -> accounts.setEnabled("alice", false)).join();
+          CompletableFuture.runAsync(() -> server.setEnabled("alice", false)).join();
           assertThat(changesAfter(seen.get())).extracting(Change::name).containsExactly("alice");
           seen.set(home.changes().head());
         });
@@ -191,8 +194,13 @@ class StoreTest extends Deployed {
                 .map(
                     name ->
                         CompletableFuture.runAsync(
-                                () -> accounts.addAlias("alice", "sip:" + name + "@a"), threads)
-                            .thenRun(() -> accounts.add(user(name))))
+                                () ->
+                                    server
+                                        .admin()
+                                        .users()
+                                        .addAlias(TestServer.REALM, "alice", "sip:" + name + "@a"),
+                                threads)
+                            .thenRun(() -> server.addUser(name)))
                 .toArray(CompletableFuture<?>[]::new));
     List<String> heard = new ArrayList<>();
     for (boolean last = false; !last; ) {
@@ -206,16 +214,16 @@ class StoreTest extends Deployed {
     writing.join();
 
     assertThat(heard).hasSize(120).containsAll(names(60).toList());
-    assertThat(stored("alice").aliases()).hasSize(60);
+    assertThat(stored("alice").profile().aliases()).hasSize(60);
   }
 
   @Test
   void pruningKeepsThePositionOfAProxyThatWasUpToDate() {
     long old = home.changes().head();
-    accounts.add(user("bob"));
+    server.addUser("bob");
     long latest = home.changes().head();
     clock.advance(ChangeLog.RETENTION.plus(DAY));
-    accounts.add(user("carol"));
+    server.addUser("carol");
 
     home.changes().prune();
 
@@ -245,7 +253,7 @@ class StoreTest extends Deployed {
     Lease lease = home.leases().renewed("edge", DAY).get(0);
     assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.ALL_USERS);
 
-    home.proxies().revoke("edge");
+    server.admin().proxies().revoke("edge");
     assertThat(home.leases().unexpired("edge")).isEmpty();
     assertThatThrownBy(() -> home.leases().renewed("edge", DAY)).hasMessageContaining("revoked");
     Bundle fresh = Bundle.read(server.addProxy("edge"));
@@ -301,9 +309,9 @@ class StoreTest extends Deployed {
 
   @Test
   void refusesAnotherKeyAndANewerSchema() throws IOException {
+    execute("UPDATE pc_deployment SET schema_version = 3");
+    server.admin("", "user", "list").failed(1, "has schema 3");
     execute("UPDATE pc_deployment SET schema_version = 2");
-    server.admin("", "user", "list").failed(1, "has schema 2");
-    execute("UPDATE pc_deployment SET schema_version = 1");
 
     Files.writeString(folder.resolve("home/master.key"), MasterKey.generate().toHex());
     server.admin("", "user", "list").failed(1, "master key is not that of its database");

@@ -59,6 +59,11 @@ abstract class ImportFixture {
     return users;
   }
 
+  static User disabled(User user) {
+    return new User(
+        user.name(), user.realm(), user.secrets(), user.profile(), user.homeProxies(), false);
+  }
+
   static User user(String name, String password) {
     return User.of(name, Secrets.fromPassword(name, REALM, password));
   }

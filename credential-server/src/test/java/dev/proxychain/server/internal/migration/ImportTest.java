@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.server.internal.account.AllowedScheme;
 import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
 import java.io.IOException;
@@ -34,13 +35,15 @@ class ImportTest extends ImportFixture {
     String next = rows(1201).replace("u7,secret", "u7,other");
     assertThat(importText(next, "--dry-run").done()).contains("1 added, 1 changed, 1199 unchanged");
     assertThat(changes.head()).isEqualTo(before);
-    assertThat(stored()).hasSize(1200).contains(user("u7", "secret").withHomeProxy("east"));
+    assertThat(stored())
+        .hasSize(1200)
+        .contains(user("u7", "secret").withHomeProxies(List.of("east")));
 
     assertThat(importText(next).done()).contains("1 added, 1 changed, 1199 unchanged");
     assertThat(changes.after(before, 10).orElseThrow())
         .extracting(Change::name)
         .containsExactly("u7", "u1200");
-    assertThat(stored()).contains(user("u7", "other").withHomeProxy("east"));
+    assertThat(stored()).contains(user("u7", "other").withHomeProxies(List.of("east")));
   }
 
   @Test
@@ -63,13 +66,13 @@ class ImportTest extends ImportFixture {
             throw new UncheckedIOException(e);
           }
         };
-    var options = new ImportOptions(null, false, false, false);
+    var options = new ImportOptions(List.of(), false, false, false);
     return new Import(server.home(), new SubscriberFile(file, null, false), options, rewrite);
   }
 
   @Test
   void undoesStoredRowsWhenTheSourceGoesBadBetweenItsReadings() throws IOException {
-    server.home().accounts().add(user("u0", "before"));
+    server.admin().users().create(REALM, "u0", new UserFields().password("before"));
     Import job = rewrittenBetweenReadings(rows(1200) + "late,\n");
 
     assertThatThrownBy(job::run).hasMessageContaining("1 bad row");
@@ -89,8 +92,11 @@ class ImportTest extends ImportFixture {
 
   @Test
   void keepsWhatAnOperatorRestricted() throws Exception {
-    User ann = user("ann", "old").withEnabled(false).withAliases(List.of("tel:+15550100"));
-    server.home().accounts().add(ann);
+    List<String> aliases = List.of("tel:+15550100");
+    server
+        .admin()
+        .users()
+        .create(REALM, "ann", new UserFields().password("old").enabled(false).aliases(aliases));
     server.admin("old", "user", "add", "pc", "--password-stdin", "--schemes=pc").done();
     server.admin("old", "user", "add", "md", "--password-stdin", "--schemes=digest").done();
 
@@ -100,7 +106,7 @@ class ImportTest extends ImportFixture {
 
     assertThat(stored())
         .containsExactly(
-            ann.withSecrets(user("ann", "new").secrets()),
+            disabled(user("ann", "new")).withAliases(aliases),
             User.of("pc", user("pc", "new").secrets().allowingOnly(Set.of(AllowedScheme.PC))),
             User.of("md", user("md", "new").secrets().allowingOnly(Set.of(AllowedScheme.DIGEST))));
     importText("username,ha1b\npc," + "0".repeat(32)).failed(1, "pc allows only Proxychain");

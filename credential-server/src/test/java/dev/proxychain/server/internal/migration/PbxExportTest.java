@@ -71,7 +71,7 @@ class PbxExportTest extends ImportFixture {
     assertThat(stored())
         .containsExactlyInAnyOrder(
             user("Xy7", "one").withAliases(List.of("sip:101@example.com")),
-            user("102", "two").withEnabled(false));
+            disabled(user("102", "two")));
     assertThat(outcome.err()).doesNotContain("warning");
   }
 

@@ -109,7 +109,7 @@ abstract class TableImportCases extends ImportFixture {
           lines.add(line);
         };
     var table = new SubscriberTable(new SourceDatabase(source), "subscriber");
-    new Import(server.home(), table, new ImportOptions(null, false, false, false), report).run();
+    new Import(server.home(), table, new ImportOptions(List.of(), false, false, false), report).run();
     return lines;
   }
 

@@ -136,7 +136,7 @@ class IssuingTest extends Deployed {
   void preloadKeepsToItsWindowAndSpreadsExpiries() throws Exception {
     server.addUsers("edge", names(5000));
     server.addUsers("other", Stream.of("bob"));
-    accounts.setEnabled("alice", false);
+    server.setEnabled("alice", false);
     WireProxy proxy = ready(edge);
     proxy.send(new ToServer.Preload(3, WireProxy.BOTH, List.of(proxy.leases().get(0).id())));
 
@@ -145,7 +145,7 @@ class IssuingTest extends Deployed {
       grants.addAll(proxy.next(ToProxy.Preloaded.class).grants());
     }
     // A revocation takes far longer than a page would, and comes although the window is full.
-    accounts.remove("bob");
+    server.admin().users().remove(TestServer.REALM, "bob", null);
     proxy.next(ToProxy.Revoked.class);
     proxy.send(new ToServer.PreloadAck(3, grants.size()));
     while (grants.size() < 5000) {
@@ -169,7 +169,7 @@ class IssuingTest extends Deployed {
 
   @Test
   void restrictedProxyDropsAndNoLongerGetsOtherUsers() throws Exception {
-    accounts.add(TestServer.user("bob"));
+    server.addUser("bob");
     WireProxy proxy = ready(edge);
     assertThat(proxy.fetch("bob").chain()).isNotNull();
 

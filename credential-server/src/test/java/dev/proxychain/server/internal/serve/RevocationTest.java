@@ -7,7 +7,6 @@ import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.testing.Deployed;
-import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
 import dev.proxychain.testing.Program;
 import java.util.List;
@@ -45,10 +44,10 @@ class RevocationTest extends Deployed {
 
   @Test
   void cursorThatARestoreLostRevokesEverything() throws Exception {
-    accounts.add(TestServer.user("bob"));
+    server.addUser("bob");
     long lost = home.changes().head();
     execute("DELETE FROM pc_changes WHERE log_position = ?", lost);
-    accounts.add(TestServer.user("carol"));
+    server.addUser("carol");
     long head = home.changes().head();
 
     for (long cursor : List.of(lost, head + 1)) {

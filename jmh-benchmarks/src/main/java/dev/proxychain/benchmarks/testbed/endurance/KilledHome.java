@@ -5,9 +5,12 @@ import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
-import dev.proxychain.server.internal.account.Accounts;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.admin.UserAdmin;
+import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
@@ -22,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -101,10 +103,10 @@ final class KilledHome {
         Home home = open()) {
       ledger.check(home.accounts());
       if (fillsDisk) {
-        fillDiskDuringChanges(home.accounts());
+        fillDiskDuringChanges(home);
         kill(server, "after a full disk");
       } else {
-        killAt(moment, server, home.accounts());
+        killAt(moment, server, home);
       }
     }
     if (moment == Moment.AFTER_CHANGES) {
@@ -125,15 +127,15 @@ final class KilledHome {
     return Home.open(folder.resolve("home"), Role.COMMAND, Clock.systemUTC());
   }
 
-  private void killAt(Moment moment, Child server, Accounts accounts) throws Exception {
+  private void killAt(Moment moment, Child server, Home home) throws Exception {
     stopping = false;
     Change move = move(1 + random.nextInt(imported.size()));
     List<CompletableFuture<Void>> workers =
         switch (moment) {
           case DURING_IMPORT ->
-              List.of(start(() -> upsert(accounts, move)), start(() -> keepChanging(accounts)));
-          case AFTER_IMPORT -> List.of(start(() -> upsert(accounts, move)));
-          case DURING_CHANGES, AFTER_CHANGES -> List.of(start(() -> keepChanging(accounts)));
+              List.of(start(() -> upsert(home, move)), start(() -> keepChanging(home)));
+          case AFTER_IMPORT -> List.of(start(() -> upsert(home, move)));
+          case DURING_CHANGES, AFTER_CHANGES -> List.of(start(() -> keepChanging(home)));
         };
     if (moment == Moment.DURING_IMPORT) {
       pauseUpTo(timePerRow.multipliedBy(move.results().size()));
@@ -173,10 +175,10 @@ final class KilledHome {
   }
 
   /** A change that fails must leave nothing, and the server must go on once there is room. */
-  private void fillDiskDuringChanges(Accounts accounts) throws Exception {
+  private void fillDiskDuringChanges(Home home) throws Exception {
     stopping = false;
     Change move = move(1 + random.nextInt(imported.size()));
-    var workers = List.of(start(() -> upsert(accounts, move)), start(() -> keepChanging(accounts)));
+    var workers = List.of(start(() -> upsert(home, move)), start(() -> keepChanging(home)));
     pauseUpTo(timePerRow.multipliedBy(move.results().size()));
     Path ballast = folder.resolve("ballast");
     try (OutputStream out = Files.newOutputStream(ballast)) {
@@ -194,7 +196,7 @@ final class KilledHome {
     Files.delete(ballast);
     try (Home again = open()) {
       ledger.check(again.accounts());
-      if (!changeOne(again.accounts())) {
+      if (!changeOne(again)) {
         throw new Failure("A change failed although there was room again");
       }
     }
@@ -238,7 +240,8 @@ final class KilledHome {
     Map<String, Optional<User>> results = new LinkedHashMap<>();
     imported.stream()
         .limit(count)
-        .forEach(user -> results.put(user.name(), Optional.of(user.withHomeProxy(proxy))));
+        .forEach(
+            user -> results.put(user.name(), Optional.of(user.withHomeProxies(List.of(proxy)))));
     return new Change(results);
   }
 
@@ -250,48 +253,57 @@ final class KilledHome {
     Path file = testbed.file(folder.getFileName() + ".csv");
     Stream<String> rows = usersOf(move).map(user -> user.name() + ",secret");
     Files.write(file, Stream.concat(Stream.of("username,password"), rows).toList());
-    String proxy = usersOf(move).findFirst().orElseThrow().homeProxy();
+    String proxy = usersOf(move).findFirst().orElseThrow().homeProxies().get(0);
     return site.admin("user import --proxy " + proxy, file.toString());
   }
 
-  private void upsert(Accounts accounts, Change move) {
+  private void upsert(Home home, Change move) {
     long started = System.nanoTime();
     Runnable work =
         () ->
-            accounts.upsert(
-                "a trial", (stored, given) -> given, bulk -> usersOf(move).forEach(bulk::put));
+            home.accounts()
+                .upsert(
+                    "a trial", (stored, given) -> given, bulk -> usersOf(move).forEach(bulk::put));
     if (attempt("imports", move, work) && move.results().size() > 1000) {
       timePerRow = Duration.ofNanos(System.nanoTime() - started).dividedBy(move.results().size());
     }
   }
 
-  private void keepChanging(Accounts accounts) {
+  private void keepChanging(Home home) {
     for (boolean more = true; more; ) {
-      more = changeOne(accounts) && !stopping;
+      more = changeOne(home) && !stopping;
     }
   }
 
-  private boolean changeOne(Accounts accounts) {
+  private boolean changeOne(Home home) {
     String name = "small" + random.nextInt(SMALL_ACCOUNTS);
     String password = Long.toHexString(random.nextLong());
     User fresh = user(name, password);
     User stored = ledger.find(name).orElse(null);
+    UserAdmin users = new Admin(home, Actor.systemUser()).users();
+    var secret = new UserFields().password(password);
     if (stored == null) {
-      return attempt(name, Optional.of(fresh), () -> accounts.add(fresh));
+      return attempt(name, Optional.of(fresh), () -> users.create(Site.REALM, name, secret));
     }
     return switch (random.nextInt(3)) {
-      case 0 -> attempt(name, Optional.empty(), () -> accounts.remove(name));
+      case 0 -> attempt(name, Optional.empty(), () -> users.remove(Site.REALM, name, null));
       case 1 ->
           attempt(
               name,
-              Optional.of(stored.withEnabled(!stored.enabled())),
-              () -> accounts.setEnabled(name, !stored.enabled()));
+              Optional.of(with(stored, stored.secrets(), !stored.enabled())),
+              () ->
+                  users.patch(Site.REALM, name, new UserFields().enabled(!stored.enabled()), null));
       default ->
           attempt(
               name,
-              Optional.of(stored.withSecrets(fresh.secrets())),
-              () -> accounts.changePassword(name, password, Set.of()));
+              Optional.of(with(stored, fresh.secrets(), stored.enabled())),
+              () -> users.patch(Site.REALM, name, secret, null));
     };
+  }
+
+  private static User with(User user, Secrets secrets, boolean enabled) {
+    return new User(
+        user.name(), user.realm(), secrets, user.profile(), user.homeProxies(), enabled);
   }
 
   private boolean attempt(String name, Optional<User> result, Runnable work) {

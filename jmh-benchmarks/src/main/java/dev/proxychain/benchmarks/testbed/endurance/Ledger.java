@@ -36,7 +36,7 @@ final class Ledger {
   /** Fails unless the accounts are exactly the expected ones, secrets included. */
   synchronized void check(Accounts accounts) {
     Map<String, User> found = new HashMap<>();
-    accounts.scan(null, page -> page.forEach(one -> found.put(one.username(), one.user())));
+    accounts.scan(null, page -> page.forEach(one -> found.put(one.accountId(), one.user())));
     for (Change change : inDoubt) {
       if (change.results().entrySet().stream()
           .allMatch(one -> one.getValue().equals(Optional.ofNullable(found.get(one.getKey()))))) {

@@ -1,0 +1,65 @@
+package dev.proxychain.server.internal.admin;
+
+import dev.proxychain.internal.sip.AccountIds;
+import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.change.Edit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Says in the audit log what became of an account, in the same words whoever asked. */
+final class UserAudit {
+  private UserAudit() {}
+
+  static void changed(Edit edit, User before, User after) {
+    Map<String, String> changes = changes(before, after);
+    String who = AccountIds.describe(after.accountId());
+    String only = changes.size() == 1 ? changes.keySet().iterator().next() : "";
+    List<String> added = without(after.aliases(), before.aliases());
+    List<String> removed = without(before.aliases(), after.aliases());
+    if (only.equals("secret")) {
+      edit.audit("user passwd", who);
+    } else if (only.equals("enabled")) {
+      edit.audit(after.enabled() ? "user enable" : "user disable", who);
+    } else if (only.equals("proxies")) {
+      edit.audit("user move", followedBy(who, after.homeProxies()));
+    } else if (only.equals("aliases") && added.isEmpty() != removed.isEmpty()) {
+      edit.audit(
+          removed.isEmpty() ? "user alias add" : "user alias remove",
+          followedBy(who, removed.isEmpty() ? added : removed));
+    } else {
+      edit.audit(
+          "user set", followedBy(who, changes.entrySet().stream().map(Object::toString).toList()));
+    }
+  }
+
+  private static Map<String, String> changes(User before, User after) {
+    Map<String, String> earlier = fields(before);
+    Map<String, String> changes = fields(after);
+    changes.entrySet().removeAll(earlier.entrySet());
+    if (!before.secrets().equals(after.secrets())) {
+      changes.put("secret", after.secrets().isNone() ? "none" : "new");
+    }
+    return changes;
+  }
+
+  private static Map<String, String> fields(User user) {
+    UserView view = UserView.of("", user, 0);
+    Map<String, String> fields = new LinkedHashMap<>();
+    fields.put("enabled", String.valueOf(view.enabled()));
+    fields.put("aliases", String.join(",", view.aliases()));
+    fields.put("proxies", String.join(",", view.proxies()));
+    fields.put("sources", String.join(",", view.sources()));
+    fields.put("callerId", view.callerId());
+    fields.put("contact", view.contact());
+    return fields;
+  }
+
+  static List<String> without(List<String> these, List<String> those) {
+    return these.stream().filter(one -> !those.contains(one)).toList();
+  }
+
+  private static String followedBy(String who, List<String> details) {
+    return (who + " " + String.join(" ", details)).strip();
+  }
+}
