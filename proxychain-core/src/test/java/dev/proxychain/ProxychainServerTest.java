@@ -11,8 +11,8 @@ import static dev.proxychain.Rig.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.internal.credential.AccountSecrets;
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;

@@ -5,9 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.credential.AccountSecrets;
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Revisions;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;

@@ -5,6 +5,7 @@ import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.bytes.Fields;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import java.util.List;
 import java.util.Objects;

@@ -8,6 +8,7 @@ import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.LeaseStates;
 import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.Profile;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;

@@ -2,6 +2,7 @@ package dev.proxychain.internal.credential;
 
 import dev.proxychain.internal.chain.LiveChain;
 import dev.proxychain.internal.chain1.Version1Chain;
+import dev.proxychain.internal.directory.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**

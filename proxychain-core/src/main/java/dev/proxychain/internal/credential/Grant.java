@@ -3,6 +3,7 @@ package dev.proxychain.internal.credential;
 import dev.proxychain.internal.chain.ChainCredential;
 import dev.proxychain.internal.chain1.Version1Credential;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,5 @@
 package dev.proxychain.internal.directory;
 
-import dev.proxychain.internal.credential.Profile;
-
 /** The present state of one thing in a {@link Directory}. It replaces the state before. */
 public sealed interface DirectoryEntry {
   /** A realm. */

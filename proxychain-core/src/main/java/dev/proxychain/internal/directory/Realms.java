@@ -1,6 +1,5 @@
 package dev.proxychain.internal.directory;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;

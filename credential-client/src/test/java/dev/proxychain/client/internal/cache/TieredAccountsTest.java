@@ -7,7 +7,7 @@ import dev.proxychain.client.Samples;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Leases;
-import dev.proxychain.internal.credential.Profile;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.testing.ManualClock;
 import java.security.SecureRandom;
 import java.util.concurrent.CompletableFuture;

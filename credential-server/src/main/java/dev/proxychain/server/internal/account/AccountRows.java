@@ -2,9 +2,9 @@ package dev.proxychain.server.internal.account;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.credential.Revisions;
 import dev.proxychain.internal.directory.Cidr;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.internal.database.Sql;

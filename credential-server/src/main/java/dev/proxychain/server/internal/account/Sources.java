@@ -2,8 +2,8 @@ package dev.proxychain.server.internal.account;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.directory.Cidr;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.IpLiterals;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.SipUri;

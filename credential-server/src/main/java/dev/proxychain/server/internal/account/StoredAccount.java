@@ -1,9 +1,9 @@
 package dev.proxychain.server.internal.account;
 
 import dev.proxychain.internal.credential.AccountSecrets;
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.directory.Cidr;
 import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.change.Refusal;
 import dev.proxychain.server.internal.database.Sql;

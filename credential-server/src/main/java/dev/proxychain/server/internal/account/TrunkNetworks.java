@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.account;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.directory.Cidr;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.internal.database.Sql;

@@ -1,6 +1,6 @@
 package dev.proxychain.server.internal.account;
 
-import dev.proxychain.internal.credential.Profile;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;

@@ -1,7 +1,7 @@
 package dev.proxychain.server.internal.admin;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.account.AccountRows;
 import dev.proxychain.server.internal.account.Secrets;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.proxychain.AccountKey;
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.directory.Cidr;
 import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.server.internal.account.AllowedScheme;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.Sources;

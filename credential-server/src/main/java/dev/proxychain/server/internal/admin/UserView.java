@@ -1,8 +1,8 @@
 package dev.proxychain.server.internal.admin;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.directory.Cidr;
 import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.account.AllowedScheme;
 import dev.proxychain.server.internal.account.StoredAccount;

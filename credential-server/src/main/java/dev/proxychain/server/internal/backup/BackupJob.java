@@ -11,8 +11,10 @@ import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.file.FileErrors;
 import dev.proxychain.runtime.file.OwnerOnly;
 import dev.proxychain.server.internal.account.StoredAccount;
+import dev.proxychain.server.internal.directory.DirectoryScan;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.internal.proxy.ProxyRecord;
+import dev.proxychain.server.internal.proxy.Scope;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,6 +43,7 @@ public final class BackupJob {
   private final Home home;
   private final BackupPlan plan;
   private final ProxyRecord proxy;
+  private final Scope scope;
   private final Issuer issuer;
   private final BackupTerms terms;
   private final Demand demand;
@@ -53,6 +56,7 @@ public final class BackupJob {
     // First, so that a change to the proxy or to any account from here on is announced to it.
     long cursor = home.changes().head();
     proxy = home.proxies().requireActive(proxyName);
+    scope = home.proxies().scopeOf(proxy);
     issuer = new Issuer(home.realm(), new SecureRandom());
     Instant now = home.clock().instant();
     Lease lease =
@@ -71,6 +75,9 @@ public final class BackupJob {
     ExecutorService cores =
         Executors.newFixedThreadPool(THREADS, new DefaultThreadFactory("backup", true));
     try (var writer = new BackupWriter(file, home.proxies().secretOf(proxy), terms)) {
+      for (var scan = new DirectoryScan(home, scope); scan.hasNext() && !plan.firstFormat(); ) {
+        writer.addToDirectory(scan.next());
+      }
       home.accounts()
           .scan(
               plan.homeOnly() || proxy.restriction().homeOnly() ? proxy.name() : null,
@@ -111,12 +118,17 @@ public final class BackupJob {
   private List<Grant> issue(List<StoredAccount> page, Map<Long, Integer> requestsPerDay) {
     List<Grant> grants = new ArrayList<>(page.size());
     for (StoredAccount account : page) {
+      if (!scope.hasRealmOf(account.accountId())) {
+        continue;
+      }
       int length = plan.chainLength(requestsPerDay.getOrDefault(account.id(), 0));
       Query query = Query.fresh(account.accountId(), demand, List.of(terms.lease()));
       account
           .forIssuing()
           .map(
               secrets -> issuer.issue(secrets, proxy.name(), query, length, terms.lease().expiry()))
+          .map(grant -> plan.firstFormat() ? grant.forFirstProtocol() : grant)
+          .filter(grant -> grant.revision() != Grant.NO_ACCOUNT)
           .ifPresent(grants::add);
     }
     return grants;

@@ -11,12 +11,18 @@ import java.util.Set;
  * @param hours the outage that each chain should last through
  * @param minLength for an account that is quiet, or whose use is unknown
  * @param digest the hashes to compute states for
+ * @param firstFormat whether to leave out all that a proxy with one realm cannot read
  */
 public record BackupPlan(
-    int hours, int minLength, int validDays, Set<DigestHash> digest, boolean homeOnly) {
+    int hours,
+    int minLength,
+    int validDays,
+    Set<DigestHash> digest,
+    boolean homeOnly,
+    boolean firstFormat) {
   public static final int MAX_DAYS = 30;
   public static final BackupPlan DEFAULT =
-      new BackupPlan(24, Issuer.DEFAULT_LENGTH, MAX_DAYS, Set.of(DigestHash.MD5), false);
+      new BackupPlan(24, Issuer.DEFAULT_LENGTH, MAX_DAYS, Set.of(DigestHash.MD5), false, false);
 
   // An outage may fall on a busier day than the one observed.
   private static final int HEADROOM = 2;

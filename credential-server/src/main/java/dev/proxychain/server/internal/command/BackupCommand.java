@@ -58,6 +58,12 @@ final class BackupCommand extends HomeCommand implements Callable<Integer> {
   @Option(names = "--only-home-users", description = "Leave out the users of other proxies.")
   private boolean homeOnly;
 
+  @Option(
+      names = "--format",
+      paramLabel = "N",
+      description = "1 for a proxy that knows only one realm. Default: 2, if the file needs it.")
+  private int format = 2;
+
   private long nextReport = PROGRESS_STEP;
 
   @Override
@@ -68,7 +74,8 @@ final class BackupCommand extends HomeCommand implements Callable<Integer> {
             inRange("--length", length, 1, ChainTerms.MAX_LENGTH),
             inRange("--valid-days", days, 1, BackupPlan.MAX_DAYS),
             hashes(),
-            homeOnly);
+            homeOnly,
+            inRange("--format", format, 1, 2) == 1);
     BackupWriter.requireReplaceable(file);
     withHome(
         home -> {

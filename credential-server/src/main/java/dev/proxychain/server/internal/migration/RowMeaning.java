@@ -1,8 +1,8 @@
 package dev.proxychain.server.internal.migration;
 
-import dev.proxychain.internal.credential.Profile;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.log.Causes;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.Realm;

@@ -19,15 +19,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The proxies and their certificates. Thread-safe, and every method blocks. */
 public final class Proxies {
-  /** What the holder of a certificate may fetch. */
+  /** Whether a certificate counts. */
   public enum Standing {
-    ALL_USERS,
-    HOME_USERS,
+    VALID,
     REVOKED,
     /** The database has no record of it, as after a restore from before it was issued. */
     UNKNOWN
@@ -130,11 +128,8 @@ public final class Proxies {
     edit.announce(Change.Kind.PROXY, name);
   }
 
-  /**
-   * Returns the real names of the only realms that the proxy may serve; none if it may serve all.
-   */
-  public Set<String> realmsOf(String name) {
-    return find(name).map(proxy -> Set.copyOf(proxy.restriction().realms())).orElse(Set.of());
+  public Scope scopeOf(ProxyRecord proxy) {
+    return new Scope(proxy, realm);
   }
 
   public Standing standingOf(X509Certificate certificate) {
@@ -142,20 +137,13 @@ public final class Proxies {
         .read(
             sql ->
                 sql.first(
-                    "SELECT p.revoked OR p.generation <> c.generation, p.home_only"
+                    "SELECT p.revoked OR p.generation <> c.generation"
                         + " FROM pc_proxy_certificates c JOIN pc_proxies p ON p.name = c.proxy"
                         + " WHERE c.serial_number = ? AND c.proxy = ?",
-                    Proxies::standing,
+                    row -> row.getBoolean(1) ? Standing.REVOKED : Standing.VALID,
                     Certificates.serial(certificate),
                     Bundle.nameIn(certificate)))
         .orElse(Standing.UNKNOWN);
-  }
-
-  private static Standing standing(ResultSet row) throws SQLException {
-    if (row.getBoolean(1)) {
-      return Standing.REVOKED;
-    }
-    return row.getBoolean(2) ? Standing.HOME_USERS : Standing.ALL_USERS;
   }
 
   public List<ProxyRecord> list() {

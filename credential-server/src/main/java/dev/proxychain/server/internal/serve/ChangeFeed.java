@@ -1,17 +1,22 @@
 package dev.proxychain.server.internal.serve;
 
 import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import dev.proxychain.server.internal.change.Change;
+import dev.proxychain.server.internal.directory.DirectoryScan;
 import dev.proxychain.server.internal.home.Home;
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Streams the change log to one proxy: first what it missed, then each new change and lease.
+ * Streams the change log to one proxy: first what it missed, then each new change and lease. A
+ * proxy that needs the whole directory gets a page of it with each step, so that no revocation
+ * waits for it.
  *
  * <p>One step runs at a time, on a pool, and the next starts only when the socket has taken the
  * last one's messages. So a slow proxy falls behind in the log instead of filling memory.
@@ -28,14 +33,17 @@ final class ChangeFeed {
   private long settledHead = Wire.NO_CURSOR;
   private List<Lease> offered = List.of();
   private boolean admitted;
+  private boolean needsDirectory;
+  private @Nullable DirectoryScan scan;
   private boolean stepping;
   private volatile boolean ready;
 
-  ChangeFeed(Peer peer, Services services, long cursor) {
+  ChangeFeed(Peer peer, Services services, ToServer.Greeting greeting) {
     this.peer = peer;
     this.services = services;
     this.home = services.home();
-    this.cursor = cursor;
+    this.cursor = greeting.cursor();
+    this.needsDirectory = !greeting.hasDirectory() || cursor == Wire.NO_CURSOR;
   }
 
   boolean isReady() {
@@ -87,7 +95,8 @@ final class ChangeFeed {
     if (!peer.isOpen()) {
       return;
     }
-    boolean atEnd = batch.changes().size() < Wire.MAX_BATCH;
+    continueDirectory();
+    boolean atEnd = batch.changes().size() < Wire.MAX_BATCH && scan == null;
     settledHead = atEnd ? head : Wire.NO_CURSOR;
     if ((ready || atEnd) && leasesAreDue() && peer.checkCertificate(home.clock())) {
       offered = home.leases().renewed(peer.name(), services.policy().leaseLifetime());
@@ -107,36 +116,56 @@ final class ChangeFeed {
       cursor = home.changes().head();
     }
     admitted = peer.checkStanding(home.proxies());
+    if (admitted && needsDirectory) {
+      startDirectory();
+    }
     return admitted;
   }
 
+  private void startDirectory() {
+    if (!peer.speaksFirstVersion()) {
+      scan = new DirectoryScan(home, peer.scope());
+      peer.send(new ToProxy.DirectoryStart());
+    }
+  }
+
+  private void continueDirectory() {
+    if (scan == null) {
+      return;
+    }
+    List<DirectoryEntry> page = scan.next();
+    if (!page.isEmpty()) {
+      peer.send(new ToProxy.DirectoryPage(page));
+    }
+    if (!scan.hasNext()) {
+      scan = null;
+      peer.send(new ToProxy.DirectoryPage(List.of()));
+    }
+  }
+
   private void announce(LogWatcher.Batch batch) {
-    List<ToProxy.Change> accounts = new ArrayList<>();
+    var news = new Announcement(peer, batch.rows(), services.metrics());
     for (Change change : batch.changes()) {
       if (voidsEverything(change)) {
         if (!peer.checkStanding(home.proxies())) {
           return;
         }
-        accounts.clear();
+        news.dropRevocations();
+        news.send(cursor);
+        startDirectory();
         peer.send(new ToProxy.RevokedAll(change.position()));
+      } else if (change.kind() == Change.Kind.DIRECTORY) {
+        news.send(cursor);
+        startDirectory();
       } else if (change.kind() == Change.Kind.MANY_ADDED) {
-        sendRevoked(accounts);
+        news.send(cursor);
         peer.send(new ToProxy.ManyAdded(change.position()));
-      } else if (change.kind() == Change.Kind.ACCOUNT) {
-        boolean atHome = peer.name().equals(batch.homes().get(change.name()));
-        accounts.add(new ToProxy.Change(change.name(), atHome));
+      } else {
+        news.add(change);
       }
       cursor = change.position();
     }
-    sendRevoked(accounts);
-  }
-
-  private void sendRevoked(List<ToProxy.Change> accounts) {
-    if (!accounts.isEmpty()) {
-      services.metrics().revocations.increment(accounts.size());
-      peer.send(new ToProxy.Revoked(cursor, accounts));
-      accounts.clear();
-    }
+    news.send(cursor);
   }
 
   private boolean voidsEverything(Change change) {

@@ -19,7 +19,10 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Serves proxies from a home, which must stay open until this is closed. */
@@ -88,6 +91,19 @@ public final class CredentialServer implements AutoCloseable {
     if (services.watcher().poll()) {
       connections.forEach(Session::wake);
     }
+  }
+
+  /**
+   * Asks the connected proxies for an account's registrations. It completes within seconds, and
+   * never fails.
+   *
+   * @param end whether they are to end them
+   */
+  public CompletableFuture<Registrations> registrations(String accountId, boolean end) {
+    List<CompletableFuture<Registrations.Answer>> answers = new ArrayList<>();
+    connections.forEach(session -> session.inquire(accountId, end).ifPresent(answers::add));
+    return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+        .thenApply(all -> Registrations.of(answers.stream().map(CompletableFuture::join).toList()));
   }
 
   public InetSocketAddress address() {

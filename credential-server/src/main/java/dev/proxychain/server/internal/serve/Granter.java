@@ -8,6 +8,7 @@ import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.home.Home;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +30,18 @@ final class Granter {
   }
 
   Grant grant(Peer peer, Query query, @Nullable StoredAccount account) {
-    if (account == null || !peer.mayFetch(account)) {
-      return Grant.noAccount(query.username());
+    if (account == null || !peer.knowsRealmOf(account.accountId())) {
+      return Grant.noAccount(query.accountId());
     }
-    return account
-        .forIssuing()
-        .map(secrets -> issuer.issue(secrets, peer.name(), query, length(query.use()), expiry()))
-        .map(grant -> peer.isHomeOf(account) ? grant.atHome() : grant)
-        .orElseGet(() -> Grant.noAccount(query.username()));
+    Grant grant =
+        Optional.of(account)
+            .filter(any -> peer.scope().hasAccount(account.accountId(), account.homeProxies()))
+            .flatMap(StoredAccount::forIssuing)
+            .map(
+                secrets -> issuer.issue(secrets, peer.name(), query, length(query.use()), expiry()))
+            .map(issued -> peer.isHomeOf(account) ? issued.atHome() : issued)
+            .orElseGet(() -> Grant.withheld(query.accountId()));
+    return peer.speaksFirstVersion() ? grant.forFirstProtocol() : grant;
   }
 
   private int length(ChainUse use) {

@@ -3,14 +3,12 @@ package dev.proxychain.server.internal.serve;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.proxychain.client.internal.wire.Wire;
-import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.database.DatabaseFailure;
+import dev.proxychain.server.internal.directory.ChangedRows;
 import dev.proxychain.server.internal.home.Home;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +22,8 @@ final class LogWatcher {
   private static final Logger log = LoggerFactory.getLogger(LogWatcher.class);
   private static final Duration MAX_SILENCE = Duration.ofSeconds(5);
 
-  /**
-   * Entries of the log, in order.
-   *
-   * @param homes the home proxy of each account named that is enabled and has one
-   */
-  record Batch(List<Change> changes, Map<String, String> homes) {}
+  /** Entries of the log, in order, and the rows that they name. */
+  record Batch(List<Change> changes, ChangedRows rows) {}
 
   private record Span(long cursor, long head) {}
 
@@ -88,17 +82,6 @@ final class LogWatcher {
             .after(cursor, Wire.MAX_BATCH)
             .orElseGet(
                 () -> List.of(new Change(home.changes().head(), Change.Kind.EVERYTHING, "")));
-    List<String> names =
-        changes.stream()
-            .filter(change -> change.kind() == Change.Kind.ACCOUNT)
-            .map(Change::name)
-            .toList();
-    Map<String, String> homes = new HashMap<>();
-    for (StoredAccount account : home.accounts().find(names).values()) {
-      if (!account.homeProxies().isEmpty() && account.enabled()) {
-        homes.put(account.accountId(), account.homeProxies().get(0));
-      }
-    }
-    return new Batch(changes, homes);
+    return new Batch(changes, new ChangedRows(home, changes));
   }
 }

@@ -1,12 +1,17 @@
 package dev.proxychain.server.internal.serve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.proxy.LeaseStore;
 import dev.proxychain.server.internal.proxy.Proxies;
+import dev.proxychain.server.internal.proxy.Scope;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -18,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +39,8 @@ final class Peer {
   private final String name;
   private final AtomicInteger openQueries = new AtomicInteger();
   private final AtomicBoolean refused = new AtomicBoolean();
-  private volatile Proxies.Standing standing = Proxies.Standing.UNKNOWN;
+  private volatile @Nullable Scope scope;
+  private volatile int version;
   private volatile List<Lease> leases = List.of();
 
   Peer(Channel channel, X509Certificate certificate) {
@@ -60,15 +67,14 @@ final class Peer {
 
   /** Reads from the database what the proxy may have, and refuses it if that is nothing. */
   boolean checkStanding(Proxies proxies) {
-    standing = proxies.standingOf(certificate);
-    switch (standing) {
+    switch (proxies.standingOf(certificate)) {
       case REVOKED -> refuse(ToProxy.Reason.REVOKED, "The proxy " + name + " is revoked.");
       case UNKNOWN ->
           refuse(
               ToProxy.Reason.REJECTED,
               "The database has no record of this bundle. Make a new one with 'proxy add' or"
                   + " 'proxy renew'.");
-      case ALL_USERS, HOME_USERS -> {}
+      case VALID -> scope = proxies.scopeOf(proxies.require(name));
     }
     return isOpen();
   }
@@ -85,9 +91,24 @@ final class Peer {
     return account.homeProxies().contains(name);
   }
 
-  boolean mayFetch(StoredAccount account) {
-    return standing == Proxies.Standing.ALL_USERS
-        || (standing == Proxies.Standing.HOME_USERS && isHomeOf(account));
+  /** Returns what it may hold, once {@link #checkStanding} has admitted it. */
+  Scope scope() {
+    return requireNonNull(scope);
+  }
+
+  void speak(int version) {
+    this.version = version;
+  }
+
+  /** Returns whether it is a proxy that knows one realm, and neither numbers nor trunks. */
+  boolean speaksFirstVersion() {
+    return version == Wire.FIRST_VERSION;
+  }
+
+  /** Returns whether it may hear of this account. */
+  boolean knowsRealmOf(String accountId) {
+    return scope().hasRealmOf(accountId)
+        && (!speaksFirstVersion() || AccountIds.isInDefaultRealm(accountId));
   }
 
   void setLeases(List<Lease> leases) {

@@ -98,7 +98,7 @@ final class QueryQueue implements AutoCloseable {
           home.accounts()
               .find(
                   batch.stream()
-                      .map(waiting -> waiting.ask().username())
+                      .map(waiting -> waiting.ask().accountId())
                       .filter(QueryQueue::isStorable)
                       .toList());
       for (Peer peer : List.copyOf(unanswered.keySet())) {
@@ -113,8 +113,8 @@ final class QueryQueue implements AutoCloseable {
   }
 
   // PostgreSQL refuses a whole statement for one NUL, and with it the other users in the batch.
-  private static boolean isStorable(String username) {
-    return username.indexOf('\0') < 0;
+  private static boolean isStorable(String accountId) {
+    return accountId.indexOf('\0') < 0;
   }
 
   private void grant(Peer peer, List<Waiting> queries, Map<String, StoredAccount> accounts) {
@@ -124,7 +124,7 @@ final class QueryQueue implements AutoCloseable {
     List<ToProxy.Granted> answers = new ArrayList<>();
     for (Waiting waiting : queries) {
       ToServer.Ask ask = waiting.ask();
-      StoredAccount account = accounts.get(ask.username());
+      StoredAccount account = accounts.get(ask.accountId());
       Grant grant = granter.grant(peer, ask.toQuery(leases), account);
       if (account != null && grant.allowsChain()) {
         home.observedUse().observe(peer.name(), account, ask.use());

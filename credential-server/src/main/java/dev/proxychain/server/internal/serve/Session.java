@@ -14,6 +14,8 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.security.cert.X509Certificate;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
@@ -33,7 +35,8 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   private final Connections connections;
 
   private @Nullable Peer peer;
-  private @Nullable ChangeFeed feed;
+  private volatile @Nullable ChangeFeed feed;
+  private @Nullable Inquiries inquiries;
   private @Nullable Preloader preloader;
   private int silentSeconds;
 
@@ -95,14 +98,16 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   }
 
   private void greet(Peer peer, ToServer.Greeting greeting) {
-    if (greeting.version() != Wire.VERSION) {
+    if (greeting.version() < Wire.FIRST_VERSION || greeting.version() > Wire.VERSION) {
       peer.refuse(
           ToProxy.Reason.VERSION,
           "The proxy speaks version %d and the server %d. Upgrade the older one."
               .formatted(greeting.version(), Wire.VERSION));
       return;
     }
-    feed = new ChangeFeed(peer, services, greeting.cursor());
+    peer.speak(greeting.version());
+    inquiries = new Inquiries(peer);
+    feed = new ChangeFeed(peer, services, greeting);
     preloader = new Preloader(peer, services);
     review(peer);
   }
@@ -114,6 +119,8 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
       requireNonNull(preloader).start(preload);
     } else if (message instanceof ToServer.PreloadAck ack) {
       requireNonNull(preloader).acknowledge(ack);
+    } else if (message instanceof ToServer.Report report) {
+      requireNonNull(inquiries).onReport(report);
     } else {
       return false;
     }
@@ -141,6 +148,21 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   /** Says that the change log has moved. Any thread may call this. */
   void wake() {
     channel.eventLoop().execute(() -> review(requireNonNull(peer)));
+  }
+
+  /** Asks for an account's registrations, if the proxy may have any. Any thread may call this. */
+  Optional<CompletableFuture<Registrations.Answer>> inquire(String accountId, boolean end) {
+    ChangeFeed greeted = feed;
+    if (greeted == null || !greeted.isReady()) {
+      return Optional.empty();
+    }
+    Peer proxy = requireNonNull(peer);
+    return proxy.scope().hasRealmOf(accountId)
+        ? Optional.of(
+            requireNonNull(inquiries)
+                .ask(accountId, end)
+                .thenApply(found -> new Registrations.Answer(proxy.name(), found)))
+        : Optional.empty();
   }
 
   /** Tells the proxy to try another server. Any thread may call this. */

@@ -251,7 +251,7 @@ class StoreTest extends Deployed {
   void revokedProxyLosesItsLeasesAndItsOldBundleForGood() throws IOException {
     Bundle old = Bundle.read(edge);
     Lease lease = home.leases().renewed("edge", DAY).get(0);
-    assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.ALL_USERS);
+    assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.VALID);
 
     server.admin().proxies().revoke("edge");
     assertThat(home.leases().unexpired("edge")).isEmpty();
@@ -260,7 +260,7 @@ class StoreTest extends Deployed {
 
     assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.REVOKED);
     assertThat(home.proxies().standingOf(fresh.certificate()))
-        .isEqualTo(Proxies.Standing.ALL_USERS);
+        .isEqualTo(Proxies.Standing.VALID);
     assertThat(fresh.secret().isSameAs(old.secret())).isFalse();
     assertThat(home.leases().renewed("edge", DAY).get(0).id()).isGreaterThan(lease.id());
   }

@@ -1,7 +1,5 @@
-package dev.proxychain.internal.credential;
+package dev.proxychain.internal.directory;
 
-import dev.proxychain.internal.directory.Cidr;
-import dev.proxychain.internal.directory.NumberRange;
 import java.net.InetAddress;
 import java.util.List;
 
