@@ -33,7 +33,7 @@ class EmbeddedServerTest {
 
         assertThat(client.preload(progress -> {}).get()).isEqualTo(1);
         assertThat(server.queries()).isZero();
-        assertThat(((CredentialSupply) client).cache().fetch("alice").get().username())
+        assertThat(((CredentialSupply) client).cache().fetch("alice").get().accountId())
             .isEqualTo("alice");
         assertThat(server.queries()).isEqualTo(1);
       }

@@ -12,6 +12,7 @@ import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
 import dev.proxychain.testing.Program;
 import io.netty.buffer.ByteBuf;
@@ -40,6 +41,8 @@ public final class WireProxy implements AutoCloseable {
   private final SSLSocket socket;
   private final EmbeddedChannel codec = new EmbeddedChannel();
   private final List<ToProxy> missed = new ArrayList<>();
+  private final List<DirectoryEntry> directory = new ArrayList<>();
+  private int copies;
   private List<Lease> leases = List.of();
   private long readyCursor;
 
@@ -89,7 +92,11 @@ public final class WireProxy implements AutoCloseable {
   }
 
   public WireProxy catchUp(long cursor) throws IOException {
-    greet(cursor);
+    return catchUp(new ToServer.Greeting(Wire.VERSION, cursor));
+  }
+
+  public WireProxy catchUp(ToServer.Greeting greeting) throws IOException {
+    send(greeting);
     ToProxy message = next(ToProxy.class);
     for (; !(message instanceof ToProxy.LeaseOffer); message = next(ToProxy.class)) {
       assertThat(message).isNotInstanceOf(ToProxy.Refusal.class);
@@ -137,8 +144,35 @@ public final class WireProxy implements AutoCloseable {
     socket.getOutputStream().write(bytes);
   }
 
-  /** Returns the next message, which must be of this type. */
+  /**
+   * Returns the next message, which must be of this type. Copies of the directory are passed over.
+   */
   public <T extends ToProxy> T next(Class<T> type) throws IOException {
+    Object message = read();
+    while (message instanceof ToProxy.DirectoryStart || message instanceof ToProxy.DirectoryPage) {
+      if (message instanceof ToProxy.DirectoryPage page) {
+        directory.addAll(page.entries());
+      } else {
+        directory.clear();
+        copies++;
+      }
+      message = read();
+    }
+    assertThat(message).isInstanceOf(type);
+    return type.cast(message);
+  }
+
+  /** Returns the last copy of the directory, without the changes since. */
+  public List<DirectoryEntry> directory() {
+    return directory;
+  }
+
+  /** Returns how often the server has begun to send the whole directory. */
+  public int copies() {
+    return copies;
+  }
+
+  private Object read() throws IOException {
     while (codec.inboundMessages().isEmpty()) {
       byte[] buffer = new byte[16_384];
       int length = socket.getInputStream().read(buffer);
@@ -147,9 +181,7 @@ public final class WireProxy implements AutoCloseable {
       }
       codec.writeInbound(Unpooled.wrappedBuffer(buffer, 0, length));
     }
-    Object message = codec.readInbound();
-    assertThat(message).isInstanceOf(type);
-    return type.cast(message);
+    return codec.readInbound();
   }
 
   /** Asserts that the next message is this refusal, and that the server then hangs up. */

@@ -46,7 +46,7 @@ class UpgradeTest {
       server.admin("", "backup", "edge", "--out=" + backup).done();
       try (var file =
           BackupFile.open(backup, Bundle.read(folder.resolve("edge.bundle")).secret())) {
-        assertThat(file.find("alice").aliases()).containsExactly("tel:+15550100");
+        assertThat(file.find("alice").profile().aliases()).containsExactly("tel:+15550100");
         assertThat(file.find("bob")).isNull();
       }
     }

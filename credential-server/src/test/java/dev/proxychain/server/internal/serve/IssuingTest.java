@@ -118,7 +118,7 @@ class IssuingTest extends Deployed {
     while (answered.size() < 2000) {
       for (ToProxy.Granted answer : proxy.next(ToProxy.Grants.class).answers()) {
         assertThat(answered.add(answer.id())).isTrue();
-        assertThat(answer.grant().username()).isEqualTo("user" + answer.id());
+        assertThat(answer.grant().accountId()).isEqualTo("user" + answer.id());
         assertThat(answer.grant().allowsChain()).isEqualTo(answer.id() < 1000);
       }
     }
@@ -155,7 +155,7 @@ class IssuingTest extends Deployed {
     }
 
     assertThat(proxy.next(ToProxy.PreloadEnd.class)).isEqualTo(new ToProxy.PreloadEnd(3, true));
-    assertThat(grants.stream().map(Grant::username).toList()).isEqualTo(names(5000).toList());
+    assertThat(grants.stream().map(Grant::accountId).toList()).isEqualTo(names(5000).toList());
     assertThat(grants)
         .allMatch(grant -> grant.states().covers(proxy.leases().get(0), DigestHash.MD5));
     long now = clock.instant().getEpochSecond();

@@ -36,7 +36,7 @@ class RevocationTest extends Deployed {
     assertThat(
             back.missed().stream()
                 .flatMap(message -> ((ToProxy.Revoked) message).changes().stream())
-                .map(ToProxy.Change::username)
+                .map(ToProxy.Change::accountId)
                 .toList())
         .isEqualTo(names(2 * Wire.MAX_BATCH).toList());
     assertThat(back.readyCursor()).isEqualTo(home.changes().head());
