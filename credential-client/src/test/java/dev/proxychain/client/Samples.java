@@ -13,7 +13,12 @@ import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.Cidr;
+import dev.proxychain.internal.directory.DirectoryEntry;
+import dev.proxychain.internal.directory.NumberRange;
 import dev.proxychain.internal.directory.Profile;
+import dev.proxychain.internal.directory.RealmSettings;
+import dev.proxychain.internal.sip.AccountIds;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -23,8 +28,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Fixed values for tests. The files under formats/ were written from them by version 1 of each
- * format, and are never written again: later versions must go on reading them.
+ * Fixed values for tests. The files under formats/ were written from them by the version of each
+ * format that their names give, and are never written again: later versions must go on reading
+ * them.
  */
 public final class Samples {
   public static final String REALM = "example.com";
@@ -36,7 +42,31 @@ public final class Samples {
   public static final Demand DEMAND = new Demand(true, null, Set.of(DigestHash.MD5));
   public static final ProxySecret SECRET = new ProxySecret(new byte[ProxySecret.LENGTH]);
 
+  public static final String PBX = AccountIds.of("pbx", "acme.example");
+  public static final String GATEWAY = AccountIds.of("gateway", "acme.example");
+  public static final List<DirectoryEntry> DIRECTORY =
+      List.of(
+          new DirectoryEntry.Realm(
+              new RealmSettings("acme.example", List.of("sip.acme.example"), "US", List.of(REALM))),
+          new DirectoryEntry.Numbers(new NumberRange(12025550100L, 12025550199L), PBX),
+          new DirectoryEntry.Trunk(
+              GATEWAY,
+              3,
+              new Profile(
+                  List.of("tel:+15550100"),
+                  List.of(Cidr.parse("2001:db8::/32")),
+                  NumberRange.NONE,
+                  "sip:[2001:db8::1]")));
+
   private Samples() {}
+
+  /** Returns a grant for an account of another realm that has a source and a caller id. */
+  public static Grant trunkGrant(Lease lease) {
+    Grant plain = grant("pbx", 1, lease);
+    var profile = new Profile(List.of(), List.of(Cidr.parse("192.0.2.0/24")), 12025550100L, "");
+    return new Grant(
+        PBX, 1, true, true, profile, plain.chain(), null, plain.states(), plain.origin());
+  }
 
   /** Returns a grant with a chain and MD5 states, which is the same every time. */
   public static Grant grant(String username, long revision, Lease lease, String... aliases) {

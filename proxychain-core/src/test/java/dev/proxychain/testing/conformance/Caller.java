@@ -11,7 +11,7 @@ import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import java.net.InetSocketAddress;
 
-/** A user of example.com who authenticates to one server through a {@link UdpPeer}. */
+/** A user, by default of example.com, who authenticates to one server through a {@link UdpPeer}. */
 public final class Caller {
   private final UdpPeer peer;
   private final InetSocketAddress server;
@@ -20,14 +20,21 @@ public final class Caller {
 
   public Caller(
       UdpPeer peer, InetSocketAddress server, String username, String password, Scheme scheme) {
+    this(peer, server, username, TestIssuer.REALM, password, scheme);
+  }
+
+  public Caller(
+      UdpPeer peer,
+      InetSocketAddress server,
+      String username,
+      String realm,
+      String password,
+      Scheme scheme) {
     this.peer = peer;
     this.server = server;
     this.username = username;
     this.client =
-        ClientAuthenticator.builder(username, TestIssuer.REALM)
-            .password(password)
-            .schemes(scheme)
-            .build();
+        ClientAuthenticator.builder(username, realm).password(password).schemes(scheme).build();
   }
 
   public String username() {

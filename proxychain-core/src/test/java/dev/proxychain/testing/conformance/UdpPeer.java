@@ -35,8 +35,13 @@ public final class UdpPeer implements AutoCloseable {
   private volatile Consumer<WireMessage> handler = message -> {};
 
   public UdpPeer() {
+    this("127.0.0.1");
+  }
+
+  /** Takes another loopback address, for a peer that is known by its own. */
+  public UdpPeer(String address) {
     try {
-      socket = new DatagramSocket(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      socket = new DatagramSocket(new InetSocketAddress(address, 0));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -69,11 +74,11 @@ public final class UdpPeer implements AutoCloseable {
   }
 
   public InetSocketAddress address() {
-    return new InetSocketAddress(InetAddress.getLoopbackAddress(), socket.getLocalPort());
+    return new InetSocketAddress(socket.getLocalAddress(), socket.getLocalPort());
   }
 
   public String hostPort() {
-    return "127.0.0.1:" + socket.getLocalPort();
+    return socket.getLocalAddress().getHostAddress() + ":" + socket.getLocalPort();
   }
 
   /** Returns {@link TextRequest#of} with a new Call-ID, and this peer in Via and Contact. */

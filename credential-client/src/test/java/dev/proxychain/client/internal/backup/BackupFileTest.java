@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxychain.client.Samples;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +35,39 @@ class BackupFileTest {
           .ignoringFields("origin")
           .isEqualTo(Samples.grant("alice", 1, Samples.BACKUP_LEASE));
     }
+  }
+
+  @Test
+  void readsVersion2() throws IOException {
+    try (var file = BackupFile.open(Samples.copyFixture("east-2.backup", folder), Samples.SECRET)) {
+      List<DirectoryEntry> directory = new ArrayList<>();
+      file.readDirectory(directory::add);
+
+      assertThat(directory).isEqualTo(Samples.DIRECTORY);
+      assertThat(file.find("pbx")).isNull();
+      assertThat(file.find(Samples.PBX))
+          .usingRecursiveComparison()
+          .ignoringFields("origin")
+          .isEqualTo(Samples.trunkGrant(Samples.BACKUP_LEASE));
+    }
+  }
+
+  @Test
+  void writesVersion1UnlessItHoldsWhatThatCannotSay() throws IOException {
+    Path path = Samples.backup(folder.resolve("backup"), Samples.TERMS, "alice");
+    assertThat(
+            BackupHeader.parse(Arrays.copyOf(Files.readAllBytes(path), BackupHeader.LENGTH), path)
+                .version())
+        .isEqualTo(1);
+
+    try (var writer = new BackupWriter(path, Samples.SECRET, Samples.TERMS)) {
+      writer.add(Samples.trunkGrant(Samples.BACKUP_LEASE));
+      writer.commit();
+    }
+    assertThat(
+            BackupHeader.parse(Arrays.copyOf(Files.readAllBytes(path), BackupHeader.LENGTH), path)
+                .version())
+        .isEqualTo(2);
   }
 
   @Test
@@ -81,8 +117,8 @@ class BackupFileTest {
     for (int at = 0; at < good.length; at++) {
       assertRefused(Arrays.copyOf(good, at), "is truncated");
       byte[] changed = good.clone();
-      changed[at] ^= 3;
-      assertRefused(changed, at < 8 ? "is not a backup" : at == 8 ? "version 2" : "is altered");
+      changed[at] ^= 2;
+      assertRefused(changed, at < 8 ? "is not a backup" : at == 8 ? "version 3" : "is altered");
     }
     assertRefused(Arrays.copyOf(good, good.length + 1), "is altered");
   }

@@ -14,7 +14,9 @@ import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import dev.proxychain.internal.directory.Profile;
+import dev.proxychain.internal.directory.Registration;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -113,8 +115,44 @@ class WireTest {
               new ToProxy.PreloadEnd(3, true),
               new ToProxy.Refusal(ToProxy.Reason.REVOKED, "revoked")));
 
+  private static final Direction TO_SERVER_2 =
+      new Direction(
+          "to-server-2.frames",
+          Wire::addProxyCodec,
+          Wire::addServerCodec,
+          List.of(
+              new ToServer.Greeting(2, 300, true),
+              new ToServer.Report(
+                  6,
+                  List.of(
+                      new Registration(
+                          "sip:pbx@acme.example",
+                          "sip:é@192.0.2.7",
+                          "udp://192.0.2.7:5060",
+                          4_000_000_000_000L)))));
+
+  private static final Direction TO_PROXY_2 =
+      new Direction(
+          "to-proxy-2.frames",
+          Wire::addServerCodec,
+          Wire::addProxyCodec,
+          List.of(
+              new ToProxy.DirectoryStart(),
+              new ToProxy.DirectoryPage(Samples.DIRECTORY),
+              new ToProxy.DirectoryPage(List.of()),
+              new ToProxy.DirectoryChanges(
+                  List.of(
+                      new DirectoryEntry.NoRealm("acme.example"),
+                      new DirectoryEntry.NoNumbers(12025550100L),
+                      new DirectoryEntry.NoTrunk(Samples.GATEWAY))),
+              new ToProxy.Grants(
+                  List.of(
+                      new ToProxy.Granted(1, Samples.trunkGrant(Samples.LEASE)),
+                      new ToProxy.Granted(2, Grant.withheld("bob")))),
+              new ToProxy.Inquiry(6, Samples.PBX, true)));
+
   static List<Direction> directions() {
-    return List.of(TO_SERVER, TO_PROXY);
+    return List.of(TO_SERVER, TO_PROXY, TO_SERVER_2, TO_PROXY_2);
   }
 
   private static Grant version1Grant() {
@@ -135,15 +173,23 @@ class WireTest {
 
   @ParameterizedTest
   @MethodSource("directions")
-  void everyMessageKeepsItsVersion1Bytes(Direction direction) throws IOException {
+  void everyMessageKeepsItsBytes(Direction direction) throws IOException {
     byte[] recorded = Samples.fixture(direction.fixture());
 
     assertThat(direction.encode(direction.messages())).isEqualTo(recorded);
     assertThat(direction.decode(recorded, recorded.length))
         .usingRecursiveComparison()
         .isEqualTo(direction.messages());
-    Class<?> type = direction.messages().get(0).getClass().getInterfaces()[0];
-    assertThat(direction.messages()).hasSameSizeAs(type.getPermittedSubclasses());
+  }
+
+  @Test
+  void everyTypeOfMessageHasRecordedBytes() {
+    assertThat(
+            directions().stream()
+                .flatMap(direction -> direction.messages().stream())
+                .<Class<?>>map(Object::getClass))
+        .contains(ToServer.class.getPermittedSubclasses())
+        .contains(ToProxy.class.getPermittedSubclasses());
   }
 
   @ParameterizedTest
