@@ -11,6 +11,8 @@ import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.CredentialCache;
 import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.directory.Directory;
+import dev.proxychain.internal.directory.DirectoryEntry;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -219,9 +221,53 @@ class CredentialClientTest {
     start();
     server.expect(ToServer.Greeting.class);
 
+    server.send(new ToProxy.Refusal(ToProxy.Reason.VERSION, "version 2 is too old"));
+    server.expect(ToServer.Greeting.class);
     server.send(new ToProxy.Refusal(ToProxy.Reason.VERSION, "version 1 is too old\nupgrade"));
 
     assertNotReadyBecause("version 1 is too old upgrade");
+  }
+
+  @Test
+  void serverOfVersion1ServesTheDefaultRealmAndSaysNothingOfOthers() throws Exception {
+    start();
+    assertThat(server.expect(ToServer.Greeting.class).version()).isEqualTo(2);
+    server.send(new ToProxy.Refusal(ToProxy.Reason.VERSION, "The server speaks version 1."));
+    assertThat(server.expect(ToServer.Greeting.class).version()).isEqualTo(1);
+    server.send(new ToProxy.Ready(10));
+
+    CompletableFuture<CachedAccount> alice = cache.fetch("alice");
+    server.grant(server.expectQuery("alice"), grant("alice", 1));
+    CompletableFuture<CachedAccount> pbx = cache.fetch(Samples.PBX);
+    server.grant(server.expectQuery(Samples.PBX), Grant.noAccount(Samples.PBX));
+
+    assertThat(alice).succeedsWithin(PATIENCE).matches(CachedAccount::exists);
+    assertThat(pbx).failsWithin(PATIENCE).withThrowableThat().withMessageContaining("Upgrade it");
+    server.hangUp();
+    assertThat(server.expect(ToServer.Greeting.class).version()).isEqualTo(2);
+  }
+
+  @Test
+  void directoryInUseServesUntilItsReplacementIsWhole() throws Exception {
+    connect();
+    Directory directory = ((CredentialSupply) client).directory();
+    server.send(
+        new ToProxy.DirectoryStart(),
+        new ToProxy.DirectoryPage(Samples.DIRECTORY),
+        new ToProxy.DirectoryPage(List.of()));
+    server.hangUp();
+    assertThat(server.expect(ToServer.Greeting.class).hasDirectory()).isTrue();
+
+    server.send(
+        new ToProxy.DirectoryStart(),
+        new ToProxy.DirectoryChanges(List.of(new DirectoryEntry.NoTrunk(Samples.GATEWAY))));
+    server.hangUp();
+    assertThat(server.expect(ToServer.Greeting.class).hasDirectory()).isFalse();
+    assertThat(directory.trunk(Samples.GATEWAY)).isNull();
+    assertThat(directory.ownerOf(12025550142L)).isEqualTo(Samples.PBX);
+
+    server.send(new ToProxy.DirectoryStart(), new ToProxy.DirectoryPage(List.of()));
+    soon().until(() -> directory.ownerOf(12025550142L) == null);
   }
 
   @Test

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.Scheme;
+import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.digest.Lease;
+import dev.proxychain.internal.directory.Directory;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -96,6 +100,46 @@ class BackupCredentialsTest extends Site {
       assertThat(agent("carol", scheme).call()).isEqualTo(503);
       agent("bob", scheme).calls(1);
     }
+  }
+
+  @Test
+  void directoryInTheFileLosesWhatWasRevokedSince() throws Exception {
+    Stream.of(
+            "realm add acme.example --allow-calls-from example.com",
+            "user add gateway --source 192.0.2.7",
+            "user number add alice +15550100",
+            "user number add bob +15550101")
+        .forEach(command -> realm.admin("", command.split(" ")).done());
+    writeBackup();
+    Stream.of(
+            "realm set acme.example --no-calls-from",
+            "user disable gateway",
+            "user number remove alice +15550100")
+        .forEach(command -> realm.admin("", command.split(" ")).done());
+    startWithBackup();
+
+    wiring.cut();
+    startWithBackup();
+
+    Directory directory = ((CredentialSupply) client).directory();
+    assertThat(directory.realm("acme.example").callers()).isEmpty();
+    assertThat(directory.trunk("gateway")).isNull();
+    assertThat(directory.ownerOf(15550100)).isNull();
+    assertThat(directory.ownerOf(15550101)).isEqualTo("bob");
+  }
+
+  @Test
+  void format1LeavesOutWhatAProxyWithOneRealmCannotRead() throws Exception {
+    realm.admin("", "realm", "add", "acme.example").done();
+    realm.admin("x", "user", "add", "100", "--realm", "acme.example", "--password-stdin").done();
+    realm.admin("", "user", "set", "bob", "--source", "192.0.2.7").done();
+    Path file = folder.resolve("backup");
+
+    String said =
+        realm.admin("", "backup", "east", "--format", "1", "--out", file.toString()).done();
+
+    assertThat(said).startsWith("Wrote 2 accounts");
+    assertThat(Files.readAllBytes(file)["PCBACKUP".length()]).isOne();
   }
 
   @Test

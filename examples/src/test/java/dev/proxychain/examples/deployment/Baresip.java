@@ -12,7 +12,7 @@ final class Baresip {
   private static final String CONFIG =
       """
       net_interface 127.0.0.1
-      sip_listen 127.0.0.1:0
+      sip_listen 127.0.0.1:%d
       dns_server 127.0.0.1:53
       module_path /usr/lib/baresip/modules
       module stdio.so
@@ -32,9 +32,14 @@ final class Baresip {
   /** Starts it. The transport is udp, tcp or tls. */
   static Program start(Programs group, String user, String password, String transport) {
     int port = transport.equals("tls") ? 5061 : 5060;
-    group.write(user + "/config", CONFIG);
-    group.write(user + "/accounts", ACCOUNT.formatted(user, Site.REALM, password, port, transport));
-    return group.start("baresip -4 -s -t 300 -f " + user);
+    return start(group, user, 0, ACCOUNT.formatted(user, Site.REALM, password, port, transport));
+  }
+
+  /** Starts it with the lines of an accounts file. It dials from the first. */
+  static Program start(Programs group, String folder, int ownPort, String accounts) {
+    group.write(folder + "/config", CONFIG.formatted(ownPort));
+    group.write(folder + "/accounts", accounts);
+    return group.start("baresip -4 -s -t 300 -f " + folder);
   }
 
   static Program registered(Programs group, String user, String transport) {

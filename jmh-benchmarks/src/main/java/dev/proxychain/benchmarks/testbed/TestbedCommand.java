@@ -4,6 +4,7 @@ import dev.proxychain.benchmarks.testbed.capacity.BackupExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.DelayExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.OutageExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.PreloadExperiment;
+import dev.proxychain.benchmarks.testbed.capacity.RealmsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FaultsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FloodExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.KillsExperiment;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Command;
     description = "Run an experiment on the built jars, and write its figures as JSON.",
     subcommands = {
       PreloadExperiment.class,
+      RealmsExperiment.class,
       BackupExperiment.class,
       DelayExperiment.class,
       OutageExperiment.class,

@@ -41,7 +41,7 @@ public final class Harness implements AutoCloseable {
 
   private Callers phones(IntStream accounts) {
     return generator.callers(
-        load, accounts.mapToObj(i -> Site.subscriber(i, load.login())).toList(), port);
+        load, accounts.mapToObj(i -> bench.site().subscriber(i, load.login())).toList(), port);
   }
 
   /** Replaces the phones with new ones, for the accounts with these numbers. */

@@ -29,11 +29,18 @@ public final class Site {
 
   private final Testbed testbed;
   private final Path folder;
+  private final int usersPerRealm;
 
   /** A {@code serve} that is ready. */
   public record Server(Child process, int port, Metrics metrics) {}
 
   public Site(Testbed testbed, Path folder) {
+    this(testbed, folder, MAX_ACCOUNTS);
+  }
+
+  /** Creates a site whose accounts fill {@link #REALM}, and then one more realm after another. */
+  public Site(Testbed testbed, Path folder, int usersPerRealm) {
+    this.usersPerRealm = usersPerRealm;
     this.testbed = testbed;
     this.folder = folder;
   }
@@ -46,8 +53,12 @@ public final class Site {
     return "secret-" + index;
   }
 
-  public static Subscriber subscriber(int index, Login login) {
-    return new Subscriber(username(index), REALM, password(index), login);
+  private String realmOf(int index) {
+    return index < usersPerRealm ? REALM : "customer" + index / usersPerRealm + ".example";
+  }
+
+  Subscriber subscriber(int index, Login login) {
+    return new Subscriber(username(index), realmOf(index), password(index), login);
   }
 
   /**
@@ -86,12 +97,15 @@ public final class Site {
     testbed.say("Importing " + (to - from) + " accounts");
     Path file = testbed.file("accounts.csv");
     try (Writer out = Files.newBufferedWriter(file)) {
-      out.write("username,password\n");
+      out.write("username,domain,password\n");
       for (int index = from; index < to; index++) {
-        out.write(username(index) + "," + password(index) + "\n");
+        out.write(username(index) + "," + realmOf(index) + "," + password(index) + "\n");
       }
     }
-    Child job = admin("user import " + options, file.toString());
+    Child job =
+        admin(
+            "user import " + (to > usersPerRealm ? "--all-realms " : "") + options,
+            file.toString());
     job.awaitOutput();
     return job.age();
   }
