@@ -16,9 +16,15 @@ public final class AuthenticatedUser {
   private final @Nullable String address;
 
   final CachedAccount account;
+  final boolean showsAmbiguousNumber;
 
   AuthenticatedUser(
-      CachedAccount account, String realm, @Nullable Scheme scheme, @Nullable String address) {
+      CachedAccount account,
+      String realm,
+      @Nullable Scheme scheme,
+      @Nullable String address,
+      boolean showsAmbiguousNumber) {
+    this.showsAmbiguousNumber = showsAmbiguousNumber;
     this.account = account;
 
     this.realm = realm;

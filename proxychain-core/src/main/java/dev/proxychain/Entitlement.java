@@ -29,7 +29,13 @@ final class Entitlement {
     }
     String address = entitled ? inbound.subjectUri() : null;
     return new Verdict.Accepted(
-        new AuthenticatedUser(account, inbound.realm().name(), scheme, address), retransmission);
+        new AuthenticatedUser(
+            account,
+            inbound.realm().name(),
+            scheme,
+            address,
+            realms.readsAsAnothersNumber(inbound.subject(), account.accountId())),
+        retransmission);
   }
 
   private static boolean needsNoOwnFrom(

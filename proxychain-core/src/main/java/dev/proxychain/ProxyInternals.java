@@ -51,6 +51,11 @@ final class ProxyInternals extends Internals {
   }
 
   @Override
+  public boolean showsAmbiguousNumber(AuthenticatedUser user) {
+    return user.showsAmbiguousNumber;
+  }
+
+  @Override
   public CachedAccount accountOf(AuthenticatedUser user) {
     return user.account;
   }

@@ -18,6 +18,7 @@ import dev.proxychain.identity.internal.passport.Shaken;
 import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.identity.internal.task.Workers;
+import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.RequestFields;
 import java.security.Provider;
@@ -106,6 +107,9 @@ public final class IdentitySigner implements AutoCloseable {
         return signRfc4474(request, Party.ofDomain(from));
       }
       Party caller = Party.of(from, numberPlan);
+      if (sender != null && caller.isNumber() && Internals.get().showsAmbiguousNumber(sender)) {
+        return completedFuture(new Unsigned("Without its plus, the number may be another's"));
+      }
       return sender != null && caller.respells(sender.username())
           ? completedFuture(new Unsigned("The canonical form of the user's name may be another's"))
           : signPassport(request, caller);

@@ -3,10 +3,16 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Scheme;
+import dev.proxychain.identity.IdentityAlgorithm;
+import dev.proxychain.identity.IdentitySigner;
+import dev.proxychain.identity.SigningKey;
 import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.proxy.identity.SigningFilter;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
+import java.net.URI;
+import java.security.KeyPairGenerator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +99,34 @@ class TrunksTest extends Hosting {
     assertThat(user("100", GLOBEX).callAs(PBX_NUMBER, ABROAD)).isEqualTo(403);
     assertThat(user("100", ACME).registerAs(PBX_NUMBER + "@" + ACME)).isEqualTo(403);
     carrier.assertNeverRung();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "pbx, acme.example, +12025550142, true",
+    "pbx, acme.example, 12025550142, true",
+    "pbx, acme.example, 2025550142, false",
+    "12025550142, globex.example, 12025550142, false"
+  })
+  void signsANumberOnlyInASpellingThatIsItsOwnEverywhere(
+      String name, String realm, String from, boolean signed) throws Exception {
+    if (!name.equals("pbx")) {
+      addUser(realm, name);
+    }
+    var generator = KeyPairGenerator.getInstance("EC");
+    generator.initialize(256);
+    var key =
+        SigningKey.of(
+            IdentityAlgorithm.ES256,
+            generator.generateKeyPair().getPrivate(),
+            URI.create("https://example.com/key.pem"));
+    var filter =
+        new SigningFilter(lab.own(IdentitySigner.builder(key).build()), List.of(), lab.metrics);
+    start(settings -> settings.route("prefix:+", Lab.url(carrier.peer)).filter(filter));
+
+    assertThat(user(name, realm).callAs(from, ABROAD)).isEqualTo(486);
+
+    assertThat(carrier.rung().headers("Identity")).hasSize(signed ? 1 : 0);
   }
 
   @Test
