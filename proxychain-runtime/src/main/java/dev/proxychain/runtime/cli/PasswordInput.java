@@ -1,12 +1,10 @@
 package dev.proxychain.runtime.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.Utf8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 
 /** Reads the secret of {@code --password-stdin}. */
@@ -27,11 +25,11 @@ public final class PasswordInput {
     }
     String password;
     try {
-      password = UTF_8.newDecoder().decode(ByteBuffer.wrap(line.toByteArray())).toString();
+      password = Utf8.decode(line.toByteArray());
     } catch (CharacterCodingException e) {
       throw new Failure("The password is not UTF-8. Convert it, as SIP hashes it in UTF-8.", e);
     }
-    password = password.replaceAll("^\\uFEFF|\\r\\z", "");
+    password = password.replaceFirst("\\r\\z", "");
     if (password.isEmpty()) {
       throw new Failure("The password is empty. Write it on the first line of standard input.");
     }

@@ -1,5 +1,6 @@
 package dev.proxychain.runtime.cli;
 
+import dev.proxychain.runtime.file.Utf8;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -20,8 +21,7 @@ record Setting(int line, String key, String value) {
 
   /** Returns the entries in the order of the file. */
   static List<Setting> readAll(Path file) throws IOException {
-    // Some editors start a UTF-8 file with a byte order mark.
-    List<String> lines = Files.readString(file).replaceFirst("^\\uFEFF", "").lines().toList();
+    List<String> lines = Utf8.decode(Files.readAllBytes(file)).lines().toList();
     List<Setting> settings = new ArrayList<>();
     for (int first = 0, end; first < lines.size(); first = end) {
       end = first + 1;

@@ -59,7 +59,7 @@ record FileHeader(CSVFormat format, List<String> headings, Layout layout, List<S
                 .setDelimiter(separator)
                 .setIgnoreSurroundingSpaces(padded && !verbatim)
                 .get();
-        List<String> headings = split(text.replace("\uFEFF", ""), format);
+        List<String> headings = split(text, format);
         Optional<Layout> layout = Layout.of(headings);
         if (layout.isPresent()) {
           return Optional.of(new FileHeader(format, headings, layout.get(), above));

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxychain.runtime.Failure;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -42,7 +41,7 @@ public final class SubscriberFile extends Subscribers {
 
   @Override
   void read(Visitor visitor) throws IOException {
-    var rationed = new RationedReader(new InputStreamReader(Files.newInputStream(file), charset));
+    var rationed = new RationedReader(TextEncoding.open(file, charset));
     try (var in = new BufferedReader(rationed)) {
       FileHeader header = findHeader(in);
       Map<Column, Integer> columns = header.layout().indexes();

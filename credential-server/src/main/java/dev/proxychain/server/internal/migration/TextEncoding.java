@@ -6,7 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.runtime.Failure;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.channels.ReadableByteChannel;
@@ -18,32 +19,58 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 
-/** Tells a file's encoding from its bytes. */
+/**
+ * Tells a file's encoding from its bytes. A file with no byte order mark is not left to a
+ * statistical detector, which takes a few accents for another code page and so changes passwords.
+ */
 final class TextEncoding {
   static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
   private static final int SAMPLE = 512;
   private static final int BUFFER = 1 << 16;
 
+  private static final ByteOrderMark[] MARKS = {
+    ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE
+  };
+
   private TextEncoding() {}
+
+  /** Opens the file, past the byte order mark of this encoding. */
+  static Reader open(Path file, Charset charset) throws IOException {
+    ByteOrderMark mark =
+        Stream.of(MARKS)
+            .filter(one -> one.getCharsetName().equals(charset.name()))
+            .findFirst()
+            .orElse(ByteOrderMark.UTF_8);
+    return new InputStreamReader(skipping(file, mark), charset);
+  }
+
+  private static BOMInputStream skipping(Path file, ByteOrderMark... marks) throws IOException {
+    return BOMInputStream.builder()
+        .setInputStream(Files.newInputStream(file))
+        .setByteOrderMarks(marks)
+        .get();
+  }
 
   static Charset of(Path file) throws IOException {
     byte[] start;
-    try (InputStream in = Files.newInputStream(file)) {
+    try (BOMInputStream in = skipping(file, MARKS)) {
+      if (in.hasBOM()) {
+        return Charset.forName(in.getBOMCharsetName());
+      }
       start = in.readNBytes(SAMPLE);
     }
     String hex = HexFormat.of().formatHex(start);
     if (Stream.of("504b0304", "d0cf11e0", "1f8b").anyMatch(hex::startsWith)) {
       throw new Failure(file + " is a workbook or an archive. Save or unpack it as CSV.");
     }
-    if (hex.startsWith("efbbbf")) {
-      return UTF_8;
-    }
-    if (hex.startsWith("fffe") || isMostlyZero(start, 1)) {
+    if (isMostlyZero(start, 1)) {
       return UTF_16LE;
     }
-    if (hex.startsWith("feff") || isMostlyZero(start, 0)) {
+    if (isMostlyZero(start, 0)) {
       return UTF_16BE;
     }
     return eightBit(file);
