@@ -74,6 +74,8 @@ ALTER TABLE pc_proxies ${addColumns} realms ${text} DEFAULT '' NOT NULL ${endCol
 -- Empty for an entry that is of no single realm.
 ALTER TABLE pc_audit ${addColumns} realm ${name} DEFAULT '' NOT NULL ${endColumns};
 
+UPDATE pc_audit SET realm = (SELECT realm FROM pc_deployment) WHERE action LIKE 'user %' AND realm = '';
+
 CREATE INDEX IF NOT EXISTS pc_audit_by_realm ON pc_audit (realm, id);
 
 -- From here on username is an account's id (see AccountIds). The default realm is empty.

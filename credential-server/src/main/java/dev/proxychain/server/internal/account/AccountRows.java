@@ -94,6 +94,19 @@ public final class AccountRows {
         limit);
   }
 
+  /**
+   * Returns the next accounts that have aliases, oldest first.
+   *
+   * @param realm as in their ids, or null for all realms
+   */
+  public List<StoredAccount> pageWithAliases(
+      Sql sql, @Nullable String realm, long afterId, int limit) {
+    String next = "aliases <> '' AND id > ?";
+    return realm == null
+        ? select(sql, next + " ORDER BY id LIMIT ?", afterId, limit)
+        : select(sql, next + " AND realm = ? ORDER BY realm, id LIMIT ?", afterId, realm, limit);
+  }
+
   List<StoredAccount> select(Sql sql, String condition, Object... values) {
     return selectFrom(sql, "pc_accounts", condition, values);
   }
@@ -203,16 +216,17 @@ public final class AccountRows {
 
   private @Nullable Object[] columns(long revision, User user) {
     Profile profile = user.profile();
+    String sources = profile.sources().stream().map(Cidr::text).collect(Collectors.joining(" "));
     return Sql.values(
         revision,
         user.enabled(),
         user.homeProxies().isEmpty() ? null : user.homeProxies().get(0),
         String.join(" ", others(user.homeProxies())),
         String.join(" ", profile.aliases()),
-        profile.sources().stream().map(Cidr::text).collect(Collectors.joining(" ")),
+        sources,
         profile.callerId(),
         profile.contact(),
-        key.seal(user.accountId(), user.secrets()),
+        key.seal(user.accountId(), sources, user.secrets()),
         user.realm(),
         user.accountId());
   }

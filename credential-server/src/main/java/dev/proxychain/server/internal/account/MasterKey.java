@@ -17,7 +17,8 @@ import javax.crypto.spec.SecretKeySpec;
  * The key that a deployment keeps outside its database. Thread-safe.
  *
  * <p>An account's secrets are stored as a format byte, a random nonce, and their AES-256-GCM
- * encryption. The account's id is authenticated with them, so they cannot be moved to another row.
+ * encryption. The account's id and sources are authenticated with them. So they cannot be moved to
+ * another row or network, and a server that knows no sources cannot issue for such an account.
  */
 public final class MasterKey {
   private static final int LENGTH = 32;
@@ -58,14 +59,14 @@ public final class MasterKey {
     return purpose.hmacSha256(bytes);
   }
 
-  byte[] seal(String accountId, Secrets secrets) {
+  byte[] seal(String accountId, String sources, Secrets secrets) {
     byte[] plain = secrets.encode();
     byte[] header = new byte[HEADER_LENGTH];
     random.nextBytes(header);
     header[0] = FORMAT;
     byte[] sealed = Arrays.copyOf(header, HEADER_LENGTH + plain.length + TAG_LENGTH);
     try {
-      start(Cipher.ENCRYPT_MODE, header, accountId)
+      start(Cipher.ENCRYPT_MODE, header, accountId, sources)
           .doFinal(plain, 0, plain.length, sealed, HEADER_LENGTH);
       return sealed;
     } catch (GeneralSecurityException e) {
@@ -74,12 +75,12 @@ public final class MasterKey {
   }
 
   /** Returns the secrets, or nothing if they were altered or are another user's. */
-  Optional<Secrets> open(String accountId, byte[] sealed) {
+  Optional<Secrets> open(String accountId, String sources, byte[] sealed) {
     if (sealed.length < HEADER_LENGTH + TAG_LENGTH || sealed[0] != FORMAT) {
       return Optional.empty();
     }
     try {
-      Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, accountId);
+      Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, accountId, sources);
       return Optional.of(
           Secrets.decode(cipher.doFinal(sealed, HEADER_LENGTH, sealed.length - HEADER_LENGTH)));
     } catch (GeneralSecurityException altered) {
@@ -87,11 +88,12 @@ public final class MasterKey {
     }
   }
 
-  private Cipher start(int mode, byte[] header, String accountId) throws GeneralSecurityException {
+  private Cipher start(int mode, byte[] header, String accountId, String sources)
+      throws GeneralSecurityException {
     Cipher cipher = ciphers.get();
     cipher.init(
         mode, accountsKey, new GCMParameterSpec(TAG_LENGTH * Byte.SIZE, header, 1, NONCE_LENGTH));
-    cipher.updateAAD(accountId.getBytes(UTF_8));
+    cipher.updateAAD((sources.isEmpty() ? accountId : accountId + "\n" + sources).getBytes(UTF_8));
     return cipher;
   }
 

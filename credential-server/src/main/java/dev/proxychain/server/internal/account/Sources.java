@@ -23,6 +23,9 @@ import java.util.stream.Collectors;
 /** The rules for an account's sources, and for the contact of one that is known by them. */
 public final class Sources {
   private static final int MAX_TEXT_LENGTH = 100;
+  private static final int MAX_IPV4_HOST_BITS = 24;
+  private static final int MAX_IPV6_HOST_BITS = 96;
+  private static final int IPV6_BITS = 128;
   private static final int SIP_PORT = 5060;
   private static final int TLS_PORT = 5061;
   private static final Pattern TRANSPORT = Pattern.compile("(;transport=(udp|tcp|tls))?");
@@ -96,6 +99,10 @@ public final class Sources {
       throw Refusal.invalid(
           "sources",
           "An account with no secret and no source would admit anyone. Give it a password, a key or a source.");
+    } else if (profile.sources().stream().anyMatch(Sources::isVast)) {
+      throw Refusal.invalid(
+          "sources",
+          "An account with no secret admits everyone in its sources. Narrow each to a /8, or in IPv6 a /32, or less.");
     } else if (profile.contact().isEmpty()) {
       throw Refusal.invalid(
           "contact",
@@ -107,6 +114,12 @@ public final class Sources {
           "The contact %s is in none of the account's sources. Change one of them."
               .formatted(profile.contact()));
     }
+  }
+
+  private static boolean isVast(Cidr network) {
+    int hostBits = network.last().subtract(network.first()).bitLength();
+    return hostBits
+        > (network.first().testBit(IPV6_BITS) ? MAX_IPV6_HOST_BITS : MAX_IPV4_HOST_BITS);
   }
 
   /** Returns whether both are the same networks, in any order and spelling. */

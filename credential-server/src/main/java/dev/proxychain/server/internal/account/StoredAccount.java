@@ -124,10 +124,10 @@ public final class StoredAccount {
     return secrets;
   }
 
-  // Having no secret is sealed too, so writing a contact into a row does not switch off its
-  // password.
+  // Having no secret is sealed too, so a contact written into a row switches off no password.
   private Optional<Secrets> open() {
-    return key.open(accountId, sealed).filter(secrets -> secrets.isNone() == isKnownByAddress());
+    return key.open(accountId, sources, sealed)
+        .filter(secrets -> secrets.isNone() == isKnownByAddress());
   }
 
   public User user() {
@@ -136,7 +136,7 @@ public final class StoredAccount {
   }
 
   private String damage() {
-    return "The secrets of %s were altered in the database. Remove the user and add it again."
+    return "The secrets or sources of %s were altered in the database. Remove the user and add it again."
         .formatted(AccountIds.describe(accountId));
   }
 }

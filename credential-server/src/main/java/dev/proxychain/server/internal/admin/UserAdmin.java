@@ -4,6 +4,7 @@ import dev.proxychain.internal.directory.NumberRange;
 import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.account.AccountRows;
+import dev.proxychain.server.internal.account.Accounts;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.account.TrunkNetworks;
@@ -13,6 +14,7 @@ import dev.proxychain.server.internal.change.Refusal;
 import dev.proxychain.server.internal.database.Sql;
 import dev.proxychain.server.internal.realm.Realms;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -217,6 +219,29 @@ public final class UserAdmin {
     return context.read(sql -> AliasWarnings.of(context, sql, all));
   }
 
+  /**
+   * Visits a warning for each stored alias that proxies do not honour. Adding an account or a
+   * number can make one so, and gives no warning.
+   *
+   * @param realm null for every realm that the actor sees
+   */
+  public void forEachAliasWarning(@Nullable String realm, Consumer<String> visitor) {
+    String only = realm != null ? realm : context.actor().realm();
+    String realmId =
+        only == null ? null : realms.idOf(context.read(sql -> context.realm(sql, only)));
+    for (List<StoredAccount> page = withAliases(realmId, 0);
+        !page.isEmpty();
+        page = withAliases(realmId, page.get(page.size() - 1).id())) {
+      Map<String, List<String>> aliases = new LinkedHashMap<>();
+      page.forEach(account -> aliases.put(account.accountId(), account.profile().aliases()));
+      aliasWarnings(aliases).forEach(visitor);
+    }
+  }
+
+  private List<StoredAccount> withAliases(@Nullable String realmId, long afterId) {
+    return context.read(sql -> rows.pageWithAliases(sql, realmId, afterId, Accounts.PAGE));
+  }
+
   private Saved<UserView> insert(Edit edit, User user) {
     String realm = realms.nameOf(user.realm());
     if (!realms.keep(edit, realm)) {
@@ -224,7 +249,7 @@ public final class UserAdmin {
     }
     List<String> warnings = check(edit, user, Profile.PLAIN, List.of());
     rows.insert(edit, List.of(user));
-    edit.audit("user add", AccountIds.describe(user.accountId()));
+    UserAudit.added(edit, user);
     return new Saved<>(UserView.of(realm, user, edit.revision()), true, true, warnings);
   }
 

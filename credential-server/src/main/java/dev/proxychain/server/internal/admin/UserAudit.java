@@ -11,6 +11,14 @@ import java.util.Map;
 final class UserAudit {
   private UserAudit() {}
 
+  /** Names the sources too, since they may be all that the account is known by. */
+  static void added(Edit edit, User user) {
+    String who = AccountIds.describe(user.accountId());
+    edit.audit(
+        "user add",
+        user.profile().sources().isEmpty() ? who : who + " sources=" + fields(user).get("sources"));
+  }
+
   static void changed(Edit edit, User before, User after) {
     Map<String, String> changes = changes(before, after);
     String who = AccountIds.describe(after.accountId());

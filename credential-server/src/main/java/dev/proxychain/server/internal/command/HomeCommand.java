@@ -9,6 +9,7 @@ import dev.proxychain.server.internal.change.Refusal;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -101,7 +102,11 @@ abstract class HomeCommand extends BaseCommand {
     return none ? "" : value;
   }
 
+  final InputStream standardInput() {
+    return root().in;
+  }
+
   final String readPassword() throws IOException {
-    return PasswordInput.read(root().in);
+    return PasswordInput.read(standardInput());
   }
 }

@@ -70,5 +70,16 @@ final class UserCommand extends HomeCommand {
         throws IOException {
       account.run(this, (admin, realm, name) -> admin.users().removeAlias(realm, name, uri));
     }
+
+    @Command(
+        description = "List the aliases that are another's address or number, and so do not ring.")
+    void check(@Mixin RealmScope realm) throws IOException {
+      boolean all = realm.isAll(this);
+      withHome(
+          home ->
+              adminOf(home)
+                  .users()
+                  .forEachAliasWarning(all ? null : realm.in(home), out()::println));
+    }
   }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "list", description = "List a realm's accounts, oldest first, with no secrets.")
 final class UserListCommand extends HomeCommand implements Callable<Integer> {
-  @Mixin private RealmOption realm;
+  @Mixin private RealmScope realm;
 
   @Option(names = "--json", description = "Print an array of objects.")
   private boolean json;
@@ -20,12 +20,9 @@ final class UserListCommand extends HomeCommand implements Callable<Integer> {
   @Option(names = "--proxy", paramLabel = "ID", description = "Only this proxy's home users.")
   private @Nullable String proxy;
 
-  @Option(names = "--all-realms", description = "Those of every realm, with a column for it.")
-  private boolean allRealms;
-
   @Override
   public Integer call() throws IOException {
-    checkUsage(!allRealms || !realm.isGiven(), "Give either --realm or --all-realms");
+    boolean allRealms = realm.isAll(this);
     withHome(
         home -> {
           Admin admin = adminOf(home);
@@ -35,13 +32,13 @@ final class UserListCommand extends HomeCommand implements Callable<Integer> {
                   ? new Listing(
                       out(), json, "username", "enabled", "schemes", "proxy", "aliases", "realm")
                   : new Listing(out(), json, "username", "enabled", "schemes", "proxy", "aliases");
-          admin.users().forEach(only, proxy, user -> print(user, listing));
+          admin.users().forEach(only, proxy, user -> print(user, allRealms, listing));
           listing.end();
         });
     return 0;
   }
 
-  private void print(UserView user, Listing listing) {
+  private void print(UserView user, boolean allRealms, Listing listing) {
     List<String> schemes = user.schemes().stream().map(String::valueOf).toList();
     // Scripts read it as one string.
     Object home = json ? user.proxies().stream().findFirst().orElse(null) : user.proxies();

@@ -8,29 +8,19 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "number", description = "Change and list the numbers that an account owns.")
 final class UserNumberCommand extends HomeCommand {
-  private static final String LABEL = "NUMBER[..LAST]";
-  private static final String FORM = "Such as +15550100, or +15550010000..+15550010499.";
-
   @Command(description = "Give an account numbers that no other owns: all, or none.")
-  void add(
-      @Mixin AccountOptions account,
-      @Parameters(index = "1..*", arity = "1..*", paramLabel = LABEL, description = FORM)
-          List<String> ranges)
-      throws IOException {
-    account.run(this, (admin, realm, name) -> admin.numbers().add(realm, name, ranges));
+  void add(@Mixin NumberOptions numbers) throws IOException {
+    List<String> ranges = numbers.read(this);
+    numbers.account.run(this, (admin, realm, name) -> admin.numbers().add(realm, name, ranges));
   }
 
   @Command(description = "Take numbers away from an account, also from within a range.")
-  void remove(
-      @Mixin AccountOptions account,
-      @Parameters(index = "1..*", arity = "1..*", paramLabel = LABEL, description = FORM)
-          List<String> ranges)
-      throws IOException {
-    account.run(this, (admin, realm, name) -> admin.numbers().remove(realm, name, ranges));
+  void remove(@Mixin NumberOptions numbers) throws IOException {
+    List<String> ranges = numbers.read(this);
+    numbers.account.run(this, (admin, realm, name) -> admin.numbers().remove(realm, name, ranges));
   }
 
   @Command(description = "List an account's numbers and ranges, ascending.")

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -87,16 +88,22 @@ public final class Database implements AutoCloseable {
 
   private static void migrate(DataSource source, Dialect dialect) {
     try {
-      Flyway.configure(Database.class.getClassLoader())
-          .dataSource(source)
-          .locations("classpath:dev/proxychain/server/schema")
-          .failOnMissingLocations(true)
-          .table("pc_schema_history")
-          .baselineOnMigrate(true)
-          .baselineVersion("0")
-          .placeholders(dialect.placeholders())
-          .load()
-          .migrate();
+      Flyway flyway =
+          Flyway.configure(Database.class.getClassLoader())
+              .dataSource(source)
+              .locations("classpath:dev/proxychain/server/schema")
+              .failOnMissingLocations(true)
+              .table("pc_schema_history")
+              .baselineOnMigrate(true)
+              .baselineVersion("0")
+              .placeholders(dialect.placeholders())
+              .load();
+      // MariaDB keeps the part of a migration that ran, and Flyway a record that bars the next try.
+      if (dialect == Dialect.MARIADB
+          && Stream.of(flyway.info().all()).anyMatch(one -> one.getState().isFailed())) {
+        flyway.repair();
+      }
+      flyway.migrate();
     } catch (FlywayException e) {
       throw new DatabaseFailure(e);
     }

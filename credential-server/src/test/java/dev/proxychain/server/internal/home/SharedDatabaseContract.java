@@ -189,4 +189,19 @@ abstract class SharedDatabaseContract extends StoreTest {
         .ignoreExceptionsInstanceOf(DatabaseFailure.class)
         .until(() -> serving.whyNotReady().isEmpty() && accounts.countHomeUsers("nobody") == 0);
   }
+
+  @Test
+  void upgradeThatFailsHalfWayIsFinishedByTheNextCommand() throws Exception {
+    DatabaseAddress other = database().newDatabase();
+    Path released = Schema1Test.releasedHome(folder.resolve("released"), other);
+    try (Connection connection = DatabaseServer.connect(other);
+        Statement statement = connection.createStatement()) {
+      statement.execute("ALTER TABLE pc_accounts RENAME TO pc_away");
+      Outcome.of(released, clock, "", "user", "list").failed(1, "pc_accounts");
+      statement.execute("ALTER TABLE pc_away RENAME TO pc_accounts");
+    }
+
+    assertThat(Outcome.of(released, clock, "", "user", "list").done()).contains("alice\ttrue");
+    Outcome.of(released, clock, "", "realm", "set", TestServer.REALM, "--country=US").done();
+  }
 }
