@@ -52,7 +52,8 @@ public final class Accounts {
           BulkUpsert.Totals totals = bulk.flush();
           edit.audit(
               "user import",
-              "%s: %d added, %d changed".formatted(origin, totals.added(), totals.changed()));
+              "%s: %d added, %d changed%s"
+                  .formatted(origin, totals.added(), totals.changed(), bulk.remark()));
           result.set(totals);
         });
     return requireNonNull(result.get());

@@ -24,6 +24,7 @@ public final class BulkUpsert {
   private final Edit edit;
   private final BinaryOperator<User> merge;
   private final Map<String, User> batch = new LinkedHashMap<>();
+  private String remark = "";
   private long offered;
   private long added;
   private long changed;
@@ -37,6 +38,15 @@ public final class BulkUpsert {
   /** Returns the edit, for what must commit with the accounts. */
   public Edit edit() {
     return edit;
+  }
+
+  /** Sets the end of the audit entry, which says what else the edit did. */
+  public void remark(String text) {
+    remark = text;
+  }
+
+  String remark() {
+    return remark;
   }
 
   /** Adds the user, or merges it into the account of that id, even one that was just put. */

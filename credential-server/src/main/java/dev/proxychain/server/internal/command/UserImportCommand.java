@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.command;
 
+import dev.proxychain.server.internal.account.User;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.migration.Import;
 import dev.proxychain.server.internal.migration.ImportOptions;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -45,6 +47,8 @@ final class UserImportCommand extends HomeCommand implements Callable<Integer> {
   @Option(names = "--proxy", paramLabel = "ID", description = "A proxy that preloads them.")
   private List<String> proxies = new ArrayList<>();
 
+  @Mixin private RealmScope realm;
+
   @Option(names = "--only-realm", description = "Skip the rows of other domains.")
   private boolean onlyRealm;
 
@@ -67,13 +71,25 @@ final class UserImportCommand extends HomeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    ImportOptions.OtherRealms others = otherRealms();
+    checkUsage(
+        proxies.size() <= User.MAX_HOME_PROXIES,
+        "Give --proxy at most " + User.MAX_HOME_PROXIES + " times");
     Subscribers source = source();
-    var options = new ImportOptions(proxies, onlyRealm, ignorePasswords, dryRun);
     withHome(
         home -> {
+          var options = new ImportOptions(realm.in(home), others, proxies, ignorePasswords, dryRun);
           out().println(new Import(home, source, options, err()::println).run());
         });
     return 0;
+  }
+
+  private ImportOptions.OtherRealms otherRealms() {
+    if (realm.isAll(this)) {
+      checkUsage(!onlyRealm, "Give either --only-realm or --all-realms");
+      return ImportOptions.OtherRealms.IMPORT;
+    }
+    return onlyRealm ? ImportOptions.OtherRealms.SKIP : ImportOptions.OtherRealms.REFUSE;
   }
 
   private Subscribers source() throws IOException {

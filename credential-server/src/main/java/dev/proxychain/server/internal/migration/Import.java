@@ -1,9 +1,16 @@
 package dev.proxychain.server.internal.migration;
 
+import dev.proxychain.internal.directory.RealmSettings;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.BulkUpsert;
 import dev.proxychain.server.internal.account.User;
+import dev.proxychain.server.internal.admin.Actor;
+import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.internal.home.Home;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
@@ -14,10 +21,16 @@ import java.util.function.Consumer;
  * that is in use does that, but a file that changes may be half written, and is refused.
  */
 public final class Import {
+  private static final int MAX_LISTED = 10;
+  private static final String CHECKED = "checked %d rows";
+
   private final Home home;
+  private final Admin admin;
   private final Subscribers source;
   private final ImportOptions options;
   private final Consumer<String> report;
+  private Map<String, String> spellings = Map.of();
+  private List<String> newRealms = List.of();
 
   /**
    * Prepares an import.
@@ -26,6 +39,7 @@ public final class Import {
    */
   public Import(Home home, Subscribers source, ImportOptions options, Consumer<String> report) {
     this.home = home;
+    this.admin = new Admin(home, Actor.systemUser());
     this.source = source;
     this.options = options;
     this.report = report;
@@ -38,7 +52,7 @@ public final class Import {
           .read(sql -> home.proxies().warningIfAbsent(sql, proxy))
           .ifPresent(warning -> report.accept("warning: " + warning));
     }
-    Pass.Findings found = read("checked %d rows", user -> {});
+    Pass.Findings found = check();
     found.warnings().forEach(warning -> report.accept("warning: " + warning));
     found.notes().forEach(note -> report.accept("note: " + note));
     var merge = new Merge(found.hasAliases());
@@ -46,13 +60,22 @@ public final class Import {
     BulkUpsert.Totals totals;
     if (options.dryRun()) {
       var dryRun = new DryRun(home.accounts(), merge);
-      readAgain(found, "compared" + progress, dryRun::put);
+      readAgain(found, destinations(), "compared" + progress, dryRun::put);
       totals = dryRun.flush();
     } else {
       totals =
           home.accounts()
-              .upsert(
-                  source.origin(), merge, bulk -> readAgain(found, "stored" + progress, bulk::put));
+              .upsert(source.origin(), merge, bulk -> store(found, "stored" + progress, bulk));
+      if (found.hasAliases()) {
+        warnOfAliases();
+      }
+    }
+    if (!newRealms.isEmpty()) {
+      String first =
+          String.join(", ", newRealms.subList(0, Math.min(MAX_LISTED, newRealms.size())));
+      int more = newRealms.size() - MAX_LISTED;
+      report.accept(
+          "note: These realms are new: " + first + (more > 0 ? " and " + more + " more." : "."));
     }
     return "%s %s: %d added, %d changed, %d unchanged%s."
         .formatted(
@@ -61,11 +84,64 @@ public final class Import {
             totals.added(),
             totals.changed(),
             totals.unchanged(),
-            options.onlyRealm() ? ", " + found.skipped() + " of other realms skipped" : "");
+            options.onlyRealm()
+                ? ", " + found.skipped() + " of other realms skipped"
+                : realmsAdded());
   }
 
-  private void readAgain(Pass.Findings first, String progress, Consumer<User> accounts) {
-    Pass.Findings second = read(progress, accounts);
+  private String realmsAdded() {
+    return options.allRealms()
+        ? ", %d new %s".formatted(newRealms.size(), newRealms.size() == 1 ? "realm" : "realms")
+        : "";
+  }
+
+  private Pass.Findings check() {
+    Pass.Findings found = read(destinations(), CHECKED, user -> {});
+    spellings = found.newRealms().otherSpellings();
+    // What is doubtful about a row depends on its realm's spelling.
+    return spellings.isEmpty() ? found : read(destinations(), CHECKED, user -> {});
+  }
+
+  private void store(Pass.Findings found, String progress, BulkUpsert bulk) {
+    Edit edit = bulk.edit();
+    if (options.allRealms()) {
+      edit.lock(Edit.Lock.REALMS);
+    }
+    Destinations destinations = destinations();
+    String realm = destinations.named().name();
+    if (!options.allRealms()) {
+      if (!home.realms().keep(edit, realm)) {
+        throw new Failure("Nothing was imported: the realm " + realm + " has been removed.");
+      }
+      edit.auditIn(realm);
+    }
+    readAgain(found, destinations, progress, bulk::put);
+    home.realms().insert(edit, newRealms.stream().map(RealmSettings::named).toList());
+    bulk.remark(realmsAdded());
+  }
+
+  private void warnOfAliases() {
+    var count = new AtomicLong();
+    admin
+        .users()
+        .forEachAliasWarning(
+            options.allRealms() ? null : options.realm(),
+            warning -> {
+              if (count.incrementAndGet() <= MAX_LISTED) {
+                report.accept("warning: " + warning);
+              }
+            });
+    if (count.get() > MAX_LISTED) {
+      report.accept(
+          "warning: So it is with %d more aliases. See 'user alias check'."
+              .formatted(count.get() - MAX_LISTED));
+    }
+  }
+
+  private void readAgain(
+      Pass.Findings first, Destinations destinations, String progress, Consumer<User> accounts) {
+    Pass.Findings second = read(destinations, progress, accounts);
+    newRealms = second.newRealms().names();
     boolean sameColumns = second.hasAliases() == first.hasAliases();
     if (sameColumns && second.rows() == first.rows() && second.checksum() == first.checksum()) {
       return;
@@ -83,7 +159,11 @@ public final class Import {
         .forEach(warning -> report.accept("warning: " + warning));
   }
 
-  private Pass.Findings read(String progress, Consumer<User> accounts) {
-    return new Pass(source, home.realm(), options, report, progress, accounts).run();
+  private Destinations destinations() {
+    return new Destinations(admin.realms(), options, new NewRealms(spellings));
+  }
+
+  private Pass.Findings read(Destinations destinations, String progress, Consumer<User> accounts) {
+    return new Pass(source, destinations, options, report, progress, accounts).run();
   }
 }

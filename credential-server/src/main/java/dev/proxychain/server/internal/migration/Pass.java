@@ -1,6 +1,8 @@
 package dev.proxychain.server.internal.migration;
 
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.internal.sip.AccountIds;
+import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.User;
 import java.io.IOException;
@@ -20,7 +22,8 @@ final class Pass implements Subscribers.Visitor {
 
   private final Subscribers source;
   private final RowMeaning meaning;
-  private final boolean onlyRealm;
+  private final Destinations destinations;
+  private final ImportOptions options;
   private final Consumer<String> report;
   private final SeenNames names = new SeenNames();
   private final Map<RowMeaning.Doubt, Doubted> doubts = new EnumMap<>(RowMeaning.Doubt.class);
@@ -38,12 +41,14 @@ final class Pass implements Subscribers.Visitor {
    * What a pass found, when all rows were good.
    *
    * @param checksum of all rows, in any order
+   * @param newRealms those that the rows need, and that do not exist
    */
   record Findings(
       long rows,
       long skipped,
       long checksum,
       boolean hasAliases,
+      NewRealms newRealms,
       List<String> warnings,
       List<String> notes) {}
 
@@ -54,14 +59,15 @@ final class Pass implements Subscribers.Visitor {
    */
   Pass(
       Subscribers source,
-      String realm,
+      Destinations destinations,
       ImportOptions options,
       Consumer<String> report,
       String progress,
       Consumer<User> accounts) {
     this.source = source;
-    this.meaning = new RowMeaning(realm, options);
-    this.onlyRealm = options.onlyRealm();
+    this.meaning = new RowMeaning(options);
+    this.destinations = destinations;
+    this.options = options;
     this.report = report;
     this.progress = progress;
     this.accounts = accounts;
@@ -87,7 +93,9 @@ final class Pass implements Subscribers.Visitor {
                     : "%s and %d more have %s."
                         .formatted(where.firstPlace(), where.rows() - 1, doubt.text)));
     if (rows == skipped) {
-      warnings.add(source.origin() + " has no account of this realm.");
+      warnings.add(
+          source.origin()
+              + (options.allRealms() ? " has no account." : " has no account of this realm."));
     }
     List<String> notes = new ArrayList<>();
     if (!unused.isEmpty()) {
@@ -97,7 +105,7 @@ final class Pass implements Subscribers.Visitor {
       notes.add(
           "Extensions whose tech is neither sip nor pjsip were skipped: " + withoutPhone + ".");
     }
-    return new Findings(rows, skipped, checksum, hasAliases, warnings, notes);
+    return new Findings(rows, skipped, checksum, hasAliases, destinations.added(), warnings, notes);
   }
 
   @Override
@@ -114,25 +122,39 @@ final class Pass implements Subscribers.Visitor {
       withoutPhone++;
       return;
     }
-    boolean inRealm = meaning.isInRealm(row);
-    if (onlyRealm && !inRealm && !row.isDamaged(Column.DOMAIN) && !row.isDamaged(Column.REALM)) {
+    if (options.onlyRealm()
+        && !destinations.isInNamed(row)
+        && !row.isDamaged(Column.DOMAIN)
+        && !row.isDamaged(Column.REALM)) {
       skipped++;
       return;
     }
-    // Before the other checks, so that one run finds the duplicate of a bad row too.
-    long first = inRealm ? names.firstRow(row.get(Column.USERNAME), row.number()) : row.number();
+    Realm realm;
     try {
-      User user = meaning.account(row, doubt -> note(doubt, row));
+      realm = destinations.realmOf(row);
+    } catch (BadRow e) {
+      refuse(source.place(row.number(), row.get(Column.USERNAME)), Causes.describe(e));
+      return;
+    }
+    accept(row, realm);
+  }
+
+  private void accept(Row row, Realm realm) {
+    String id = realm.idOf(row.get(Column.USERNAME));
+    // Before the other checks, so that one run finds the duplicate of a bad row too.
+    long first = names.firstRow(id, row.number());
+    try {
+      User user = meaning.account(row, realm, doubt -> note(doubt, placeOf(row, id)));
       if (first != row.number()) {
         throw new BadRow(
             "%s is a duplicate of %s. Keep one of them."
-                .formatted(user.name(), source.place(first, "")));
+                .formatted(AccountIds.describe(id), source.place(first, "")));
       }
       if (bad == 0) {
         accounts.accept(user);
       }
     } catch (BadRow e) {
-      refuse(placeOf(row), Causes.describe(e));
+      refuse(placeOf(row, id), Causes.describe(e));
     }
   }
 
@@ -153,14 +175,14 @@ final class Pass implements Subscribers.Visitor {
     report.accept(place + ": " + cause);
   }
 
-  private void note(RowMeaning.Doubt doubt, Row row) {
+  private void note(RowMeaning.Doubt doubt, String place) {
     doubts.merge(
         doubt,
-        new Doubted(placeOf(row), 1),
+        new Doubted(place, 1),
         (earlier, next) -> new Doubted(earlier.firstPlace(), earlier.rows() + 1));
   }
 
-  private String placeOf(Row row) {
-    return source.place(row.number(), row.get(Column.USERNAME));
+  private String placeOf(Row row, String accountId) {
+    return source.place(row.number(), AccountIds.describe(accountId));
   }
 }

@@ -39,6 +39,16 @@ final class Row {
     return cells.getOrDefault(column, "");
   }
 
+  /** Returns the realm, or nothing for any: to Asterisk that is *. */
+  String realm() {
+    return get(Column.REALM).equals("*") ? "" : get(Column.REALM);
+  }
+
+  boolean hasHash() {
+    return cells.keySet().stream()
+        .anyMatch(column -> column.kind != null && !get(column).isEmpty());
+  }
+
   boolean isDamaged(Column column) {
     return damage.containsKey(column);
   }

@@ -36,7 +36,7 @@ final class RowMeaning {
             + " and callers must spell it so"),
     UNNAMED_REALM(
         "only md5_cred, and no realm. Asterisk's default is \"asterisk\", and the hash works only if"
-            + " it was made with this home's realm"),
+            + " it was made with the realm that it is imported into"),
     NO_MD5("neither a password nor ha1, so Proxychain is not allowed");
 
     final String text;
@@ -47,7 +47,7 @@ final class RowMeaning {
   }
 
   private static final List<Column> COLUMNS = List.of(Column.values());
-  private static final Pattern HOST = Pattern.compile("[\\w-]{1,63}(\\.[\\w-]{1,63}){1,9}");
+
   // A semicolon may also start a parameter of a URI.
   private static final Pattern BETWEEN_ALIASES =
       Pattern.compile("[,;|]?[\\s\\h]+|[,|]|;(?=(?i:sips?:|tel:|\\+)|$)");
@@ -57,11 +57,9 @@ final class RowMeaning {
   private static final Set<String> YES = Set.of("1", "yes", "y", "true", "t", "on");
   private static final Set<String> NO = Set.of("0", "no", "n", "false", "f", "off");
 
-  private final Realm realm;
   private final ImportOptions options;
 
-  RowMeaning(String realm, ImportOptions options) {
-    this.realm = new Realm(realm, List.of());
+  RowMeaning(ImportOptions options) {
     this.options = options;
   }
 
@@ -70,29 +68,8 @@ final class RowMeaning {
     return SIP_DRIVERS.contains(row.get(Column.TECH).toLowerCase(Locale.ROOT));
   }
 
-  boolean isInRealm(Row row) {
-    return isOurs(row.get(Column.DOMAIN)) && isOurs(realmOf(row));
-  }
-
-  private boolean isOurs(String domain) {
-    return domain.isEmpty() || realm.hasHost(domain);
-  }
-
-  // To Asterisk, * is any realm.
-  private static String realmOf(Row row) {
-    return row.get(Column.REALM).equals("*") ? "" : row.get(Column.REALM);
-  }
-
-  User account(Row row, Consumer<Doubt> doubts) throws BadRow {
+  User account(Row row, Realm realm, Consumer<Doubt> doubts) throws BadRow {
     String name = row.intact(Column.USERNAME);
-    if (!isInRealm(row)) {
-      // In a row whose cells have slipped, this may be a password.
-      Column column = isOurs(row.get(Column.DOMAIN)) ? Column.REALM : Column.DOMAIN;
-      String domain = row.intact(column);
-      throw new BadRow(
-          "The %s%s is not the realm %s. Use --only-realm to skip such rows."
-              .formatted(column, HOST.matcher(domain).matches() ? " " + domain : "", realm.name()));
-    }
     if (name.isEmpty()) {
       throw new BadRow("The username is empty. Fill it in, or remove the row.");
     }
@@ -104,8 +81,8 @@ final class RowMeaning {
       user =
           new User(
               name,
-              AccountIds.DEFAULT_REALM,
-              secrets(row, doubts),
+              realm.isDefault() ? AccountIds.DEFAULT_REALM : realm.name(),
+              secrets(row, realm, doubts),
               Profile.PLAIN,
               options.homeProxies(),
               isEnabled(row));
@@ -140,14 +117,14 @@ final class RowMeaning {
     return value.isEmpty() ? ifEmpty : YES.contains(value);
   }
 
-  private Secrets secrets(Row row, Consumer<Doubt> doubts) throws BadRow {
+  private Secrets secrets(Row row, Realm realm, Consumer<Doubt> doubts) throws BadRow {
     String password = passwordOf(row);
     if (password.isEmpty() && authTypeOf(row).equals("userpass") && !options.ignorePasswords()) {
       throw new BadRow(
           "The auth_type is userpass, and there is no password. Fill it in, or remove the row.");
     }
     if (password.isEmpty()) {
-      return fromHashes(row, doubts);
+      return fromHashes(row, realm, doubts);
     }
     if (password.chars().anyMatch(Character::isISOControl)) {
       throw new BadRow(
@@ -180,7 +157,7 @@ final class RowMeaning {
     return ha1 != null && !HexFormat.of().formatHex(ha1).equalsIgnoreCase(cell);
   }
 
-  private Secrets fromHashes(Row row, Consumer<Doubt> doubts) throws BadRow {
+  private Secrets fromHashes(Row row, Realm realm, Consumer<Doubt> doubts) throws BadRow {
     Ha1Set hashes = Ha1Set.EMPTY;
     for (Column column : COLUMNS) {
       Ha1Kind kind = column.kind;
@@ -197,7 +174,7 @@ final class RowMeaning {
           "The row has no %shash. Fill one in, or remove the row."
               .formatted(options.ignorePasswords() ? "" : "password and no "));
     }
-    String domain = realmOf(row).isEmpty() ? row.get(Column.DOMAIN) : realmOf(row);
+    String domain = row.realm().isEmpty() ? row.get(Column.DOMAIN) : row.realm();
     if (domain.isEmpty() && !row.get(Column.MD5_CRED).isEmpty()) {
       doubts.accept(Doubt.UNNAMED_REALM);
     }

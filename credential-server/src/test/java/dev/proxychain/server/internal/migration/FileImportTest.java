@@ -77,6 +77,17 @@ class FileImportTest extends ImportFixture {
   }
 
   @Test
+  void byteOrderMarkIsNoPartOfTheFirstHeading() throws IOException {
+    String text = "\uFEFF\"name, first\",username,password\nZoe,zoe,café\n";
+    importText(text).done();
+    for (String encoding : List.of("UTF-16LE", "UTF-16")) {
+      assertThat(importBytes(text.getBytes(UTF_16LE), "--encoding=" + encoding).done())
+          .contains("1 unchanged");
+    }
+    assertThat(stored()).containsExactly(user("zoe", "café"));
+  }
+
+  @Test
   void reportsEveryBadRowWithItsLineAndNoSecret() throws IOException {
     Outcome outcome =
         importText(

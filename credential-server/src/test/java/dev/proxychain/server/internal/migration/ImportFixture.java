@@ -2,6 +2,7 @@ package dev.proxychain.server.internal.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxychain.internal.directory.Profile;
 import dev.proxychain.server.internal.account.Secrets;
 import dev.proxychain.server.internal.account.User;
 import dev.proxychain.server.testing.Outcome;
@@ -68,8 +69,17 @@ abstract class ImportFixture {
     return User.of(name, Secrets.fromPassword(name, REALM, password));
   }
 
+  static User user(String realm, String name, String password) {
+    return new User(
+        name, realm, Secrets.fromPassword(name, realm, password), Profile.PLAIN, List.of(), true);
+  }
+
   static String ha1(String algorithm, String name, String password) throws Exception {
-    byte[] input = (name + ":" + REALM + ":" + password).getBytes(UTF_8);
+    return hash(algorithm, name + ":" + REALM + ":" + password);
+  }
+
+  static String hash(String algorithm, String text) throws Exception {
+    byte[] input = text.getBytes(UTF_8);
     return HexFormat.of().formatHex(MessageDigest.getInstance(algorithm).digest(input));
   }
 }

@@ -66,7 +66,8 @@ class ImportTest extends ImportFixture {
             throw new UncheckedIOException(e);
           }
         };
-    var options = new ImportOptions(List.of(), false, false, false);
+    var options =
+        new ImportOptions(REALM, ImportOptions.OtherRealms.REFUSE, List.of(), false, false);
     return new Import(server.home(), new SubscriberFile(file, null, false), options, rewrite);
   }
 

@@ -109,7 +109,12 @@ abstract class TableImportCases extends ImportFixture {
           lines.add(line);
         };
     var table = new SubscriberTable(new SourceDatabase(source), "subscriber");
-    new Import(server.home(), table, new ImportOptions(List.of(), false, false, false), report).run();
+    new Import(
+            server.home(),
+            table,
+            new ImportOptions(REALM, ImportOptions.OtherRealms.REFUSE, List.of(), false, false),
+            report)
+        .run();
     return lines;
   }
 
@@ -158,6 +163,27 @@ abstract class TableImportCases extends ImportFixture {
         return verdict instanceof Verdict.Accepted;
       }
     }
+  }
+
+  @Test
+  void wholeTableComesInOneRunAndKeepsItsPasswords() throws Exception {
+    createSource(KAMAILIO);
+    List<String> domains = List.of(REALM, "acme.example", "192.0.2.1");
+    for (String domain : domains) {
+      execute(
+          "INSERT INTO subscriber VALUES (%d, '100', '%s', '', '%s', '')"
+              .formatted(domains.indexOf(domain), domain, hash("MD5", "100:" + domain + ":hush")));
+    }
+
+    assertThat(importTable(source.password(), "--all-realms").done())
+        .contains("3 added", "2 new realms");
+    assertThat(stored())
+        .extracting(user -> user.secrets().key())
+        .containsExactlyInAnyOrderElementsOf(
+            domains.stream().map(domain -> user(domain, "100", "hush").secrets().key()).toList());
+    assertThat(stored())
+        .extracting(User::realm)
+        .containsExactlyInAnyOrder("", "acme.example", "192.0.2.1");
   }
 
   @Test
