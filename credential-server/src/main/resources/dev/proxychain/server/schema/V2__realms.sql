@@ -87,6 +87,9 @@ ALTER TABLE pc_accounts ${addColumns} realm ${name} DEFAULT '' NOT NULL
   ${nextColumn} contact ${name} DEFAULT '' NOT NULL
   ${endColumns};
 
+-- H2 writes every changed page whenever it has used up its cached ids, by default 32.
+${onlyH2} ALTER TABLE pc_accounts ALTER COLUMN id SET CACHE 10000;
+
 CREATE INDEX IF NOT EXISTS pc_accounts_by_realm ON pc_accounts (realm, id);
 
 UPDATE pc_deployment SET schema_version = 2;

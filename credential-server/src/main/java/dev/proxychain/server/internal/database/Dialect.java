@@ -25,6 +25,7 @@ enum Dialect {
   /** Returns the placeholders of the migrations. */
   Map<String, String> placeholders() {
     Map<String, String> all = new HashMap<>(types());
+    all.put("onlyH2", this == H2 ? "" : "--");
     all.putAll(
         switch (this) {
           case H2 -> addingColumns("ADD (", ",", ")");
