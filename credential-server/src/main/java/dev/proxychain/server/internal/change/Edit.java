@@ -56,9 +56,10 @@ public final class Edit {
 
   /** Waits for the lock, and holds it until the transaction ends. */
   public void lock(Lock lock) {
-    if (locks.add(lock)) {
-      sql.first("SELECT name FROM pc_locks WHERE name = ? FOR UPDATE", row -> lock, lock.name())
-          .orElseThrow(() -> new Failure("The table pc_locks lacks a row. Restore a backup."));
+    if (locks.add(lock)
+        && sql.list("SELECT name FROM pc_locks WHERE name = ? FOR UPDATE", row -> lock, lock.name())
+            .isEmpty()) {
+      throw new Failure("The table pc_locks lacks a row. Restore a backup.");
     }
   }
 
