@@ -78,6 +78,19 @@
       <artifactId>h2</artifactId>
       <version>2.5.252</version>
     </dependency>
+    <!-- Only serve's HTTP API needs these two, so an application that embeds the server gets neither. -->
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.15</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-core</artifactId>
+      <version>8.21.0</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>

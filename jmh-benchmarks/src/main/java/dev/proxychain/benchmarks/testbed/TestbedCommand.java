@@ -31,7 +31,7 @@ import picocli.CommandLine.Command;
       RealmsExperiment.class,
       BackupExperiment.class,
       DelayExperiment.class,
-      OutageExperiment.class,
+      OutageExperiment.class, ProvisionExperiment.class,
       SippExperiment.class,
       CostExperiment.class,
       DistanceExperiment.class,

@@ -11,9 +11,9 @@ import java.util.logging.Logger;
 public final class ConsoleLog {
   private static final String PREFIX = "org.slf4j.simpleLogger.";
 
-  // Their failures reach the operator as one line of ours; their own lines may quote the JDBC URL.
+  // Their failures reach the operator as one line of ours; their own may quote a JDBC URL or a token.
   private static final List<String> SILENCED =
-      List.of("com.zaxxer.hikari", "org.flywaydb", "org.mariadb.jdbc");
+      List.of("com.zaxxer.hikari", "org.flywaydb", "org.mariadb.jdbc", "org.eclipse.jetty");
 
   // Held here, because java.util.logging forgets the level of a logger that nobody holds.
   private static final Logger POSTGRESQL = Logger.getLogger("org.postgresql");

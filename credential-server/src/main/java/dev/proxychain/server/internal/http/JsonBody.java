@@ -1,0 +1,147 @@
+package dev.proxychain.server.internal.http;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.Gson;
+import com.google.gson.TypeAdapter;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import java.util.TreeSet;
+
+/** A JSON object from a client, read strictly. Errors name the member, and never its value. */
+public final class JsonBody {
+  private static final TypeAdapter<JsonElement> ELEMENTS = new Gson().getAdapter(JsonElement.class);
+  private static final int MAX_DEPTH = 4;
+  private static final int MAX_QUOTED = 40;
+
+  private final String prefix;
+  private final JsonObject members;
+
+  private JsonBody(String prefix, JsonObject members, Set<String> known) {
+    this.prefix = prefix;
+    this.members = members;
+    for (String name : members.keySet()) {
+      if (!known.contains(name)) {
+        throw unknown(prefix + name, known);
+      }
+    }
+  }
+
+  static JsonBody parse(byte[] bytes, Set<String> known) {
+    try (var reader = new JsonReader(new StringReader(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString()))) {
+      reader.setStrictness(Strictness.STRICT);
+      reader.setNestingLimit(MAX_DEPTH);
+      JsonObject members = readObject(reader);
+      if (reader.peek() == JsonToken.END_DOCUMENT) {
+        return new JsonBody("", members, known);
+      }
+    } catch (IOException | IllegalStateException e) {
+      throw malformed();
+    }
+    throw malformed();
+  }
+
+  private static Problem malformed() {
+    return Problem.invalid("body", "Send one JSON object in UTF-8, nested at most " + MAX_DEPTH + " deep.");
+  }
+
+  // Gson's own tree keeps the last of two members with one name, where a gateway may read the first.
+  private static JsonObject readObject(JsonReader reader) throws IOException {
+    var object = new JsonObject();
+    reader.beginObject();
+    while (reader.hasNext()) {
+      String name = reader.nextName();
+      if (object.has(name)) {
+        throw Problem.invalid(quotable(name), "Give it only once.");
+      }
+      object.add(name, reader.peek() == JsonToken.BEGIN_OBJECT ? readObject(reader) : ELEMENTS.read(reader));
+    }
+    reader.endObject();
+    return object;
+  }
+
+  static Problem unknown(String name, Set<String> known) {
+    String choice = known.isEmpty() ? "Leave it out" : "Known are " + String.join(", ", new TreeSet<>(known));
+    return Problem.invalid(quotable(name), "It is unknown. " + choice + ".");
+  }
+
+  private static String quotable(String name) {
+    return Causes.oneLine(name.substring(0, Math.min(name.length(), MAX_QUOTED)));
+  }
+
+  /** Refuses what PostgreSQL cannot store, and what would turn into another text in UTF-8. */
+  static String requireText(String field, String text) {
+    if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+      throw Problem.invalid(field, "Remove the NUL or the unpaired surrogate.");
+    }
+    return text;
+  }
+
+  public boolean has(String name) {
+    return members.has(name);
+  }
+
+  public Optional<String> text(String name) {
+    return member(name).map(value -> textOf(name, value, "Give a string."));
+  }
+
+  /** Reads null as the empty text, which clears a setting. */
+  public Optional<String> textOrNull(String name) {
+    return member(name).map(value -> value.isJsonNull() ? "" : textOf(name, value, "Give a string or null."));
+  }
+
+  public Optional<Boolean> flag(String name) {
+    return member(name).map(value -> {
+      if (value instanceof JsonPrimitive flag && flag.isBoolean()) {
+        return flag.getAsBoolean();
+      }
+      throw Problem.invalid(prefix + name, "Give true or false.");
+    });
+  }
+
+  public Optional<Integer> integer(String name, int min, int max) {
+    return member(name).map(value -> wholeNumber(prefix + name, value.toString(), min, max));
+  }
+
+  /** Reads a number from a body or a query. */
+  public static int wholeNumber(String field, String text, int min, int max) {
+    int number = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
+    if (number < min || number > max) {
+      throw Problem.invalid(field, "Give a whole number from %d to %d.".formatted(min, max));
+    }
+    return number;
+  }
+
+  public Optional<List<String>> texts(String name) {
+    String rule = "Give an array of strings.";
+    return member(name).map(value -> {
+      if (value instanceof JsonArray array) {
+        return array.asList().stream().map(item -> textOf(name, item, rule)).toList();
+      }
+      throw Problem.invalid(prefix + name, rule);
+    });
+  }
+
+  public Optional<JsonBody> object(String name, Set<String> known) {
+    return member(name).map(value -> {
+      if (value instanceof JsonObject object) {
+        return new JsonBody(prefix + name + ".", object, known);
+      }
+      throw Problem.invalid(prefix + name, "Give an object.");
+    });
+  }
+
+  private Optional<JsonElement> member(String name) {
+    return Optional.ofNullable(members.get(name));
+  }
+
+  private String textOf(String name, JsonElement value, String rule) {
+    if (value instanceof JsonPrimitive text && text.isString()) {
+      return requireText(prefix + name, text.getAsString());
+    }
+    throw Problem.invalid(prefix + name, rule);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.proxychain.benchmarks.testbed.capacity;
+
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URLEncoder;
+import com.google.gson.JsonElement;
+
+/** A blocking client of the provisioning API, which costs little of the machine that it shares. */
+final class AdminApi {
+  private static final int TIMEOUT_MILLIS = 30_000;
+
+  private final String users;
+  private final String token;
+
+  AdminApi(String url, String token, int clients) {
+    // The JDK keeps only five connections alive otherwise.
+    System.setProperty("http.maxConnections", Integer.toString(clients + 1));
+    this.users = url + "/v1/realms/" + Site.REALM + "/users";
+    this.token = token;
+  }
+
+  /** Returns once the change is acknowledged. */
+  void put(int index, String password, boolean enabled) throws IOException {
+    HttpURLConnection request = open("/" + Site.username(index));
+    request.setRequestMethod("PUT");
+    request.setRequestProperty("Content-Type", "application/json");
+    request.setDoOutput(true);
+    String body = "{\"password\":\"" + password + "\",\"enabled\":" + enabled + ",\"homeProxies\":[\"" + Site.EDGE + "\"]}";
+    try (OutputStream out = request.getOutputStream()) {
+      out.write(body.getBytes(UTF_8));
+    }
+    read(request);
+  }
+
+  long countUsers() throws IOException {
+    long count = 0;
+    for (String cursor = ""; ; ) {
+      JsonObject page = JsonParser.parseString(read(open("?limit=1000" + cursor))).getAsJsonObject();
+      count += page.getAsJsonArray("items").size();
+      JsonElement next = page.get("next");
+      if (next.isJsonNull()) {
+        return count;
+      }
+      cursor = "&cursor=" + URLEncoder.encode(next.getAsString(), UTF_8);
+    }
+  }
+
+  private HttpURLConnection open(String path) throws IOException {
+    var request = (HttpURLConnection) URI.create(users + path).toURL().openConnection(Proxy.NO_PROXY);
+    request.setRequestProperty("Authorization", "Bearer " + token);
+    request.setConnectTimeout(TIMEOUT_MILLIS);
+    request.setReadTimeout(TIMEOUT_MILLIS);
+    return request;
+  }
+
+  private static String read(HttpURLConnection request) throws IOException {
+    try (InputStream in = request.getInputStream()) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+}
