@@ -1,4 +1,4 @@
-/** The credential server: its runnable jar, and a way to run it inside a test or a demo. */
+/** The credential server: its runnable jar, provisioning from Java, and a server for tests. */
 @NullMarked
 package dev.proxychain.server;
 

@@ -146,7 +146,18 @@ class ModuleRulesTest {
       mode = EnumSource.Mode.EXCLUDE,
       names = {"PROXY", "RUNTIME"}) // They are not API.
   void publicApiExposesNothingInternal(Library library) {
-    List<JavaClass> api = library.classes().stream().filter(ModuleRulesTest::isApi).toList();
+    assertExposesNothingInternal(library.classes());
+  }
+
+  @Test
+  void serversPublicApiExposesNothingInternal() {
+    assertExposesNothingInternal(
+        new ClassFileImporter()
+            .importPath(Path.of("..", "credential-server", "target", "classes")));
+  }
+
+  private static void assertExposesNothingInternal(JavaClasses classes) {
+    List<JavaClass> api = classes.stream().filter(ModuleRulesTest::isApi).toList();
     List<String> leaks = new ArrayList<>();
     for (JavaClass type : api) {
       List<JavaClass> supertypes = new ArrayList<>(type.getAllRawInterfaces());

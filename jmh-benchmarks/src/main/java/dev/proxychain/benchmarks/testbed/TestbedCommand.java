@@ -5,6 +5,7 @@ import dev.proxychain.benchmarks.testbed.capacity.DelayExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.OutageExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.PreloadExperiment;
 import dev.proxychain.benchmarks.testbed.capacity.RealmsExperiment;
+import dev.proxychain.benchmarks.testbed.capacity.ProvisionExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FaultsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FloodExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.KillsExperiment;
@@ -31,7 +32,8 @@ import picocli.CommandLine.Command;
       RealmsExperiment.class,
       BackupExperiment.class,
       DelayExperiment.class,
-      OutageExperiment.class, ProvisionExperiment.class,
+      OutageExperiment.class,
+      ProvisionExperiment.class,
       SippExperiment.class,
       CostExperiment.class,
       DistanceExperiment.class,

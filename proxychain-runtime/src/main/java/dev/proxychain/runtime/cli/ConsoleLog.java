@@ -11,7 +11,8 @@ import java.util.logging.Logger;
 public final class ConsoleLog {
   private static final String PREFIX = "org.slf4j.simpleLogger.";
 
-  // Their failures reach the operator as one line of ours; their own may quote a JDBC URL or a token.
+  // Their failures reach the operator as one line of ours; their own may quote a JDBC URL or a
+  // token.
   private static final List<String> SILENCED =
       List.of("com.zaxxer.hikari", "org.flywaydb", "org.mariadb.jdbc", "org.eclipse.jetty");
 

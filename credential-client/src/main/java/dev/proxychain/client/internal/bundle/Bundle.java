@@ -80,15 +80,20 @@ public record Bundle(
 
   /** Replaces the file in one step with one that only its owner can read. */
   public void write(Path file) throws IOException {
+    PrivateFile.write(file, toText().getBytes(US_ASCII));
+  }
+
+  /** Reveals what its file holds, the private key included. */
+  public String toText() {
     Output out = new Output().u8(VERSION).text(realm).raw(secret.toByteArray());
     try {
       out.bytes(certificate.getEncoded()).bytes(authority.getEncoded()).bytes(key.getEncoded());
     } catch (CertificateException e) {
-      throw new IOException("A certificate cannot be encoded", e);
+      throw new IllegalStateException("A certificate cannot be encoded", e);
     }
     byte[] sealed = Checksummed.seal(out.toByteArray());
     String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(sealed);
-    PrivateFile.write(file, String.join("\n", BEGIN, body, END, "").getBytes(US_ASCII));
+    return String.join("\n", BEGIN, body, END, "");
   }
 
   /**

@@ -32,6 +32,10 @@ public final class Admin {
     return new ProxyAdmin(context);
   }
 
+  public TokenAdmin tokens() {
+    return new TokenAdmin(context);
+  }
+
   public AuditAdmin audit() {
     return new AuditAdmin(context);
   }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The proxies. A {@link Bundle} holds a private key, which is returned once and not kept. */
@@ -108,9 +109,19 @@ public final class ProxyAdmin {
    */
   public Saved<ProxyRecord> restrict(
       String id, @Nullable Boolean homeOnly, @Nullable List<String> realms) {
+    return restrict(id, homeOnly, realms, proxy -> {});
+  }
+
+  /** The same, unless the precondition throws. It sees the proxy under its row's lock. */
+  public Saved<ProxyRecord> restrict(
+      String id,
+      @Nullable Boolean homeOnly,
+      @Nullable List<String> realms,
+      Consumer<ProxyRecord> precondition) {
     return context.edit(
         edit -> {
           ProxyRecord proxy = proxies.lock(edit, id);
+          precondition.accept(proxy);
           Restriction before = proxy.restriction();
           var asked =
               new Restriction(

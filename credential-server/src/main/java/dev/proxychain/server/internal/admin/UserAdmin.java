@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,15 +91,15 @@ public final class UserAdmin {
 
   /** Adds an account, unless the realm has one of that name. */
   public Saved<UserView> create(String realm, String name, UserFields fields) {
-    return save(
+    return put(
         realm,
         name,
-        fields,
         stored -> {
           if (stored != null) {
             throw Refusal.conflict(
                 "name", "The user " + AccountIds.describe(stored.accountId()) + " exists.");
           }
+          return fields;
         });
   }
 
@@ -108,19 +109,22 @@ public final class UserAdmin {
    */
   public Saved<UserView> put(
       String realm, String name, UserFields fields, @Nullable Long expectedVersion) {
-    return save(
+    return put(
         realm,
         name,
-        fields,
-        stored ->
-            Refusal.requireVersion(expectedVersion, stored == null ? null : stored.revision()));
+        stored -> {
+          Refusal.requireVersion(expectedVersion, stored == null ? null : stored.version());
+          return fields;
+        });
   }
 
-  private Saved<UserView> save(
-      String realm,
-      String name,
-      UserFields fields,
-      Consumer<@Nullable StoredAccount> precondition) {
+  /**
+   * Adds or replaces, with fields that are chosen under the row's lock.
+   *
+   * @param choice is given null if there is no such account; it may throw, and may run again
+   */
+  public Saved<UserView> put(
+      String realm, String name, Function<@Nullable UserView, UserFields> choice) {
     return context.edit(
         edit -> {
           String realmName = context.realm(edit.sql(), realm);
@@ -129,7 +133,7 @@ public final class UserAdmin {
           edit.auditIn(realmName);
           String id = AccountIds.of(name, realmId);
           StoredAccount stored = rows.lock(edit.sql(), List.of(id)).get(id);
-          precondition.accept(stored);
+          UserFields fields = choice.apply(stored == null ? null : view(stored));
           return stored == null
               ? insert(edit, fields.replace(name, realmId, realmName, Secrets.NONE))
               : update(
@@ -154,6 +158,16 @@ public final class UserAdmin {
       String realm, String name, UserFields fields, @Nullable Long expectedVersion) {
     return amend(
         realm, name, expectedVersion, user -> fields.amend(user, realms.nameOf(user.realm())));
+  }
+
+  /** Changes the fields that are chosen under the row's lock. The choice may throw or run again. */
+  public Saved<UserView> patch(String realm, String name, Function<UserView, UserFields> choice) {
+    return context.edit(
+        edit -> {
+          StoredAccount stored = context.lockAccount(edit, realm, name);
+          UserView before = view(stored);
+          return update(edit, stored, choice.apply(before).amend(stored.user(), before.realm()));
+        });
   }
 
   public Saved<UserView> addAlias(String realm, String name, String alias) {

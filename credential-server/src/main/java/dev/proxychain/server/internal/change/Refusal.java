@@ -1,6 +1,7 @@
 package dev.proxychain.server.internal.change;
 
 import dev.proxychain.runtime.Failure;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,18 @@ public final class Refusal extends Failure {
       return parser.get();
     } catch (IllegalArgumentException e) {
       throw invalid(field, e.getMessage() + ".");
+    }
+  }
+
+  /** Runs a look-up, and returns nothing if it is refused as not found. */
+  public static <T> Optional<T> ifFound(Supplier<T> lookUp) {
+    try {
+      return Optional.of(lookUp.get());
+    } catch (Refusal e) {
+      if (e.kind != Kind.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
     }
   }
 

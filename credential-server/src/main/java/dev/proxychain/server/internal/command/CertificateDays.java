@@ -6,7 +6,6 @@ import picocli.CommandLine.Option;
 
 /** The option of every command that issues a certificate. */
 final class CertificateDays {
-  private static final int MAX_DAYS = 3650;
 
   @Option(
       names = "--days",
@@ -15,6 +14,6 @@ final class CertificateDays {
   private int days = Authority.DEFAULT_DAYS;
 
   Duration lifetime(HomeCommand command) {
-    return Duration.ofDays(command.inRange("--days", days, 1, MAX_DAYS));
+    return Duration.ofDays(command.inRange("--days", days, 1, Authority.MAX_DAYS));
   }
 }

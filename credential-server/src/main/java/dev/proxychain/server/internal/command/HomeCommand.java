@@ -69,6 +69,7 @@ abstract class HomeCommand extends BaseCommand {
             case "numbers" -> "See 'user number list'.";
             case "realm" -> "See 'realm list', or use 'realm add'.";
             case "proxy" -> "See 'proxy list', or use 'proxy add'.";
+            case "token" -> "See 'token list'.";
             default -> "";
           };
       case CONFLICT ->

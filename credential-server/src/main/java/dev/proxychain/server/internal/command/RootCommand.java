@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
       RealmCommand.class,
       UserCommand.class,
       ProxyCommand.class,
+      TokenCommand.class,
       BackupCommand.class,
       ServerCommand.class,
       DatabaseCommand.class,

@@ -5,8 +5,11 @@ import dev.proxychain.runtime.HostPort;
 import dev.proxychain.runtime.cli.Foreground;
 import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.monitor.MonitorEndpoint;
+import dev.proxychain.server.internal.api.Api;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
+import dev.proxychain.server.internal.http.AdminServer;
+import dev.proxychain.server.internal.http.AdminSettings;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.internal.serve.IssuingPolicy;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -31,6 +34,8 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
   private InetSocketAddress listen;
 
   @Mixin private final MetricsOption metrics = new MetricsOption();
+
+  @Mixin private final AdminOptions admin = new AdminOptions();
 
   @Option(
       names = "--chain-length",
@@ -71,13 +76,22 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
             Duration.ofSeconds(inRange("--chain-seconds", chainSeconds, 10, MAX_SECONDS)),
             Duration.ofSeconds(inRange("--lease-seconds", leaseSeconds, 10, MAX_SECONDS)),
             atLeast("--busy-rate", busyRate, 1));
+    AdminSettings api = admin.settings(this).orElse(null);
     try (var foreground = new Foreground()) {
       Home home = foreground.own(Home.open(folder(), Role.SERVER, clock()));
       PrometheusMeterRegistry registry = MonitorEndpoint.newRegistry();
       var server = foreground.own(new CredentialServer(home, listen, policy, registry));
       String details = HostPort.format(server.address()) + " realm " + home.realm();
       Optional<String> monitor = metrics.serve(foreground, () -> registry, server::whyNotReady);
-      foreground.ready(out(), details + monitor.map(" metrics "::concat).orElse(""));
+      details += monitor.map(" metrics "::concat).orElse("");
+      if (api != null) {
+        details +=
+            " admin "
+                + foreground
+                    .own(new AdminServer(api, home.tokens(), Api.routes(home, server)))
+                    .url();
+      }
+      foreground.ready(out(), details);
     }
     return 0;
   }

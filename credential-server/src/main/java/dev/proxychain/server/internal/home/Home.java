@@ -17,6 +17,7 @@ import dev.proxychain.server.internal.pki.KeyedCertificate;
 import dev.proxychain.server.internal.proxy.LeaseStore;
 import dev.proxychain.server.internal.proxy.Proxies;
 import dev.proxychain.server.internal.realm.Realms;
+import dev.proxychain.server.internal.token.TokenStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ public final class Home implements AutoCloseable {
   private final Numbers numbers;
   private final Proxies proxies;
   private final LeaseStore leases;
+  private final TokenStore tokens;
   private final ObservedUse observedUse;
 
   private Home(Path folder, HomeFiles files, Database database, Clock clock) {
@@ -54,6 +56,7 @@ public final class Home implements AutoCloseable {
     numbers = new Numbers(database);
     proxies = new Proxies(files.realm(), database, authority, files.key());
     leases = new LeaseStore(database, clock);
+    tokens = new TokenStore(database, files.key());
     observedUse = new ObservedUse(database);
   }
 
@@ -183,6 +186,10 @@ public final class Home implements AutoCloseable {
 
   public LeaseStore leases() {
     return leases;
+  }
+
+  public TokenStore tokens() {
+    return tokens;
   }
 
   public ObservedUse observedUse() {

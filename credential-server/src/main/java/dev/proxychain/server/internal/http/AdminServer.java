@@ -1,16 +1,32 @@
 package dev.proxychain.server.internal.http;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.HostPort;
+import dev.proxychain.server.internal.token.TokenStore;
 import io.github.bucket4j.TimeMeter;
-import org.eclipse.jetty.http.UriCompliance;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.server.NetworkConnectionLimit;
-import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.SecureRequestCustomizer;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.SslConnectionFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves routes over HTTP/1.1. The tokens' database must stay open until this is closed. */
 public final class AdminServer implements AutoCloseable {
@@ -27,7 +43,8 @@ public final class AdminServer implements AutoCloseable {
   // A name may hold a slash, a backslash, a percent sign or only dots. That is ambiguous only to a
   // server that decodes a path before it routes, or maps it to a file, and this one does neither.
   private static final UriCompliance ANY_NAME =
-      UriCompliance.DEFAULT.with("ANY_NAME",
+      UriCompliance.DEFAULT.with(
+          "ANY_NAME",
           UriCompliance.Violation.AMBIGUOUS_PATH_SEPARATOR,
           UriCompliance.Violation.AMBIGUOUS_PATH_ENCODING,
           UriCompliance.Violation.AMBIGUOUS_PATH_SEGMENT,
@@ -40,11 +57,14 @@ public final class AdminServer implements AutoCloseable {
   private final String url;
 
   /** Starts listening; port 0 picks a free port. */
-  public AdminServer(AdminSettings settings, Tokens tokens, List<Route> routes) throws IOException {
+  public AdminServer(AdminSettings settings, TokenStore tokens, List<Route> routes)
+      throws IOException {
     this(settings, tokens, routes, TimeMeter.SYSTEM_NANOTIME);
   }
 
-  AdminServer(AdminSettings settings, Tokens tokens, List<Route> routes, TimeMeter time) throws IOException {
+  /** The same, with the clock of the rate limits. */
+  AdminServer(AdminSettings settings, TokenStore tokens, List<Route> routes, TimeMeter time)
+      throws IOException {
     AdminTls tls = settings.tls() == null ? null : new AdminTls(settings.tls());
     var threads = new QueuedThreadPool(MAX_THREADS, 2);
     threads.setName("admin-http");
@@ -61,17 +81,24 @@ public final class AdminServer implements AutoCloseable {
       jetty.start();
     } catch (Exception e) {
       close();
-      throw new Failure("Cannot listen on %s: %s. Choose a free port on one of this machine's addresses."
-              .formatted(HostPort.format(settings.address()), Causes.describe(requireNonNullElse(e.getCause(), e))), e);
+      throw new Failure(
+          "Cannot listen on %s: %s. Choose a free port on one of this machine's addresses."
+              .formatted(
+                  HostPort.format(settings.address()),
+                  Causes.describe(requireNonNullElse(e.getCause(), e))),
+          e);
     }
     var bound = new InetSocketAddress(settings.address().getAddress(), connector.getLocalPort());
     url = (tls == null ? "http://" : "https://") + HostPort.format(bound);
     if (tls != null) {
-      var unused = renewals.scheduleWithFixedDelay(tls::reload, RELOAD_SECONDS, RELOAD_SECONDS, TimeUnit.SECONDS);
+      var unused =
+          renewals.scheduleWithFixedDelay(
+              tls::reload, RELOAD_SECONDS, RELOAD_SECONDS, TimeUnit.SECONDS);
     }
   }
 
-  private static ServerConnector connector(Server jetty, AdminSettings settings, @Nullable AdminTls tls) {
+  private static ServerConnector connector(
+      Server jetty, AdminSettings settings, @Nullable AdminTls tls) {
     var config = new HttpConfiguration();
     config.setSendServerVersion(false);
     config.setRequestHeaderSize(MAX_HEADER_BYTES);
@@ -81,9 +108,11 @@ public final class AdminServer implements AutoCloseable {
     // There is one certificate, and it is the client's job to check its name.
     config.addCustomizer(new SecureRequestCustomizer(false));
     var http = new HttpConnectionFactory(config);
-    var connector = tls == null
+    var connector =
+        tls == null
             ? new ServerConnector(jetty, 1, 1, http)
-            : new ServerConnector(jetty, 1, 1, tls.factory(), http);
+            : new ServerConnector(
+                jetty, 1, 1, new SslConnectionFactory(tls.factory(), http.getProtocol()), http);
     connector.setHost(settings.address().getAddress().getHostAddress());
     connector.setPort(settings.address().getPort());
     connector.setIdleTimeout(IDLE.toMillis());

@@ -1,5 +1,10 @@
 package dev.proxychain.server.internal.http;
 
+import dev.proxychain.runtime.HostPort;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How the admin API listens.
  *
@@ -7,7 +12,11 @@ package dev.proxychain.server.internal.http;
  * @param behindTlsProxy whether the operator says that a proxy in front ends TLS
  * @param requestsPerSecond for each token
  */
-public record AdminSettings(InetSocketAddress address, @Nullable TlsFiles tls, boolean behindTlsProxy, int requestsPerSecond) {
+public record AdminSettings(
+    InetSocketAddress address,
+    @Nullable TlsFiles tls,
+    boolean behindTlsProxy,
+    int requestsPerSecond) {
   public static final int DEFAULT_RATE = 5000;
 
   /** A certificate with its chain, and its key, in PEM. They may be one file. */

@@ -1,15 +1,29 @@
 package dev.proxychain.server.internal.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.FileErrors;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.cert.Certificate;
+import java.util.ArrayList;
+import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
+import org.bouncycastle.cert.X509CertificateHolder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
-import java.security.cert.Certificate;
-import java.security.KeyStore;
-import java.security.Signature;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The admin API's certificate, from PEM files that may be renewed while it serves. */
 final class AdminTls {
@@ -56,7 +70,9 @@ final class AdminTls {
   }
 
   private List<String> read() throws IOException {
-    return List.of(Files.readString(files.certificate(), ISO_8859_1), Files.readString(files.key(), ISO_8859_1));
+    return List.of(
+        Files.readString(files.certificate(), ISO_8859_1),
+        Files.readString(files.key(), ISO_8859_1));
   }
 
   private KeyStore keyStoreOf(List<String> texts) {
@@ -69,13 +85,18 @@ final class AdminTls {
       store.setKeyEntry("admin", key, PASSWORD.toCharArray(), chain);
       return store;
     } catch (GeneralSecurityException | IOException e) {
-      throw new Failure("%s is not the key of the first certificate in %s. Put the server's certificate first, and its issuers after it."
-              .formatted(files.key(), files.certificate()), e);
+      throw new Failure(
+          "%s is not the key of the first certificate in %s. Put the server's certificate first, and its issuers after it."
+              .formatted(files.key(), files.certificate()),
+          e);
     }
   }
 
-  private static void requirePair(PrivateKey key, Certificate certificate) throws GeneralSecurityException {
-    Signature signature = Signature.getInstance(switch (key.getAlgorithm()) {
+  private static void requirePair(PrivateKey key, Certificate certificate)
+      throws GeneralSecurityException {
+    Signature signature =
+        Signature.getInstance(
+            switch (key.getAlgorithm()) {
               case "EC" -> "SHA256withECDSA";
               case "RSA" -> "SHA256withRSA";
               default -> key.getAlgorithm();
@@ -107,9 +128,11 @@ final class AdminTls {
   }
 
   private PrivateKey keyIn(String pem) {
-    String advice = files.key() + " holds no unencrypted PEM private key. 'openssl pkey' converts other forms.";
+    String advice =
+        files.key() + " holds no unencrypted PEM private key. 'openssl pkey' converts other forms.";
     // The default name is ECDSA, which the JDK does not know.
-    var converter = new JcaPEMKeyConverter().setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
+    var converter =
+        new JcaPEMKeyConverter().setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
     try {
       for (Object item : itemsIn(pem)) {
         Object key = item instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : item;

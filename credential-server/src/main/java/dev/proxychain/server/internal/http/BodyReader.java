@@ -1,10 +1,12 @@
 package dev.proxychain.server.internal.http;
 
+import java.io.ByteArrayOutputStream;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.BufferUtil;
-import java.util.concurrent.TimeoutException;
 
 /** Collects a bounded body as it arrives, so that a slow sender holds no thread. */
 final class BodyReader implements Runnable {
@@ -31,8 +33,12 @@ final class BodyReader implements Runnable {
   public void run() {
     for (Content.Chunk chunk = request.read(); chunk != null; chunk = request.read()) {
       if (Content.Chunk.isFailure(chunk)) {
-        int status = chunk.getFailure() instanceof TimeoutException ? HttpStatus.REQUEST_TIMEOUT_408 : HttpStatus.BAD_REQUEST_400;
-        body.completeExceptionally(new Problem(status, "body", "It did not arrive whole. Send it again."));
+        int status =
+            chunk.getFailure() instanceof TimeoutException
+                ? HttpStatus.REQUEST_TIMEOUT_408
+                : HttpStatus.BAD_REQUEST_400;
+        body.completeExceptionally(
+            new Problem(status, "body", "It did not arrive whole. Send it again."));
         return;
       }
       boolean last = chunk.isLast();
@@ -51,6 +57,9 @@ final class BodyReader implements Runnable {
   }
 
   private static Problem tooLarge() {
-    return new Problem(HttpStatus.PAYLOAD_TOO_LARGE_413, "body", "Send at most " + MAX_BYTES + " bytes in one request.");
+    return new Problem(
+        HttpStatus.PAYLOAD_TOO_LARGE_413,
+        "body",
+        "Send at most " + MAX_BYTES + " bytes in one request.");
   }
 }

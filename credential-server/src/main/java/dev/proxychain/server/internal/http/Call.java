@@ -1,13 +1,23 @@
 package dev.proxychain.server.internal.http;
 
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.server.internal.token.AdminToken;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.Fields;
-import java.nio.charset.CharacterCodingException;
+import org.jspecify.annotations.Nullable;
 
 /** A request as its endpoint sees it. Whatever is malformed is thrown as a {@link Problem}. */
 public final class Call {
@@ -17,15 +27,17 @@ public final class Call {
   private final Request request;
   private final Map<String, String> variables;
   private final Fields query;
-  private final @Nullable Token token;
+  private final @Nullable AdminToken token;
   private final byte[] body;
+  private final Preconditions preconditions;
 
-  Call(Request request, Router.Match match, @Nullable Token token, byte[] body) {
+  Call(Request request, Router.Match match, @Nullable AdminToken token, byte[] body) {
     this.request = request;
     this.variables = match.variables();
     this.query = queryOf(request, match.route().parameters());
     this.token = token;
     this.body = body;
+    this.preconditions = Preconditions.of(request.getHeaders(), match.route());
   }
 
   private static Fields queryOf(Request request, Set<String> known) {
@@ -46,7 +58,7 @@ public final class Call {
     return query;
   }
 
-  public Token token() {
+  public AdminToken token() {
     return requireNonNull(token);
   }
 
@@ -66,17 +78,16 @@ public final class Call {
     return Optional.ofNullable(query.getValue(name)).map(text -> JsonBody.requireText(name, text));
   }
 
-  /** Returns a header's values, joined with commas. */
-  public Optional<String> header(String name) {
-    List<String> values = request.getHeaders().getValuesList(name);
-    return values.isEmpty() ? Optional.empty() : Optional.of(String.join(",", values));
+  public Preconditions preconditions() {
+    return preconditions;
   }
 
   /** Returns the body, which must be an object with no members but these. */
   public JsonBody body(Set<String> members) {
     String type = request.getHeaders().get(HttpHeader.CONTENT_TYPE);
     if (type != null && !JSON_TYPE.matcher(type).matches()) {
-      throw new Problem(HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "Content-Type", "Send application/json.");
+      throw new Problem(
+          HttpStatus.UNSUPPORTED_MEDIA_TYPE_415, "Content-Type", "Send application/json.");
     }
     return JsonBody.parse(body, members);
   }

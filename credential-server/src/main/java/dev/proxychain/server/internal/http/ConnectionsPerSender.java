@@ -1,5 +1,7 @@
 package dev.proxychain.server.internal.http;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.jetty.io.Connection;
 
 /** Closes a sender's connections beyond its share, so that it cannot hold all of them. */

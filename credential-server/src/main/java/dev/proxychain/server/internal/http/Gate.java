@@ -1,10 +1,20 @@
 package dev.proxychain.server.internal.http;
 
-import io.github.bucket4j.TimeMeter;
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.proxychain.server.internal.token.AdminToken;
+import dev.proxychain.server.internal.token.TokenStore;
+import io.github.bucket4j.TimeMeter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Request;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Authenticates requests, and holds each token to its rate.
@@ -20,7 +30,7 @@ final class Gate {
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
   private static final int MAX_REVOKED = 10_000;
 
-  private final Tokens tokens;
+  private final TokenStore tokens;
   private final boolean behindProxy;
   private final int requestsPerSecond;
   private final RateLimit requests;
@@ -29,9 +39,13 @@ final class Gate {
   private final Quota underWay = new Quota(MAX_UNDER_WAY);
   // Not for ever, since a restore of the database can bring a token back.
   private final Cache<String, Boolean> revoked =
-      Caffeine.newBuilder().maximumSize(MAX_REVOKED).expireAfterWrite(Duration.ofSeconds(10)).executor(Runnable::run).build();
+      Caffeine.newBuilder()
+          .maximumSize(MAX_REVOKED)
+          .expireAfterWrite(Duration.ofSeconds(10))
+          .executor(Runnable::run)
+          .build();
 
-  Gate(Tokens tokens, AdminSettings settings, TimeMeter time) {
+  Gate(TokenStore tokens, AdminSettings settings, TimeMeter time) {
     this.tokens = tokens;
     this.behindProxy = settings.behindTlsProxy();
     this.requestsPerSecond = settings.requestsPerSecond();
@@ -50,10 +64,16 @@ final class Gate {
     }
     Optional<Duration> wait = requests.take(hash);
     if (wait.isPresent()) {
-      throw tooMany("A token may make " + requestsPerSecond + " requests a second. Slow down, or raise --admin-rate.", wait.get());
+      throw tooMany(
+          "A token may make "
+              + requestsPerSecond
+              + " requests a second. Slow down, or raise --admin-rate.",
+          wait.get());
     }
     if (!underWay.tryAcquire(hash)) {
-      throw tooMany("A token may have " + MAX_UNDER_WAY + " requests under way. Send fewer at once.", Duration.ZERO);
+      throw tooMany(
+          "A token may have " + MAX_UNDER_WAY + " requests under way. Send fewer at once.",
+          Duration.ZERO);
     }
     return hash;
   }
@@ -63,14 +83,20 @@ final class Gate {
   }
 
   /** Asks the database each time, so that a revocation on any server counts at once. */
-  Token authorize(Request request, String hash, Route route) {
-    Token token = tokens.find(hash).orElse(null);
+  AdminToken authorize(Request request, String hash, Route route) {
+    AdminToken token = tokens.findByHash(hash).orElse(null);
     if (token == null) {
       revoked.put(hash, true);
       throw failed(request);
     }
     if (token.readOnly() && route.changes()) {
-      throw new Problem(HttpStatus.FORBIDDEN_403, "This token is read-only. Use one that may make changes.");
+      throw new Problem(
+          HttpStatus.FORBIDDEN_403, "This token is read-only. Use one that may make changes.");
+    }
+    if (token.realm() != null && route.access() != Route.Access.ANY_TOKEN) {
+      throw new Problem(
+          HttpStatus.FORBIDDEN_403,
+          "This token is held to a realm, and only one that is not may do this.");
     }
     return token;
   }
@@ -83,9 +109,12 @@ final class Gate {
     return failures
         .take(sender)
         .map(wait -> tooMany("Too many requests from this address had no valid token.", wait))
-        .orElseGet(() -> new Problem(HttpStatus.UNAUTHORIZED_401,
-                    "The token is missing, wrong or revoked. Send 'Authorization: Bearer TOKEN', with one from 'token add'.")
-                .withHeader("WWW-Authenticate", "Bearer"));
+        .orElseGet(
+            () ->
+                new Problem(
+                        HttpStatus.UNAUTHORIZED_401,
+                        "The token is missing, wrong or revoked. Send 'Authorization: Bearer TOKEN', with one from 'token add'.")
+                    .withHeader("WWW-Authenticate", "Bearer"));
   }
 
   private static Problem tooMany(String detail, Duration wait) {

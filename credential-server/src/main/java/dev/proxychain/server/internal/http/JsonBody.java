@@ -1,15 +1,26 @@
 package dev.proxychain.server.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
-import com.google.gson.Gson;
-import com.google.gson.TypeAdapter;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
+import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.database.Sql;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** A JSON object from a client, read strictly. Errors name the member, and never its value. */
 public final class JsonBody {
@@ -17,26 +28,26 @@ public final class JsonBody {
   private static final int MAX_DEPTH = 4;
   private static final int MAX_QUOTED = 40;
 
-  private final String prefix;
   private final JsonObject members;
 
-  private JsonBody(String prefix, JsonObject members, Set<String> known) {
-    this.prefix = prefix;
+  private JsonBody(JsonObject members, Set<String> known) {
     this.members = members;
     for (String name : members.keySet()) {
       if (!known.contains(name)) {
-        throw unknown(prefix + name, known);
+        throw unknown(name, known);
       }
     }
   }
 
   static JsonBody parse(byte[] bytes, Set<String> known) {
-    try (var reader = new JsonReader(new StringReader(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString()))) {
+    try (var reader =
+        new JsonReader(
+            new StringReader(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString()))) {
       reader.setStrictness(Strictness.STRICT);
       reader.setNestingLimit(MAX_DEPTH);
       JsonObject members = readObject(reader);
       if (reader.peek() == JsonToken.END_DOCUMENT) {
-        return new JsonBody("", members, known);
+        return new JsonBody(members, known);
       }
     } catch (IOException | IllegalStateException e) {
       throw malformed();
@@ -45,10 +56,12 @@ public final class JsonBody {
   }
 
   private static Problem malformed() {
-    return Problem.invalid("body", "Send one JSON object in UTF-8, nested at most " + MAX_DEPTH + " deep.");
+    return Problem.invalid(
+        "body", "Send one JSON object of valid Unicode in UTF-8, nested at most " + MAX_DEPTH + " deep.");
   }
 
-  // Gson's own tree keeps the last of two members with one name, where a gateway may read the first.
+  // Gson's own tree keeps the last of two members with one name, where a gateway may read the
+  // first.
   private static JsonObject readObject(JsonReader reader) throws IOException {
     var object = new JsonObject();
     reader.beginObject();
@@ -57,24 +70,29 @@ public final class JsonBody {
       if (object.has(name)) {
         throw Problem.invalid(quotable(name), "Give it only once.");
       }
-      object.add(name, reader.peek() == JsonToken.BEGIN_OBJECT ? readObject(reader) : ELEMENTS.read(reader));
+      object.add(name, ELEMENTS.read(reader));
     }
     reader.endObject();
     return object;
   }
 
   static Problem unknown(String name, Set<String> known) {
-    String choice = known.isEmpty() ? "Leave it out" : "Known are " + String.join(", ", new TreeSet<>(known));
+    String choice =
+        known.isEmpty() ? "Leave it out" : "Known are " + String.join(", ", new TreeSet<>(known));
     return Problem.invalid(quotable(name), "It is unknown. " + choice + ".");
   }
 
   private static String quotable(String name) {
-    return Causes.oneLine(name.substring(0, Math.min(name.length(), MAX_QUOTED)));
+    return Causes.oneLine(
+        name.substring(
+            0,
+            name.offsetByCodePoints(
+                0, Math.min(MAX_QUOTED, name.codePointCount(0, name.length())))));
   }
 
   /** Refuses what PostgreSQL cannot store, and what would turn into another text in UTF-8. */
   static String requireText(String field, String text) {
-    if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
+    if (!Sql.canStore(text)) {
       throw Problem.invalid(field, "Remove the NUL or the unpaired surrogate.");
     }
     return text;
@@ -90,20 +108,23 @@ public final class JsonBody {
 
   /** Reads null as the empty text, which clears a setting. */
   public Optional<String> textOrNull(String name) {
-    return member(name).map(value -> value.isJsonNull() ? "" : textOf(name, value, "Give a string or null."));
+    return member(name)
+        .map(value -> value.isJsonNull() ? "" : textOf(name, value, "Give a string or null."));
   }
 
   public Optional<Boolean> flag(String name) {
-    return member(name).map(value -> {
-      if (value instanceof JsonPrimitive flag && flag.isBoolean()) {
-        return flag.getAsBoolean();
-      }
-      throw Problem.invalid(prefix + name, "Give true or false.");
-    });
+    return member(name)
+        .map(
+            value -> {
+              if (value instanceof JsonPrimitive flag && flag.isBoolean()) {
+                return flag.getAsBoolean();
+              }
+              throw Problem.invalid(name, "Give true or false.");
+            });
   }
 
   public Optional<Integer> integer(String name, int min, int max) {
-    return member(name).map(value -> wholeNumber(prefix + name, value.toString(), min, max));
+    return member(name).map(value -> wholeNumber(name, value.toString(), min, max));
   }
 
   /** Reads a number from a body or a query. */
@@ -117,21 +138,21 @@ public final class JsonBody {
 
   public Optional<List<String>> texts(String name) {
     String rule = "Give an array of strings.";
-    return member(name).map(value -> {
-      if (value instanceof JsonArray array) {
-        return array.asList().stream().map(item -> textOf(name, item, rule)).toList();
-      }
-      throw Problem.invalid(prefix + name, rule);
-    });
+    return member(name)
+        .map(
+            value -> {
+              if (value instanceof JsonArray array) {
+                return array.asList().stream().map(item -> textOf(name, item, rule)).toList();
+              }
+              throw Problem.invalid(name, rule);
+            });
   }
 
-  public Optional<JsonBody> object(String name, Set<String> known) {
-    return member(name).map(value -> {
-      if (value instanceof JsonObject object) {
-        return new JsonBody(prefix + name + ".", object, known);
-      }
-      throw Problem.invalid(prefix + name, "Give an object.");
-    });
+  /** Refuses a member that names another thing than the path does. */
+  public void requireIfPresent(String name, Predicate<String> isAsInPath) {
+    if (!text(name).map(isAsInPath::test).orElse(true)) {
+      throw Problem.invalid(name, "It differs from the path, and cannot be changed. Leave it out.");
+    }
   }
 
   private Optional<JsonElement> member(String name) {
@@ -140,8 +161,8 @@ public final class JsonBody {
 
   private String textOf(String name, JsonElement value, String rule) {
     if (value instanceof JsonPrimitive text && text.isString()) {
-      return requireText(prefix + name, text.getAsString());
+      return requireText(name, text.getAsString());
     }
-    throw Problem.invalid(prefix + name, rule);
+    throw Problem.invalid(name, rule);
   }
 }

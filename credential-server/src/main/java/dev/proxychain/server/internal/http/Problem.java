@@ -1,6 +1,13 @@
 package dev.proxychain.server.internal.http;
 
+import com.google.gson.JsonObject;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.server.internal.change.Refusal;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
 
 /** A refused request, answered as RFC 9457 problem details. Its text never quotes a secret. */
 public final class Problem extends RuntimeException {
@@ -23,6 +30,29 @@ public final class Problem extends RuntimeException {
 
   public static Problem invalid(String field, String detail) {
     return new Problem(HttpStatus.BAD_REQUEST_400, field, detail);
+  }
+
+  public static Problem forbidden(String field, String detail) {
+    return new Problem(HttpStatus.FORBIDDEN_403, field, detail);
+  }
+
+  static Problem of(Refusal refusal) {
+    String detail = Causes.describe(refusal);
+    return switch (refusal.kind()) {
+      case INVALID -> invalid(refusal.field(), detail);
+      case NOT_FOUND -> new Problem(HttpStatus.NOT_FOUND_404, refusal.field(), detail);
+      case CONFLICT -> new Problem(HttpStatus.CONFLICT_409, culpritOf(refusal), detail);
+      case VERSION_MISMATCH -> Preconditions.changed();
+    };
+  }
+
+  // These name a state of the thing, and the request has only the thing's name.
+  private static String culpritOf(Refusal conflict) {
+    return switch (conflict.field()) {
+      case "host", "default" -> "realm";
+      case "revoked" -> "proxy";
+      default -> conflict.field();
+    };
   }
 
   Problem withHeader(String name, String value) {

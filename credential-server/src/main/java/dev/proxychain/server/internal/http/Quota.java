@@ -1,5 +1,8 @@
 package dev.proxychain.server.internal.http;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /** Counts what each sender has under way, up to a limit. One with nothing takes no memory. */
 final class Quota {
   private final int limit;

@@ -1,9 +1,12 @@
 package dev.proxychain.server.internal.http;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import io.github.bucket4j.TimeMeter;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.time.Duration;
+import java.util.Optional;
 
 /** A token bucket for each sender, for a bounded number of senders. */
 final class RateLimit {
@@ -17,15 +20,19 @@ final class RateLimit {
         Caffeine.newBuilder()
             .maximumSize(MAX_SENDERS)
             .executor(Runnable::run)
-            .build(sender -> Bucket.builder()
-                .addLimit(limit -> limit.capacity(count).refillGreedy(count, period))
-                .withCustomTimePrecision(time)
-                .build());
+            .build(
+                sender ->
+                    Bucket.builder()
+                        .addLimit(limit -> limit.capacity(count).refillGreedy(count, period))
+                        .withCustomTimePrecision(time)
+                        .build());
   }
 
   /** Counts one, or returns how long the sender has to wait. */
   Optional<Duration> take(String sender) {
     ConsumptionProbe probe = buckets.get(sender).tryConsumeAndReturnRemaining(1);
-    return probe.isConsumed() ? Optional.empty() : Optional.of(Duration.ofNanos(probe.getNanosToWaitForRefill()));
+    return probe.isConsumed()
+        ? Optional.empty()
+        : Optional.of(Duration.ofNanos(probe.getNanosToWaitForRefill()));
   }
 }

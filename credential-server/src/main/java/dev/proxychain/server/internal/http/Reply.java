@@ -1,10 +1,15 @@
 package dev.proxychain.server.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
-import com.google.gson.JsonElement;
 
 /** A response. Its body may hold a generated secret, so it is neither cached nor printed. */
 public record Reply(int status, Map<String, String> headers, String body) {
@@ -22,7 +27,11 @@ public record Reply(int status, Map<String, String> headers, String body) {
     return new Reply(status, Map.of("Content-Type", "application/json"), body);
   }
 
-  public Reply withHeader(String name, String value) {
+  public Reply withVersion(long version) {
+    return withHeader("ETag", Preconditions.tagOf(version));
+  }
+
+  Reply withHeader(String name, String value) {
     Map<String, String> more = new LinkedHashMap<>(headers);
     more.put(name, value);
     return new Reply(status, more, body);
@@ -33,7 +42,8 @@ public record Reply(int status, Map<String, String> headers, String body) {
     HttpFields.Mutable fields = response.getHeaders();
     fields.put("Cache-Control", "no-store").put("X-Content-Type-Options", "nosniff");
     headers.forEach(fields::put);
-    response.write(true, UTF_8.encode(body.isEmpty() ? "" : body + "\n"), callback);
+    response.write(
+        true, ByteBuffer.wrap((body.isEmpty() ? "" : body + "\n").getBytes(UTF_8)), callback);
   }
 
   @Override

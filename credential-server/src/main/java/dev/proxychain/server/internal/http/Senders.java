@@ -1,9 +1,15 @@
 package dev.proxychain.server.internal.http;
 
-import org.eclipse.jetty.io.Connection;
+import dev.proxychain.internal.sip.IpLiterals;
+import io.netty.util.NetUtil;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Arrays;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
-import java.net.Inet4Address;
+import org.jspecify.annotations.Nullable;
 
 /** Tells senders apart, by IPv4 address or by IPv6 /64, which one host often has whole. */
 final class Senders {
@@ -15,10 +21,13 @@ final class Senders {
     return remote instanceof InetSocketAddress socket ? of(socket.getAddress()) : "unknown";
   }
 
-  /** Behind a proxy, only the last X-Forwarded-For is the proxy's word; the client wrote the rest. */
+  /**
+   * Behind a proxy, only the last X-Forwarded-For is the proxy's word; the client wrote the rest.
+   */
   static String of(Request request, boolean behindProxy) {
     if (behindProxy) {
-      String hops = String.join(",", request.getHeaders().getValuesList(HttpHeader.X_FORWARDED_FOR));
+      String hops =
+          String.join(",", request.getHeaders().getValuesList(HttpHeader.X_FORWARDED_FOR));
       InetAddress last = IpLiterals.parse(hops.substring(hops.lastIndexOf(',') + 1).strip());
       if (last != null) {
         return of(last);

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Authority {
   public static final int DEFAULT_DAYS = 730;
+  public static final int MAX_DAYS = 3650;
 
   private static final Duration OWN_LIFETIME = Duration.ofDays(30 * 365);
   // A machine whose clock is behind must still accept a new certificate.

@@ -10,10 +10,13 @@ import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.server.internal.account.Accounts;
+import dev.proxychain.server.internal.admin.PageRequest;
+import dev.proxychain.server.internal.admin.TokenAdmin;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.serve.CredentialServer;
+import dev.proxychain.server.internal.token.AdminToken;
 import dev.proxychain.server.testing.DatabaseServer;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.TestServer;
@@ -70,6 +73,24 @@ abstract class SharedDatabaseContract extends StoreTest {
       assertThat(proxy.next(ToProxy.Revoked.class).changes())
           .containsExactly(new ToProxy.Change("alice", false));
     }
+  }
+
+  @Test
+  void tokenIsFoundByItsHashUntilItIsRevoked() {
+    TokenAdmin tokens = server.admin().tokens();
+    tokens.add("billing", null, false);
+    String hash =
+        home.tokens().hashIfGenuine(tokens.add("portal", TestServer.REALM, true)).orElseThrow();
+    assertThat(home.tokens().findByHash(hash).orElseThrow())
+        .extracting(AdminToken::name, AdminToken::realm, AdminToken::readOnly)
+        .containsExactly("portal", TestServer.REALM, true);
+
+    tokens.revoke("portal");
+
+    assertThat(home.tokens().findByHash(hash)).isEmpty();
+    assertThat(tokens.list(new PageRequest("", 10, "")).items())
+        .extracting(AdminToken::name)
+        .containsExactly("billing");
   }
 
   @Test

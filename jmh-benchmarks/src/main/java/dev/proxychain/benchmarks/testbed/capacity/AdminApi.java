@@ -1,9 +1,18 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
+import java.net.URI;
 import java.net.URLEncoder;
-import com.google.gson.JsonElement;
 
 /** A blocking client of the provisioning API, which costs little of the machine that it shares. */
 final class AdminApi {
@@ -25,7 +34,14 @@ final class AdminApi {
     request.setRequestMethod("PUT");
     request.setRequestProperty("Content-Type", "application/json");
     request.setDoOutput(true);
-    String body = "{\"password\":\"" + password + "\",\"enabled\":" + enabled + ",\"homeProxies\":[\"" + Site.EDGE + "\"]}";
+    String body =
+        "{\"password\":\""
+            + password
+            + "\",\"enabled\":"
+            + enabled
+            + ",\"proxies\":[\""
+            + Site.EDGE
+            + "\"]}";
     try (OutputStream out = request.getOutputStream()) {
       out.write(body.getBytes(UTF_8));
     }
@@ -35,7 +51,8 @@ final class AdminApi {
   long countUsers() throws IOException {
     long count = 0;
     for (String cursor = ""; ; ) {
-      JsonObject page = JsonParser.parseString(read(open("?limit=1000" + cursor))).getAsJsonObject();
+      JsonObject page =
+          JsonParser.parseString(read(open("?limit=1000" + cursor))).getAsJsonObject();
       count += page.getAsJsonArray("items").size();
       JsonElement next = page.get("next");
       if (next.isJsonNull()) {
@@ -46,7 +63,8 @@ final class AdminApi {
   }
 
   private HttpURLConnection open(String path) throws IOException {
-    var request = (HttpURLConnection) URI.create(users + path).toURL().openConnection(Proxy.NO_PROXY);
+    var request =
+        (HttpURLConnection) URI.create(users + path).toURL().openConnection(Proxy.NO_PROXY);
     request.setRequestProperty("Authorization", "Bearer " + token);
     request.setConnectTimeout(TIMEOUT_MILLIS);
     request.setReadTimeout(TIMEOUT_MILLIS);

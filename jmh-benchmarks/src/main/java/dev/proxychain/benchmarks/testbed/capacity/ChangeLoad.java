@@ -1,5 +1,10 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
+import dev.proxychain.benchmarks.testbed.rig.Daemon;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 

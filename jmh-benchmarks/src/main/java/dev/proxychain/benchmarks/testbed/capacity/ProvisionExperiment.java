@@ -1,15 +1,33 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
-import dev.proxychain.benchmarks.testbed.rig.Phones;
-import dev.proxychain.benchmarks.testbed.rig.Site;
 import dev.proxychain.benchmarks.testbed.load.Subscriber;
+import dev.proxychain.benchmarks.testbed.rig.Experiment;
+import dev.proxychain.benchmarks.testbed.rig.Figures;
+import dev.proxychain.benchmarks.testbed.rig.Phones;
+import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
+import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
+import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.Spread;
+import dev.proxychain.benchmarks.testbed.rig.Testbed;
+import dev.proxychain.runtime.Failure;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "provision", description = "Count changes a second through the HTTP API on PostgreSQL, and time one to a proxy.")
+@Command(
+    name = "provision",
+    description =
+        "Count changes a second through the HTTP API on PostgreSQL, and time one to a proxy.")
 public final class ProvisionExperiment extends Experiment {
   private static final Duration GIVE_UP = Duration.ofSeconds(60);
   private static final int ROOM_FOR_USERS = 200_000;
 
-  @Option(names = "--accounts", paramLabel = "N", description = "At the start. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--accounts",
+      paramLabel = "N",
+      description = "At the start. Default: ${DEFAULT-VALUE}.")
   private int accounts = 20_000;
 
   @Option(names = "--clients", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
@@ -18,13 +36,19 @@ public final class ProvisionExperiment extends Experiment {
   @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Default: ${DEFAULT-VALUE}.")
   private int warmUpSeconds = 30;
 
-  @Option(names = "--seconds", paramLabel = "N", description = "Of each round. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--seconds",
+      paramLabel = "N",
+      description = "Of each round. Default: ${DEFAULT-VALUE}.")
   private int seconds = 10;
 
   @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int rounds = 3;
 
-  @Option(names = "--samples", paramLabel = "N", description = "Changes to time, both idle and under load. Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--samples",
+      paramLabel = "N",
+      description = "Changes to time, both idle and under load. Default: ${DEFAULT-VALUE}.")
   private int samples = 20;
 
   @Override
@@ -42,7 +66,13 @@ public final class ProvisionExperiment extends Experiment {
     List<String> ready = server.process().awaitReady();
     var api = new AdminApi(ready.get(ready.indexOf("admin") + 1), token, clients);
     var phones = new Phones(testbed);
-    var proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), server.port(), accounts + ROOM_FOR_USERS, phones.asUpstream());
+    var proxy =
+        RunningProxy.start(
+            testbed,
+            site.bundle(Site.EDGE),
+            server.port(),
+            accounts + ROOM_FOR_USERS,
+            phones.asUpstream());
 
     testbed.say("Timing changes on an idle server");
     figures.put("millisToForceIdle", timeChanges(api, phones, proxy, 0));
@@ -69,10 +99,11 @@ public final class ProvisionExperiment extends Experiment {
   }
 
   /**
-   * Disables accounts, and times each from the acknowledgement to the end of its first refused call.
-   * That is too long by up to two calls.
+   * Disables accounts, and times each from the acknowledgement to the end of its first refused
+   * call. That is too long by up to two calls.
    */
-  private Spread timeChanges(AdminApi api, Phones phones, RunningProxy proxy, int firstIndex) throws Exception {
+  private Spread timeChanges(AdminApi api, Phones phones, RunningProxy proxy, int firstIndex)
+      throws Exception {
     List<Double> millis = new ArrayList<>();
     for (int index = firstIndex; index < firstIndex + samples; index++) {
       Subscriber user = Phones.subscriber(index);

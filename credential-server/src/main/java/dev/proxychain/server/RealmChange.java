@@ -1,0 +1,42 @@
+package dev.proxychain.server;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.server.internal.admin.RealmFields;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of a realm that one call of {@link Provisioning} names. They are checked by that
+ * call. It is not thread-safe.
+ */
+public final class RealmChange {
+  private @Nullable List<String> domains;
+  private @Nullable String country;
+  private @Nullable List<String> callers;
+
+  /** Names nothing yet. */
+  public RealmChange() {}
+
+  /** Sets the hosts that count as it besides its name. A host has one realm. */
+  public RealmChange domains(List<String> domains) {
+    this.domains = List.copyOf(domains);
+    return this;
+  }
+
+  /** Sets the ISO 3166 code by which national numbers are read, such as US; empty for none. */
+  public RealmChange country(String country) {
+    this.country = requireNonNull(country);
+    return this;
+  }
+
+  /** Sets the realms that may call its extensions, or {@code *} for all. */
+  public RealmChange callers(List<String> callers) {
+    this.callers = List.copyOf(callers);
+    return this;
+  }
+
+  RealmFields fields() {
+    return new RealmFields(domains, country, callers);
+  }
+}

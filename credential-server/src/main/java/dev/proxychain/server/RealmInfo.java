@@ -1,0 +1,43 @@
+package dev.proxychain.server;
+
+import dev.proxychain.server.internal.admin.RealmView;
+import java.util.List;
+import java.util.Optional;
+
+/** A realm as it was when it was read. Immutable. */
+public final class RealmInfo {
+  private final RealmView view;
+
+  RealmInfo(RealmView view) {
+    this.view = view;
+  }
+
+  /** Returns its name, as challenges spell it. */
+  public String name() {
+    return view.settings().name();
+  }
+
+  /** Returns the hosts that count as it besides its name. */
+  public List<String> domains() {
+    return view.settings().domains();
+  }
+
+  /** Returns the ISO 3166 code by which its national numbers are read. */
+  public Optional<String> country() {
+    return Optional.of(view.settings().country()).filter(text -> !text.isEmpty());
+  }
+
+  /** Returns the realms that may call its extensions, or {@code *} for all. */
+  public List<String> callers() {
+    return view.settings().callers();
+  }
+
+  long version() {
+    return view.version();
+  }
+
+  @Override
+  public String toString() {
+    return "RealmInfo[" + name() + "]";
+  }
+}
