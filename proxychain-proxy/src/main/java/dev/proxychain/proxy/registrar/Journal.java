@@ -56,7 +56,7 @@ final class Journal implements AutoCloseable {
   private final Map<String, List<Binding>> current;
   private @Nullable FileChannel lock;
   private @Nullable OutputStream out;
-  private long appended;
+  private long recordsInFile;
   private long retryAtNanos = System.nanoTime();
 
   /** Takes the bindings as they will be whenever the file is rewritten. */
@@ -130,8 +130,9 @@ final class Journal implements AutoCloseable {
   // A full disk must not stop phones from registering: it only costs them the next restart.
   private void write(List<Change> batch) {
     try {
-      appended += batch.size();
-      if (out != null && appended <= Math.max(MIN_RECORDS_TO_COMPACT, current.size())) {
+      recordsInFile += batch.size();
+      // Only once half of the file is out of date, and so not while all phones first register.
+      if (out != null && recordsInFile <= Math.max(MIN_RECORDS_TO_COMPACT, 2L * current.size())) {
         var records = new ByteArrayOutputStream();
         for (Change change : batch) {
           records.writeBytes(BindingFormat.record(change.address, change.bindings));
@@ -173,7 +174,7 @@ final class Journal implements AutoCloseable {
       draft.commit();
     }
     out = Files.newOutputStream(file, StandardOpenOption.APPEND);
-    appended = 0;
+    recordsInFile = current.size();
   }
 
   private void closeOutput() {

@@ -31,6 +31,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -323,6 +324,17 @@ class RegistrarTest {
       send(refresh);
     }
     assertThat(Files.size(file())).isLessThan(2000);
+  }
+
+  @Test
+  void fileIsNotRewrittenWhileMostOfItIsCurrent() throws Exception {
+    Object first = Files.readAttributes(file(), BasicFileAttributes.class).fileKey();
+    send(register("<sip:a@h>"));
+    List<Binding> contacts = bindings.of(bindings.addresses().next());
+    for (int n = 0; n < 11_000; n++) {
+      bindings.replace("user" + n % 10_500, contacts).join();
+    }
+    assertThat(Files.readAttributes(file(), BasicFileAttributes.class).fileKey()).isEqualTo(first);
   }
 
   @Test
