@@ -28,6 +28,13 @@ class TestbedIT {
   }
 
   @Test
+  void callsInOneRealmAndInMany() throws Exception {
+    JsonObject realms = TinyRun.of(folder, "realms --quick --users-per-realm 5");
+    assertThat(realms.getAsJsonObject("proxyHeapBytes").keySet())
+        .containsExactly("one realm", "many realms");
+  }
+
+  @Test
   void withoutPrefetchTheRequestThatFindsItsChainSpentWaits() throws Exception {
     JsonObject delay =
         TinyRun.of(folder, "delay --users 2 --chain-length 4 --replacements 2 --fetch on-demand");
