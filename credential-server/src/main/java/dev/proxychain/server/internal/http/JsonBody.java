@@ -57,7 +57,8 @@ public final class JsonBody {
 
   private static Problem malformed() {
     return Problem.invalid(
-        "body", "Send one JSON object of valid Unicode in UTF-8, nested at most " + MAX_DEPTH + " deep.");
+        "body",
+        "Send one JSON object of valid Unicode in UTF-8, nested at most " + MAX_DEPTH + " deep.");
   }
 
   // Gson's own tree keeps the last of two members with one name, where a gateway may read the

@@ -259,8 +259,7 @@ class StoreTest extends Deployed {
     Bundle fresh = Bundle.read(server.addProxy("edge"));
 
     assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.REVOKED);
-    assertThat(home.proxies().standingOf(fresh.certificate()))
-        .isEqualTo(Proxies.Standing.VALID);
+    assertThat(home.proxies().standingOf(fresh.certificate())).isEqualTo(Proxies.Standing.VALID);
     assertThat(fresh.secret().isSameAs(old.secret())).isFalse();
     assertThat(home.leases().renewed("edge", DAY).get(0).id()).isGreaterThan(lease.id());
   }
