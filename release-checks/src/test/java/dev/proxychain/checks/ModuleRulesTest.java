@@ -63,6 +63,7 @@ class ModuleRulesTest {
         "dev.proxychain.runtime..",
         "dev.proxychain.client.internal.file",
         "picocli..",
+        "org.apache.commons.io.input",
         "io.netty..",
         "io.micrometer..",
         "org.slf4j..",

@@ -46,8 +46,7 @@ public final class RealmsExperiment extends Experiment {
 
     // A proxy of its own, since the transactions of calls would outweigh the realms.
     var idle =
-        RunningProxy.start(
-            testbed, site.bundle(Site.EDGE), bench.server().port(), pace.users(), "--warm-up=0");
+        RunningProxy.start(testbed, site.bundle(Site.EDGE), bench.server().port(), pace.users());
     figures.expect(
         idle.credentials("home_users") == pace.users(), name + ": the proxy lacks users");
     figures.putIn("secondsToReady", name, idle.process().age().toMillis() / 1000.0);
