@@ -142,13 +142,20 @@ final class RequestPipeline {
 
     /** New work is turned away first, so that calls in progress can go on and end. */
     private boolean isOverloaded() {
-      // A request with credentials has cost us a challenge already, which shedding it would waste.
-      return worker.isCongestedFor(sender.source())
+      return worker.isCongestedFor(sender.source(), 1)
           && !request.followsInvite()
           && !request.hasToTag()
-          && (worker.isSwamped()
-              || !(request.has(HeaderName.PROXY_AUTHORIZATION)
-                  || request.has(HeaderName.AUTHORIZATION)));
+          && worker.isCongestedFor(sender.source(), backlogsToWaitOut());
+    }
+
+    /**
+     * A request with credentials has cost us a challenge, which shedding it would waste. A phone
+     * whose REGISTER is shed cannot be called until it tries again, and nobody hears that one wait.
+     */
+    private int backlogsToWaitOut() {
+      boolean challenged =
+          request.has(HeaderName.PROXY_AUTHORIZATION) || request.has(HeaderName.AUTHORIZATION);
+      return 1 + (challenged ? 1 : 0) + (request.is("REGISTER") ? 1 : 0);
     }
 
     private void carryOut(RoutingDecision decision) throws MalformedException {

@@ -233,20 +233,26 @@ class ConnectionTest {
     NatPhone alice = lab.phone("alice");
     lab.phone("bob").registered();
     TextRequest answered = alice.answered(alice.request("REGISTER"));
+    TextRequest unanswered = alice.request("REGISTER");
+    TextRequest answeredMessage =
+        alice.answered(alice.request("MESSAGE").replace("bob@", "nobody@"));
     // Over a connection, so that the thread that it holds is not the one that reads UDP.
     lab.phone("carol", connect()).invite();
     await().atMost(UdpPeer.PATIENCE).untilTrue(entered);
 
     List<TextRequest> burst = Stream.generate(() -> alice.request("MESSAGE")).limit(50).toList();
     // The queue keeps one copy of what is sent twice, once it is long.
-    burst.subList(0, 43).forEach(alice::send);
-    alice.send(burst.get(40));
+    burst.subList(0, 39).forEach(alice::send);
+    alice.send(burst.get(36));
     alice.send(answered);
+    burst.subList(39, 43).forEach(alice::send);
+    alice.send(unanswered);
+    alice.send(answeredMessage);
     burst.subList(43, 50).forEach(alice::send);
     try {
       await()
           .atMost(UdpPeer.PATIENCE)
-          .until(() -> lab.metrics.get("proxychain.proxy.backlog").gauge().value() == 51);
+          .until(() -> lab.metrics.get("proxychain.proxy.backlog").gauge().value() == 53);
     } finally {
       release.complete(Optional.empty());
     }
@@ -256,5 +262,7 @@ class ConnectionTest {
     assertThat(statuses.subList(0, 44)).containsOnly(503);
     assertThat(statuses.subList(44, 50)).containsOnly(407);
     assertThat(alice.finalResponse(answered).status()).isEqualTo(200);
+    assertThat(alice.finalResponse(unanswered).status()).isEqualTo(401);
+    assertThat(alice.finalResponse(answeredMessage).status()).isEqualTo(480);
   }
 }

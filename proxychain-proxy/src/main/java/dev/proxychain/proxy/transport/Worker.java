@@ -77,17 +77,12 @@ public final class Worker implements Executor {
   }
 
   /**
-   * Returns whether so much is waiting that new work from this source should be turned away. One
-   * that has little in the queue does not pay for another's flood.
+   * Returns whether more than this many backlogs are waiting, so that new work from the source
+   * should be turned away. One that has little in the queue does not pay for another's flood.
    */
-  public boolean isCongestedFor(Flow source) {
-    return (backlog() > maxBacklog || queuedBytes.get() > maxQueuedBytes / 2)
+  public boolean isCongestedFor(Flow source, int backlogs) {
+    return (backlog() > (long) backlogs * maxBacklog || queuedBytes.get() > maxQueuedBytes / 2)
         && !shares.isModest(source.party(), leastBytes);
-  }
-
-  /** Returns whether turning new work away has not been enough. */
-  public boolean isSwamped() {
-    return backlog() > 2L * maxBacklog || queuedBytes.get() > maxQueuedBytes / 2;
   }
 
   /** Returns how many messages wait. */

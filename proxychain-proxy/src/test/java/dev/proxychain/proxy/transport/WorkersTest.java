@@ -117,7 +117,8 @@ class WorkersTest {
             () -> {});
       }
       int waiting = one.backlog();
-      List<Boolean> congested = List.of(worker.isCongestedFor(PEER), worker.isCongestedFor(quiet));
+      List<Boolean> congested =
+          List.of(worker.isCongestedFor(PEER, 1), worker.isCongestedFor(quiet, 1));
       release.complete(true);
 
       assertThat(waiting).isEqualTo(768 + 1);
