@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** The JVM's compiler, as the {@link WarmUp} steers and watches it. */
 final class Jit {
   static final String DIRECTIVES = "compiler-directives.txt";
-  private static final long QUIET_NANOS = SECONDS.toNanos(1);
+  // A compilation counts only once it ends, and on a busy machine one can take over a second.
+  private static final long QUIET_NANOS = SECONDS.toNanos(2);
   private static final long NEGLIGIBLE_MILLIS = 50;
 
   private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
@@ -46,7 +47,7 @@ final class Jit {
     }
   }
 
-  /** Returns whether it has had next to nothing to do for a second. Call it often. */
+  /** Returns whether it has had next to nothing to do for a while. Call it often. */
   boolean isIdle() {
     long total = compiler == null ? 0 : compiler.getTotalCompilationTime();
     if (total - compiledMillis > NEGLIGIBLE_MILLIS) {

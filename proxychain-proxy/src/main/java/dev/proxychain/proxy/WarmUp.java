@@ -72,7 +72,7 @@ public final class WarmUp implements AutoCloseable {
    * is up. A failure is only logged. It tunes the whole JVM, and so is for the proxy's own process.
    */
   public static CompletableFuture<?> start(ProxyBuilder settings, Duration time) {
-    if (time.isZero()) {
+    if (time.compareTo(Duration.ZERO) <= 0) {
       return completedFuture(0L);
     }
     // Of the same kind as the proxy's, since the JIT compiles for the classes that it sees.

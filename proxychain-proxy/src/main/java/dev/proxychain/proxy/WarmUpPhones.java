@@ -31,13 +31,17 @@ final class WarmUpPhones {
   private static final String SDP =
       "v=0\r\no=- 1 1 IN IP4 192.0.2.3\r\ns=-\r\nt=0 0\r\nm=audio 6000 RTP/AVP 0\r\n";
   private static final long PATIENCE_MILLIS = 200;
+  // A registrar's first load is every phone at once.
+  private static final int REGISTRATIONS_FOR_A_CALL = 7;
 
   private final BlockingQueue<byte[]> received = new LinkedBlockingQueue<>(4096);
   private final Workers workers;
   private final int users;
   private final boolean registers;
   private int started;
+  private int ended;
   private int completed;
+  private boolean keepsUp;
 
   WarmUpPhones(Workers workers, int users, boolean registers) {
     this.workers = workers;
@@ -54,15 +58,16 @@ final class WarmUpPhones {
     return completed;
   }
 
-  /**
-   * Makes calls from start to end. Where the engine is the registrar, the callee registers first.
-   */
+  /** Makes calls from start to end. Where the engine is the registrar, phones register first. */
   void call(int count) throws InterruptedException {
-    int goal = completed + count;
-    for (int n = 0; n < count; n++) {
+    int phones = registers ? count * REGISTRATIONS_FOR_A_CALL : count;
+    int goal = ended + phones;
+    // Every other round goes through the workers' queues, as a burst does.
+    keepsUp = !keepsUp;
+    for (int n = 0; n < phones; n++) {
       send(request(registers ? "REGISTER" : "INVITE", started++, 1, "", ""));
     }
-    while (completed < goal) {
+    while (ended < goal) {
       byte[] message = received.poll(PATIENCE_MILLIS, MILLISECONDS);
       if (message == null) {
         return;
@@ -105,7 +110,13 @@ final class WarmUpPhones {
       send(request(method, call, inDialog ? 4 : 2, inDialog ? toTag : "", route + more));
     } else if (response.startsWith("SIP/2.0 200")) {
       switch (method) {
-        case "REGISTER" -> send(request("INVITE", call, 1, "", ""));
+        case "REGISTER" -> {
+          if (call % REGISTRATIONS_FOR_A_CALL == 0) {
+            send(request("INVITE", call, 1, "", ""));
+          } else {
+            ended++;
+          }
+        }
         case "INVITE" -> {
           String route = between(response, "Record-Route: ", '\r');
           send(request("ACK", call, 2, toTag, "Route: " + route + "\r\n"));
@@ -113,7 +124,10 @@ final class WarmUpPhones {
               request("BYE", call, 3, toTag, "Route: " + route + "\r\n")
                   .replace("From: ", "From: \"" + route + "\" "));
         }
-        default -> completed++;
+        default -> {
+          ended++;
+          completed++;
+        }
       }
     }
   }
@@ -211,7 +225,7 @@ final class WarmUpPhones {
     var flow = new Flow(PROXY, from.remote());
     workers.dispatch(
         requireNonNull(workers.parse(bytes, message.length(), flow, Set.of(), false)),
-        true,
+        keepsUp,
         () -> {});
   }
 }

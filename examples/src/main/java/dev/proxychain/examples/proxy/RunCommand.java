@@ -10,6 +10,7 @@ import dev.proxychain.runtime.cli.Foreground;
 import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.cli.ServiceCommand;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -38,8 +39,9 @@ public final class RunCommand extends ServiceCommand {
   @Option(
       names = "--warm-up",
       paramLabel = "SECONDS",
-      description = "How long the JIT may warm up before ready. Default: ${DEFAULT-VALUE}.")
-  private int warmUpSeconds = 7;
+      description =
+          "Until when, from the start, the JIT may warm up before ready. Default: ${DEFAULT-VALUE}.")
+  private int warmUpSeconds = 9;
 
   @Override
   protected String start(Foreground foreground) throws IOException, InterruptedException {
@@ -56,7 +58,9 @@ public final class RunCommand extends ServiceCommand {
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, settings::metrics);
     settings.filter(identity.start(foreground::own, settings.metrics));
-    CompletableFuture<?> warmUp = WarmUp.start(settings, Duration.ofSeconds(warmUpSeconds));
+    long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
+    CompletableFuture<?> warmUp =
+        WarmUp.start(settings, Duration.ofSeconds(warmUpSeconds).minusMillis(uptime));
     readiness.waitBeforeListening();
     SipProxy proxy = foreground.own(settings.start());
     readiness.finishStarting(warmUp);
