@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import javax.management.JMException;
 import org.slf4j.Logger;
@@ -68,11 +69,12 @@ public final class WarmUp implements AutoCloseable {
   }
 
   /**
-   * Warms up in the background, for a proxy with these settings, until the JIT is idle or the time
-   * is up. A failure is only logged. It tunes the whole JVM, and so is for the proxy's own process.
+   * Warms up in the background, for a proxy with these settings, until the JIT is idle or there is
+   * no more time. A failure is only logged. It tunes the whole JVM, and so is for the proxy's own
+   * process.
    */
-  public static CompletableFuture<?> start(ProxyBuilder settings, Duration time) {
-    if (time.compareTo(Duration.ZERO) <= 0) {
+  public static CompletableFuture<?> start(ProxyBuilder settings, BooleanSupplier hasTime) {
+    if (!hasTime.getAsBoolean()) {
       return completedFuture(0L);
     }
     // Of the same kind as the proxy's, since the JIT compiles for the classes that it sees.
@@ -91,7 +93,7 @@ public final class WarmUp implements AutoCloseable {
             log.info("The JIT takes longer without our directives: {}", FileErrors.describe(e));
           }
           try {
-            log.debug("Warmed up with {} calls", run(stateless, scratch, time));
+            log.debug("Warmed up with {} calls", run(stateless, scratch, hasTime));
           } catch (IOException | InterruptedException | RuntimeException e) {
             log.warn(
                 "The first calls will be slow, since the warm-up failed: {}", Causes.describe(e));
@@ -101,15 +103,14 @@ public final class WarmUp implements AutoCloseable {
   }
 
   /** Returns how many calls it completed. */
-  static long run(boolean stateless, MeterRegistry scratch, Duration limit)
+  static long run(boolean stateless, MeterRegistry scratch, BooleanSupplier hasTime)
       throws IOException, InterruptedException {
     try (var warmUp = new WarmUp(stateless, scratch)) {
-      return warmUp.callFor(limit);
+      return warmUp.callWhile(hasTime);
     }
   }
 
-  private long callFor(Duration limit) throws IOException, InterruptedException {
-    long end = System.nanoTime() + limit.toNanos();
+  private long callWhile(BooleanSupplier hasTime) throws IOException, InterruptedException {
     // Three classes send, so that the JIT counts on none, and keeps its code when a socket does.
     List<WarmUpPhones> sites =
         List.of(
@@ -128,7 +129,7 @@ public final class WarmUp implements AutoCloseable {
         phones.call(CALLS_IN_A_ROUND);
       }
       Thread.sleep(REST_MILLIS);
-    } while (System.nanoTime() - end < 0 && !jit.isIdle());
+    } while (hasTime.getAsBoolean() && !jit.isIdle());
     return sites.stream().mapToLong(WarmUpPhones::completedCalls).sum();
   }
 

@@ -41,7 +41,7 @@ final class WarmUpPhones {
   private int started;
   private int ended;
   private int completed;
-  private boolean keepsUp;
+  private boolean keepsUp = true;
 
   WarmUpPhones(Workers workers, int users, boolean registers) {
     this.workers = workers;
@@ -60,10 +60,15 @@ final class WarmUpPhones {
 
   /** Makes calls from start to end. Where the engine is the registrar, phones register first. */
   void call(int count) throws InterruptedException {
-    int phones = registers ? count * REGISTRATIONS_FOR_A_CALL : count;
-    int goal = ended + phones;
-    // Every other round goes through the workers' queues, as a burst does.
+    for (int n = registers ? REGISTRATIONS_FOR_A_CALL : 1; n > 0; n--) {
+      burst(count);
+    }
+    // Every other round goes through the workers' queues, as an overload does.
     keepsUp = !keepsUp;
+  }
+
+  private void burst(int phones) throws InterruptedException {
+    int goal = ended + phones;
     for (int n = 0; n < phones; n++) {
       send(request(registers ? "REGISTER" : "INVITE", started++, 1, "", ""));
     }
@@ -99,7 +104,7 @@ final class WarmUpPhones {
     String method = between(response, "CSeq: ", '\r').substring(2);
     String toTag = between(response, "\nTo: ", '\r');
     toTag = toTag.substring(toTag.indexOf('>') + 1);
-    if (response.startsWith("SIP/2.0 40")) {
+    if (response.startsWith("SIP/2.0 401") || response.startsWith("SIP/2.0 407")) {
       if (method.equals("INVITE")) {
         send(request("ACK", call, 1, toTag, ""));
       }
@@ -129,6 +134,9 @@ final class WarmUpPhones {
           completed++;
         }
       }
+    } else if (!response.startsWith("SIP/2.0 1")) {
+      // On a busy machine the warm-up's short timers can run out.
+      ended++;
     }
   }
 

@@ -28,6 +28,7 @@ final class Readiness {
 
   private final Optional<CredentialClient> client;
   private final boolean preloads;
+  private volatile boolean preloading = true;
   private volatile boolean started;
 
   /**
@@ -82,8 +83,13 @@ final class Readiness {
     } else {
       log.warn("With --auth none, anyone who reaches this proxy can register and call");
     }
+    preloading = false;
     warmUp.join();
     started = true;
+  }
+
+  boolean isPreloading() {
+    return preloading;
   }
 
   // With no server it still starts: calls in progress need it, and the client keeps trying.

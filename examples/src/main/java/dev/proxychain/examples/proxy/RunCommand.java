@@ -58,13 +58,18 @@ public final class RunCommand extends ServiceCommand {
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, settings::metrics);
     settings.filter(identity.start(foreground::own, settings.metrics));
-    long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
-    CompletableFuture<?> warmUp =
-        WarmUp.start(settings, Duration.ofSeconds(warmUpSeconds).minusMillis(uptime));
+    CompletableFuture<?> warmUp = WarmUp.start(settings, () -> mayWarmUp(readiness));
     readiness.waitBeforeListening();
     SipProxy proxy = foreground.own(settings.start());
     readiness.finishStarting(warmUp);
     return proxy.endpoints().stream().map(Endpoint::toString).collect(Collectors.joining(" "))
         + monitor;
+  }
+
+  // While the preload goes on, readiness has to wait anyway.
+  private boolean mayWarmUp(Readiness readiness) {
+    long uptime = ManagementFactory.getRuntimeMXBean().getUptime();
+    return warmUpSeconds > 0
+        && (readiness.isPreloading() || uptime < Duration.ofSeconds(warmUpSeconds).toMillis());
   }
 }
