@@ -14,8 +14,8 @@ class KamailioInteropIT {
 
   @Test
   void bothAuthenticateAndSign() throws Exception {
-    JsonObject cost = TinyRun.of(folder, "cost --quick --only SHAKEN");
-    assertThat(cost.getAsJsonObject("contenders").keySet()).hasSize(4);
+    JsonObject cost = TinyRun.of(folder, "cost --quick --only SHAKEN,PROXYCHAIN");
+    assertThat(cost.getAsJsonObject("contenders").keySet()).hasSize(11);
   }
 
   @Test
