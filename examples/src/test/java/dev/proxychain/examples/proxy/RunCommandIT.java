@@ -112,7 +112,7 @@ class RunCommandIT {
 
   @Test
   void warmUpLeavesNoTrace() throws Exception {
-    Program proxy = run("--warm-up", "2");
+    Program proxy = run("--warm-up", "4");
 
     assertThat(get("/metrics").lines())
         .filteredOn(line -> line.startsWith("proxychain_proxy_"))
