@@ -3,6 +3,7 @@ package dev.proxychain.internal.credential;
 import dev.proxychain.CredentialSource;
 import dev.proxychain.internal.directory.Directory;
 import dev.proxychain.internal.directory.Registration;
+import dev.proxychain.internal.support.SupportDesk;
 
 /** The inside of every {@link CredentialSource}, kept apart so that it is not public API. */
 public interface CredentialSupply extends CredentialSource {
@@ -17,4 +18,7 @@ public interface CredentialSupply extends CredentialSource {
 
   /** Sets who answers when a credential server asks for an account's registrations. */
   default void answerWith(Registration.Keeper keeper) {}
+
+  /** Sets who answers a credential server's other questions. */
+  default void answerWith(SupportDesk desk) {}
 }
