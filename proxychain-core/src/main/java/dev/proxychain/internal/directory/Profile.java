@@ -11,8 +11,10 @@ import java.util.List;
  * @param callerId asserted when it shows what it does not own, or {@link NumberRange#NONE}
  * @param contact where an account with no secret is reached, as in {@code
  *     sip:192.0.2.10:5060;transport=tcp}; empty for all others
+ * @param limits its own; see {@link Realms#limitsOf} for those in force
  */
-public record Profile(List<String> aliases, List<Cidr> sources, long callerId, String contact) {
+public record Profile(
+    List<String> aliases, List<Cidr> sources, long callerId, String contact, CallLimits limits) {
   public static final Profile PLAIN = new Profile(List.of(), List.of(), NumberRange.NONE, "");
   public static final int MAX_SOURCES = 64;
 
@@ -21,11 +23,22 @@ public record Profile(List<String> aliases, List<Cidr> sources, long callerId, S
     sources = List.copyOf(sources);
   }
 
+  /** Makes one with no limits of its own. */
+  public Profile(List<String> aliases, List<Cidr> sources, long callerId, String contact) {
+    this(aliases, sources, callerId, contact, CallLimits.NONE);
+  }
+
+  public Profile withLimits(CallLimits limits) {
+    return limits.equals(this.limits)
+        ? this
+        : new Profile(aliases, sources, callerId, contact, limits);
+  }
+
   public static Profile withAliases(List<String> aliases) {
     return aliases.isEmpty() ? PLAIN : new Profile(aliases, List.of(), NumberRange.NONE, "");
   }
 
-  /** Returns whether it has anything but aliases. */
+  /** Returns whether it has anything but aliases and limits. */
   public boolean isOfTrunk() {
     return !sources.isEmpty() || callerId != NumberRange.NONE || !contact.isEmpty();
   }

@@ -123,6 +123,16 @@ public final class Realms {
             || settings.callers().contains(RealmSettings.ANY_CALLER));
   }
 
+  /** Returns the limits in force for an account: its own, or else its realm's. None is unset. */
+  public CallLimits limitsOf(String accountId, Profile profile) {
+    RealmSettings settings =
+        directory.realm(
+            AccountIds.isInDefaultRealm(accountId)
+                ? defaultRealm.name()
+                : AccountIds.realmOf(accountId));
+    return profile.limits().withDefaults(settings == null ? CallLimits.NONE : settings.limits());
+  }
+
   /** Returns the number that an address dials in a realm, or {@link NumberRange#NONE}. */
   public long numberIn(SipUri address, Realm realm) {
     String dialled = address.dialled();
