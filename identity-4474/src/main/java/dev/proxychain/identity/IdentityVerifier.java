@@ -11,23 +11,19 @@ import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.task.Pacer;
 import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.identity.internal.task.Workers;
-import dev.proxychain.identity.internal.trust.ChainValidator;
 import dev.proxychain.identity.internal.trust.Credential;
-import dev.proxychain.identity.internal.trust.CredentialCache;
 import dev.proxychain.identity.internal.trust.CredentialLoader;
-import dev.proxychain.identity.internal.trust.Revocations;
+import dev.proxychain.identity.internal.trust.Signers;
+import dev.proxychain.identity.internal.trust.TrustSettings;
 import java.net.URI;
 import java.security.Provider;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -46,13 +42,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IdentityVerifier implements AutoCloseable {
   private final AssertionReader reader;
-  private final CredentialCache credentials;
+  private final Signers signers;
   private final ReplayTable replays;
   private final boolean anyCertificateForNumbers;
   private final Clock clock;
   private final Workers workers;
   private final Pacer pacer;
-  private volatile Revocations revocations;
 
   private IdentityVerifier(Builder b) {
     this.reader =
@@ -63,16 +58,11 @@ public final class IdentityVerifier implements AutoCloseable {
             b.numberPlan,
             b.assertedIdentity);
     this.workers = new Workers("identity-verifier", b.executor);
-    var validator = new ChainValidator(b.anchors, b.providers, b.allowWeakKeys);
-    CertificateSource source = b.source != null ? b.source : CertificateFetcher.builder().build();
-    var loader =
-        new CredentialLoader(source, b.known, validator, b.fetchRevocationLists, workers, b.clock);
-    this.credentials = new CredentialCache(loader::load, b.cacheTime, b.failureCacheTime, b.clock);
+    this.signers = new Signers(b.trust, b.providers, workers, b.clock);
     this.replays = new ReplayTable(b.replayCapacity, b.forkWindow);
     this.anyCertificateForNumbers = b.anyCertificateForNumbers;
     this.clock = b.clock;
     this.pacer = new Pacer(b.minimumResponseTime, workers);
-    this.revocations = new Revocations(b.revocationLists);
   }
 
   /** Starts a verifier. It needs {@link Builder#trust} or {@link Builder#pin}. */
@@ -104,7 +94,7 @@ public final class IdentityVerifier implements AutoCloseable {
   private CompletableFuture<IdentityVerdict> verifyOne(RequestView request, String value) {
     try {
       Assertion assertion = reader.read(request, value, clock.millis() / 1000);
-      return credentials
+      return signers
           .get(assertion.certificateUrl())
           .thenCompose(signer -> workers.<IdentityVerdict>submit(() -> check(assertion, signer)))
           .exceptionally(Refusal::failureOf);
@@ -115,7 +105,7 @@ public final class IdentityVerifier implements AutoCloseable {
 
   private VerifiedIdentity check(Assertion assertion, Credential signer) throws Refusal {
     long nowMillis = clock.millis();
-    signer.requireUsable(assertion.signedAt(), nowMillis / 1000, revocations);
+    signers.requireUsable(signer, assertion.signedAt());
     boolean waived = anyCertificateForNumbers && assertion.caller().number() != null;
     if (!waived && !signer.authority().covers(assertion.caller(), assertion.algorithm())) {
       throw new Refusal(
@@ -129,7 +119,7 @@ public final class IdentityVerifier implements AutoCloseable {
     }
     // Last, so that only genuine requests take up room.
     if (replays.admit(assertion, nowMillis)) {
-      credentials.keep(assertion.certificateUrl());
+      signers.keep(assertion.certificateUrl());
     }
     return new VerifiedIdentity(assertion, signer);
   }
@@ -148,7 +138,7 @@ public final class IdentityVerifier implements AutoCloseable {
 
   /** Replaces the {@linkplain Builder#revocationLists CRLs}, also for cached certificates. */
   public void replaceRevocationLists(Collection<X509CRL> lists) {
-    revocations = new Revocations(lists);
+    signers.replaceRevocationLists(lists);
   }
 
   /** Stops the verifier's own threads. Requests that still wait for a certificate get 503. */
@@ -159,21 +149,14 @@ public final class IdentityVerifier implements AutoCloseable {
 
   /** The settings of a verifier. */
   public static final class Builder {
-    private final List<X509Certificate> anchors = new ArrayList<>();
-    private final Map<String, CredentialLoader.Known> known = new HashMap<>();
-    private final List<X509CRL> revocationLists = new ArrayList<>();
+    private final TrustSettings trust = new TrustSettings();
     private Set<IdentityAlgorithm> algorithms = EnumSet.allOf(IdentityAlgorithm.class);
-    private @Nullable CertificateSource source;
-    private boolean fetchRevocationLists = true;
-    private boolean allowWeakKeys;
     private boolean anyCertificateForNumbers;
     private boolean assertedIdentity;
     private Duration dateWindow = Duration.ofHours(1);
     private Duration passportWindow = Duration.ofSeconds(60);
     private Duration forkWindow = Duration.ofSeconds(32);
     private int replayCapacity = 1 << 19;
-    private Duration cacheTime = Duration.ofHours(1);
-    private Duration failureCacheTime = Duration.ofSeconds(30);
     private Duration minimumResponseTime = Duration.ZERO;
     private UnaryOperator<String> numberPlan = UnaryOperator.identity();
     private List<Provider> providers = Signatures.defaultProviders();
@@ -184,7 +167,7 @@ public final class IdentityVerifier implements AutoCloseable {
 
     /** Adds trust anchors. The JVM's own are never used. */
     public Builder trust(Collection<X509Certificate> roots) {
-      anchors.addAll(roots);
+      trust.anchors.addAll(roots);
       return this;
     }
 
@@ -193,19 +176,19 @@ public final class IdentityVerifier implements AutoCloseable {
       if (chain.isEmpty()) {
         throw new IllegalArgumentException("The chain to preload has no certificate");
       }
-      known.put(url.toASCIIString(), new CredentialLoader.Known(List.copyOf(chain), false));
+      trust.known.put(url.toASCIIString(), new CredentialLoader.Known(List.copyOf(chain), false));
       return this;
     }
 
     /** Uses this certificate for the URL, with no anchor. Its names and dates still count. */
     public Builder pin(URI url, X509Certificate certificate) {
-      known.put(url.toASCIIString(), new CredentialLoader.Known(List.of(certificate), true));
+      trust.known.put(url.toASCIIString(), new CredentialLoader.Known(List.of(certificate), true));
       return this;
     }
 
     /** Sets where certificates come from. The default is a default {@link CertificateFetcher}. */
     public Builder certificates(CertificateSource source) {
-      this.source = source;
+      trust.source = source;
       return this;
     }
 
@@ -214,13 +197,13 @@ public final class IdentityVerifier implements AutoCloseable {
      * the certificates that it concerns are refused.
      */
     public Builder revocationLists(Collection<X509CRL> lists) {
-      revocationLists.addAll(lists);
+      trust.revocationLists.addAll(lists);
       return this;
     }
 
     /** Ignores the CRL distribution points in certificates, which otherwise must answer. */
     public Builder withoutFetchingRevocationLists() {
-      this.fetchRevocationLists = false;
+      trust.fetchRevocationLists = false;
       return this;
     }
 
@@ -235,7 +218,7 @@ public final class IdentityVerifier implements AutoCloseable {
 
     /** Allows RSA from 1024 bits, curves from 160 bits, and certificates signed with SHA-1. */
     public Builder allowWeakKeys() {
-      this.allowWeakKeys = true;
+      trust.allowWeakKeys = true;
       return this;
     }
 
@@ -283,8 +266,8 @@ public final class IdentityVerifier implements AutoCloseable {
 
     /** Sets how long certificates and failures are cached. The defaults are 1 hour and 30 s. */
     public Builder cacheTimes(Duration certificates, Duration failures) {
-      this.cacheTime = notNegative(certificates);
-      this.failureCacheTime = notNegative(failures);
+      trust.cacheTime = notNegative(certificates);
+      trust.failureCacheTime = notNegative(failures);
       return this;
     }
 
@@ -323,9 +306,7 @@ public final class IdentityVerifier implements AutoCloseable {
 
     /** Builds the verifier. */
     public IdentityVerifier build() {
-      if (anchors.isEmpty() && known.values().stream().noneMatch(CredentialLoader.Known::pinned)) {
-        throw new IllegalStateException("Nobody is trusted. Call trust(roots) or pin(url, cert)");
-      }
+      trust.requireComplete();
       return new IdentityVerifier(this);
     }
 

@@ -1,59 +1,22 @@
 package dev.proxychain.examples.identity;
 
 import dev.proxychain.identity.Attestation;
-import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentitySigner;
-import dev.proxychain.identity.PemFiles;
-import dev.proxychain.identity.SigningKey;
-import dev.proxychain.identity.internal.trust.Validity;
-import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.proxy.identity.SigningFilter;
-import dev.proxychain.proxy.transport.TrialHandshake;
-import dev.proxychain.runtime.Failure;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.URI;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options of {@code run} that make it sign, and serve its certificate. */
+/** The options of {@code run} that make it sign. */
 final class SigningOptions {
-  @Option(
-      names = "--identity-key",
-      paramLabel = "PEM",
-      description = "Sign our users' requests with this key.")
-  private @Nullable Path key;
-
-  @Option(
-      names = "--identity-cert",
-      paramLabel = "PEM",
-      description = "Its certificate, then any intermediates.")
-  private @Nullable Path certificate;
-
-  @Option(
-      names = "--identity-cert-url",
-      paramLabel = "URL",
-      description = "Where verifiers find that certificate.")
-  private @Nullable URI url;
-
-  @Option(
-      names = "--identity-alg",
-      paramLabel = "ALG",
-      converter = AlgorithmName.class,
-      description = AlgorithmName.CHOICES + ". Default: ES256.")
-  private @Nullable IdentityAlgorithm algorithm;
+  @Mixin private final KeyOptions keys = new KeyOptions();
 
   @Option(
       names = "--identity-attest",
@@ -76,83 +39,23 @@ final class SigningOptions {
       description = "Also sign whatever From this trusted peer sends, such as our PBX. Repeatable.")
   private List<String> vouchedPeers = new ArrayList<>();
 
-  @Option(
-      names = "--identity-fallback-key",
-      paramLabel = "PEM",
-      description = "Sign again with rsa-sha1 if a verifier lacks the algorithm. Not if stateless.")
-  private @Nullable Path fallbackKey;
-
-  @Option(
-      names = "--identity-fallback-cert",
-      paramLabel = "PEM",
-      description = "That RSA key's certificate.")
-  private @Nullable Path fallbackCertificate;
-
-  @Option(
-      names = "--identity-fallback-cert-url",
-      paramLabel = "URL",
-      description = "Where verifiers find it.")
-  private @Nullable URI fallbackUrl;
-
-  @Option(
-      names = "--identity-serve",
-      paramLabel = "HOST:PORT",
-      description = "Serve our certificates at the paths of their URLs.")
-  private @Nullable InetSocketAddress serveAt;
-
-  @Option(
-      names = "--identity-serve-cert",
-      paramLabel = "PEM",
-      description = "Serve them over HTTPS, with this web server certificate.")
-  private @Nullable Path webCertificate;
-
-  @Option(
-      names = "--identity-serve-key",
-      paramLabel = "PEM",
-      description = "That web server certificate's key.")
-  private @Nullable Path webKey;
-
-  private record Holding(SigningKey key, URI url, List<X509Certificate> chain) {}
-
   /** Returns null if the proxy is not to sign. */
   @Nullable SigningFilter start(
       IdentityOptions shared, Consumer<AutoCloseable> owner, MeterRegistry metrics)
       throws IOException, GeneralSecurityException {
-    var chosen = algorithm == null ? IdentityAlgorithm.ES256 : algorithm;
-    Holding own = read("--identity", chosen, key, certificate, url);
-    Holding fallback =
-        read(
-            "--identity-fallback",
-            IdentityAlgorithm.RSA_SHA1,
-            fallbackKey,
-            fallbackCertificate,
-            fallbackUrl);
-    if (own == null) {
-      if (compact
-          || !vouchedPeers.isEmpty()
-          || anyGiven(
-              algorithm, attestation, originationId, fallback, serveAt, webKey, webCertificate)) {
+    IdentitySigner signer =
+        keys.start(settings -> applyTo(settings, shared), false, owner, metrics);
+    if (signer == null) {
+      if (compact || !vouchedPeers.isEmpty() || attestation != null || originationId != null) {
         throw new IllegalArgumentException("The options for signing need --identity-key");
       }
       return null;
     }
-    IdentitySigner signer = signer(own, fallback, shared);
-    owner.accept(signer);
-    if (serveAt != null) {
-      var server = new CertificateServer(serveAt, webTls());
-      owner.accept(server);
-      server.publish(own.url(), own.chain());
-      if (fallback != null) {
-        server.publish(fallback.url(), fallback.chain());
-      }
-    } else if (anyGiven(webCertificate, webKey)) {
-      throw new IllegalArgumentException("--identity-serve-cert needs --identity-serve");
-    }
     return new SigningFilter(signer, vouchedPeers, metrics);
   }
 
-  private IdentitySigner signer(Holding own, @Nullable Holding fallback, IdentityOptions shared) {
-    var signer = IdentitySigner.builder(own.key()).providers(shared.providers());
+  private void applyTo(IdentitySigner.Builder signer, IdentityOptions shared) {
+    signer.providers(shared.providers());
     if (attestation != null) {
       signer.attestation(attestation);
     }
@@ -162,49 +65,8 @@ final class SigningOptions {
     if (compact) {
       signer.compactForm();
     }
-    if (fallback != null) {
-      signer.fallBackTo(fallback.key());
+    if (shared.allowsWeakKeys()) {
+      signer.allowWeakKeys();
     }
-    return (shared.allowsWeakKeys() ? signer.allowWeakKeys() : signer).build();
-  }
-
-  private static @Nullable Holding read(
-      String prefix,
-      IdentityAlgorithm algorithm,
-      @Nullable Path key,
-      @Nullable Path certificate,
-      @Nullable URI url)
-      throws IOException {
-    if (!anyGiven(key, certificate, url)) {
-      return null;
-    }
-    if (key == null || certificate == null || url == null) {
-      throw new IllegalArgumentException(
-          "Give all three of %1$s-key, %1$s-cert and %1$s-cert-url".formatted(prefix));
-    }
-    List<X509Certificate> chain = PemFiles.certificates(certificate);
-    Validity validity = Validity.of(chain);
-    if (!validity.includes(Instant.now().getEpochSecond())) {
-      throw new Failure(certificate + " is valid only " + validity + ". Renew it.");
-    }
-    var signing = SigningKey.of(algorithm, PemFiles.privateKey(key), url);
-    return new Holding(signing.withCertificate(chain.get(0)), url, chain);
-  }
-
-  private @Nullable SSLContext webTls() throws IOException, GeneralSecurityException {
-    if (webCertificate != null && webKey != null) {
-      var tls = WebTls.serving(PemFiles.privateKey(webKey), PemFiles.certificates(webCertificate));
-      TrialHandshake.requirePair(webCertificate, webKey);
-      return tls;
-    }
-    if (anyGiven(webCertificate, webKey)) {
-      throw new IllegalArgumentException(
-          "Give both --identity-serve-cert and --identity-serve-key");
-    }
-    return null;
-  }
-
-  private static boolean anyGiven(@Nullable Object... options) {
-    return Arrays.stream(options).anyMatch(Objects::nonNull);
   }
 }

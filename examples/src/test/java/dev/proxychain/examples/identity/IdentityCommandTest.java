@@ -147,7 +147,7 @@ class IdentityCommandTest {
     var revoking = domain.root.revoke(now, now.plusSeconds(60), domain.ec.certificate());
     for (String content : List.of(X509Codec.pem(List.of(revoking)), "damaged")) {
       Files.writeString(file, content);
-      VerifyingOptions.refresh(verifier, watched);
+      TrustOptions.refresh(verifier, watched);
       assertThat(verifier.verify(request).join()).asString().contains("revoked");
     }
   }
