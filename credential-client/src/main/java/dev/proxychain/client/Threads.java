@@ -1,9 +1,8 @@
 package dev.proxychain.client;
 
+import dev.proxychain.client.internal.connection.EventLoops;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -18,8 +17,7 @@ final class Threads implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
   private static final int STOP_SECONDS = 10;
 
-  private final EventLoopGroup group =
-      new MultiThreadIoEventLoopGroup(1, named("io"), NioIoHandler.newFactory());
+  private final EventLoopGroup group = EventLoops.nio(1, "credential-client-io");
 
   /** For the connection, and everything that must happen in the order of its messages. */
   final EventLoop loop = group.next();

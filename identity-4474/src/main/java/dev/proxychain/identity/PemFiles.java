@@ -9,9 +9,11 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
@@ -44,22 +46,29 @@ public final class PemFiles {
   /** Returns the first private key in a PEM file: PKCS #8, PKCS #1 or SEC 1, not encrypted. */
   public static PrivateKey privateKey(Path file) throws IOException {
     String text = Files.readString(file, ISO_8859_1);
-    var converter = new JcaPEMKeyConverter().setProvider(Signatures.BOUNCY_CASTLE);
-    // The default name is ECDSA, which other providers do not take for theirs.
-    converter.setAlgorithmMapping(X9ObjectIdentifiers.id_ecPublicKey, "EC");
     try (var parser = new PEMParser(new StringReader(text))) {
       for (Object item = parser.readObject(); item != null; item = parser.readObject()) {
         if (item instanceof PrivateKeyInfo key) {
-          return converter.getPrivateKey(key);
+          return decode(key);
         }
         if (item instanceof PEMKeyPair pair) {
-          return converter.getPrivateKey(pair.getPrivateKeyInfo());
+          return decode(pair.getPrivateKeyInfo());
         }
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
       throw new IOException(file + " is damaged: it cannot be read as a PEM private key", e);
     }
     throw new IOException(
         file + " has no unencrypted PEM private key. 'openssl pkey' converts other forms");
+  }
+
+  private static PrivateKey decode(PrivateKeyInfo key)
+      throws IOException, GeneralSecurityException {
+    // The converter would name it ECDSA, which other providers do not take for theirs.
+    if (key.getPrivateKeyAlgorithm().getAlgorithm().equals(X9ObjectIdentifiers.id_ecPublicKey)) {
+      return KeyFactory.getInstance("EC", Signatures.BOUNCY_CASTLE)
+          .generatePrivate(new PKCS8EncodedKeySpec(key.getEncoded()));
+    }
+    return new JcaPEMKeyConverter().setProvider(Signatures.BOUNCY_CASTLE).getPrivateKey(key);
   }
 }

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.serve;
 
+import dev.proxychain.client.internal.connection.EventLoops;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.HostPort;
@@ -10,12 +11,9 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -51,14 +49,11 @@ public final class CredentialServer implements AutoCloseable {
     expiries.check();
     services = Services.start(home, policy, metrics);
     connections = new Connections(metrics);
-    loops =
-        new MultiThreadIoEventLoopGroup(
-            EVENT_LOOPS,
-            new DefaultThreadFactory("credential-server", true),
-            NioIoHandler.newFactory());
+    loops = EventLoops.nio(EVENT_LOOPS, "credential-server");
     try {
       listener = HostPort.bind(bootstrap(loops, tls, services, connections), address);
     } catch (Failure e) {
+      services.close();
       loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
       throw e;
     }
