@@ -7,8 +7,16 @@ import dev.proxychain.server.internal.admin.UserFields;
 import java.util.List;
 
 /**
- * The settings of an account that one call of {@link Provisioning} names. They are checked by that
- * call. It is not thread-safe, and never prints its secret.
+ * The settings to give an account in {@link Provisioning#addAccount} or {@code changeAccount},
+ * which checks them. What is not named keeps its value, and a list replaces the whole of the one
+ * before.
+ *
+ * <pre>{@code
+ * new AccountChange().password(password).aliases(List.of("tel:+15550100"))
+ * }</pre>
+ *
+ * <p>It is not thread-safe. It holds its secret as it was given, so do not keep it; it never prints
+ * it.
  */
 public final class AccountChange {
   private final UserFields fields = new UserFields();
@@ -31,7 +39,10 @@ public final class AccountChange {
     return this;
   }
 
-  /** Takes its secret away, so that whatever comes from its sources is taken for it. */
+  /**
+   * Takes its secret away, so that whatever comes from its sources is taken for it. That is unsafe
+   * where source addresses can be forged, as over UDP from the Internet.
+   */
   public AccountChange noSecret() {
     fields.noSecret();
     return this;

@@ -4,7 +4,11 @@ import dev.proxychain.server.internal.admin.UserView;
 import java.util.List;
 import java.util.Optional;
 
-/** An account as it was when it was read, without its secret and its numbers. Immutable. */
+/**
+ * An account as it was when {@link Provisioning} read it, without its secret and its numbers.
+ * Immutable. It does not follow later changes, so make a change that depends on it with {@link
+ * Provisioning#changeAccount(AccountInfo, AccountChange)}, which refuses one that is out of date.
+ */
 public final class AccountInfo {
   private final UserView view;
 

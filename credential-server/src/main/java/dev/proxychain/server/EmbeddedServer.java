@@ -2,18 +2,17 @@ package dev.proxychain.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.runtime.cli.Cli;
 import dev.proxychain.server.internal.admin.Actor;
-import dev.proxychain.server.internal.admin.Admin;
-import dev.proxychain.server.internal.admin.UserFields;
+import dev.proxychain.server.internal.change.Refusal;
 import dev.proxychain.server.internal.command.RootCommand;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
-import dev.proxychain.server.internal.pki.Authority;
+import dev.proxychain.server.internal.home.HomeAccess;
 import dev.proxychain.server.internal.proxy.Proxies;
-import dev.proxychain.server.internal.proxy.Restriction;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.internal.serve.IssuingPolicy;
 import io.micrometer.core.instrument.Counter;
@@ -26,24 +25,28 @@ import java.io.StringWriter;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The real credential server inside this process, on a free loopback port, for tests and demos.
+ * The real credential server inside this process: for an application that keeps its accounts in
+ * Proxychain and wants no second program, and for tests. It has no HTTP API and no metrics port.
  *
  * <pre>{@code
- * try (var server = EmbeddedServer.create(folder, "example.com")) {
- *   server.addUser("alice", "secret");
+ * try (var server = EmbeddedServer.open(folder, "example.com")) {
+ *   server.provisioning("app").addAccount("example.com", "alice", new AccountChange().password(pw));
  *   Path bundle = server.addProxy("edge");
  *   int port = server.start().getPort();
  *   var client = CredentialClient.builder().bundle(bundle).server("127.0.0.1", port).start();
  * }
  * }</pre>
  *
- * <p>It is thread-safe. A change that is refused throws a {@link RuntimeException} that says why.
+ * <p>The folder holds the master key and the CA's key, so whoever reads it can pose as any user or
+ * proxy. It is an ordinary home: the commands of {@code credential-server.jar} work on it too.
+ *
+ * <p>It is thread-safe, and every method blocks. Do not interrupt a thread that uses it. What is
+ * refused or fails throws a {@link ProvisioningException}, unless a method names another.
  */
 public final class EmbeddedServer implements AutoCloseable {
   private final Path folder;
@@ -58,27 +61,81 @@ public final class EmbeddedServer implements AutoCloseable {
   }
 
   /**
-   * Creates a home with an H2 database in the folder, as {@code init} does. It does not serve yet.
+   * Creates a home with an H2 database in the folder, as {@code init} does. A folder that has one
+   * already is refused. It does not serve yet.
+   *
+   * @throws IllegalArgumentException if the realm's name is not valid
    */
   public static EmbeddedServer create(Path folder, String realm) throws IOException {
-    Home.create(folder, realm, List.of(), DatabaseAddress.embedded(), Clock.systemUTC());
-    return new EmbeddedServer(folder, Home.open(folder, Role.SERVER, Clock.systemUTC()));
+    try {
+      Home.create(folder, realm, List.of(), DatabaseAddress.embedded(), Clock.systemUTC());
+    } catch (Failure e) {
+      throw new ProvisioningException(e);
+    }
+    return reopen(folder, realm);
   }
 
-  /** Adds an account that allows Proxychain and Digest, and has no home proxy. */
+  /**
+   * Opens the home in the folder with all that it holds, or {@linkplain #create creates} it if
+   * there is none. It does not serve yet. A home that {@code init} made may have any database.
+   *
+   * @param realm the home's default realm; one that has another is refused
+   */
+  public static EmbeddedServer open(Path folder, String realm) throws IOException {
+    return Home.existsIn(folder) ? reopen(folder, realm) : create(folder, realm);
+  }
+
+  private static EmbeddedServer reopen(Path folder, String realm) throws IOException {
+    try {
+      Home home = Home.open(folder, Role.SERVER, Clock.systemUTC());
+      if (!home.realm().equals(realm)) {
+        home.close();
+        throw Refusal.conflict(
+            "realm",
+            "%s is the home of %s. Name that realm, or choose another folder."
+                .formatted(folder, home.realm()));
+      }
+      return new EmbeddedServer(folder, home);
+    } catch (Failure e) {
+      throw new ProvisioningException(e);
+    }
+  }
+
+  /**
+   * Returns the way to this server's realms, accounts, numbers and proxies. It works until this is
+   * closed, whether or not this serves, and need not be closed itself.
+   *
+   * @param actor who the audit log says made the changes
+   * @throws IllegalArgumentException if the actor is empty, too long or has a control character
+   */
+  public Provisioning provisioning(String actor) {
+    return provisioning(Provisioning.actorNamed(actor));
+  }
+
+  private Provisioning provisioning(Actor actor) {
+    return new Provisioning(actor, HomeAccess.borrowing(home));
+  }
+
+  /** Adds an account of the default realm that allows Proxychain and Digest. */
   public void addUser(String username, String password) {
-    new Admin(home, Actor.systemUser())
-        .users()
-        .create(home.realm(), username, new UserFields().password(password));
+    provisioning(Actor.systemUser())
+        .addAccount(home.realm(), username, new AccountChange().password(password));
   }
 
-  /** Adds a proxy, and returns its bundle, a new file in the home folder. */
+  /** Adds a proxy, and returns its {@link #bundle}, which is a new file. */
   public Path addProxy(String id) throws IOException {
-    Path bundle = folder.resolve(Proxies.requireName(id) + ".bundle");
-    new Admin(home, Actor.systemUser())
-        .proxies()
-        .add(id, Restriction.NONE, Duration.ofDays(Authority.DEFAULT_DAYS), bundle);
+    Path bundle = bundle(id);
+    provisioning(Actor.systemUser()).addProxy(id, bundle);
     return bundle;
+  }
+
+  /** Returns where {@link #addProxy} puts a proxy's bundle, whether or not it has done so. */
+  public Path bundle(String id) {
+    try {
+      return folder.resolve(Proxies.requireName(id) + ".bundle");
+    } catch (Failure e) {
+      throw new ProvisioningException(e);
+    }
   }
 
   /**
@@ -86,6 +143,7 @@ public final class EmbeddedServer implements AutoCloseable {
    *
    * @param input its standard input, such as a password
    * @param args such as {@code "user", "disable", "alice"}
+   * @throws IllegalArgumentException with the command's message, if it fails
    */
   public String admin(String input, String... args) {
     var out = new StringWriter();
@@ -100,13 +158,33 @@ public final class EmbeddedServer implements AutoCloseable {
   }
 
   /**
-   * Starts to serve, on the same port as the last time if there was one, and returns the address.
+   * Starts to serve, and returns the address: that of the last start of this object, or else a free
+   * port on loopback. It does nothing more if it serves already.
+   *
+   * @throws IOException if it cannot listen there
    */
   public synchronized InetSocketAddress start() throws IOException {
-    if (running == null) {
-      running = new CredentialServer(home, address, IssuingPolicy.DEFAULT, metrics);
-      address = running.address();
+    return running == null ? start(address) : address;
+  }
+
+  /**
+   * Starts to serve at this address, and returns it with the port that it got. The server's
+   * certificate names only loopback, until {@code server renew --name} adds the host by which
+   * proxies on other machines know it.
+   *
+   * @throws IOException if it cannot listen there
+   * @throws IllegalStateException if it serves already
+   */
+  public synchronized InetSocketAddress start(InetSocketAddress listen) throws IOException {
+    if (running != null) {
+      throw new IllegalStateException("It serves already; call stop() first");
     }
+    try {
+      running = new CredentialServer(home, listen, IssuingPolicy.DEFAULT, metrics);
+    } catch (Failure e) {
+      throw new IOException(e.getMessage(), e);
+    }
+    address = running.address();
     return address;
   }
 
@@ -118,7 +196,7 @@ public final class EmbeddedServer implements AutoCloseable {
     }
   }
 
-  /** Returns how many queries proxies have made since this was created. Preloads do not count. */
+  /** Returns how many queries proxies have made since this was opened. Preloads do not count. */
   public long queries() {
     return (long)
         metrics.find("proxychain.server.queries").counters().stream()

@@ -5,7 +5,10 @@ import dev.proxychain.runtime.cli.ConsoleLog;
 import dev.proxychain.server.internal.command.RootCommand;
 import java.time.Clock;
 
-/** The entry point of {@code credential-server.jar}. */
+/**
+ * The entry point of {@code credential-server.jar}. It takes over the log's settings and ends the
+ * JVM, so an application uses {@link EmbeddedServer} or {@link Provisioning} instead.
+ */
 public final class Main {
   private Main() {}
 

@@ -2,22 +2,26 @@ package dev.proxychain.server;
 
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.runtime.Failure;
+import dev.proxychain.runtime.file.FileErrors;
 import dev.proxychain.server.internal.admin.Actor;
 import dev.proxychain.server.internal.admin.Admin;
 import dev.proxychain.server.internal.admin.PageRequest;
 import dev.proxychain.server.internal.change.Refusal;
-import dev.proxychain.server.internal.database.Role;
-import dev.proxychain.server.internal.home.Home;
+import dev.proxychain.server.internal.home.HomeAccess;
+import dev.proxychain.server.internal.home.ReopeningHome;
+import dev.proxychain.server.internal.pki.Authority;
+import dev.proxychain.server.internal.proxy.Restriction;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
- * Reads and changes a deployment's realms, accounts and numbers from Java, as the commands do.
+ * Reads and changes a deployment's realms, accounts, numbers and proxies from Java, as the commands
+ * do. Get one from {@link #open}, or from {@link EmbeddedServer#provisioning}.
  *
  * <pre>{@code
  * try (var provisioning = Provisioning.open(home, "billing")) {
@@ -35,58 +39,67 @@ import java.util.function.Supplier;
  * fails throws a {@link ProvisioningException}. Realms are named in any case, and accounts exactly.
  */
 public final class Provisioning implements AutoCloseable {
-  private final Home home;
-  private final Admin admin;
+  private static final Duration CERTIFICATE_LIFETIME = Duration.ofDays(Authority.DEFAULT_DAYS);
 
-  private Provisioning(Home home, String actor) {
-    this.home = home;
-    this.admin = new Admin(home, Actor.named(actor));
+  private final Actor actor;
+  private final HomeAccess access;
+
+  Provisioning(Actor actor, HomeAccess access) {
+    this.actor = actor;
+    this.access = access;
   }
 
   /**
-   * Opens a home that {@code init} has made, whether or not {@code serve} runs.
+   * Opens a home that {@code init} has made, whether or not {@code serve} runs. Keep it open for
+   * all threads; it outlives restarts of the server.
    *
-   * <p>Only one process can open H2. So with that database, close this after each job: it depends
-   * on the {@code serve} that ran when it was opened, and if none did, {@code serve} waits for it.
+   * <p>Only one process can open H2. So with that database, it works through the server if one
+   * runs, and a call that meets the server's end fails. If none runs, a server that starts waits
+   * until this has been idle for a second or two.
    *
    * @param actor who the audit log says made the changes
    * @throws IllegalArgumentException if the actor is empty, too long or has a control character
+   * @throws ProvisioningException if the folder is not a home, or its database cannot be used
    */
   public static Provisioning open(Path home, String actor) throws IOException {
-    Realm.requireName(actor, "name for the audit log");
     try {
-      return new Provisioning(Home.open(home, Role.COMMAND, Clock.systemUTC()), actor);
+      return new Provisioning(actorNamed(actor), ReopeningHome.open(home));
     } catch (Failure e) {
       throw new ProvisioningException(e);
     }
   }
 
+  static Actor actorNamed(String name) {
+    Realm.requireName(name, "name for the audit log");
+    return Actor.named(name);
+  }
+
   /** Adds a realm, unless there is one of that name. Digest hashes the name as it is spelled. */
   public void addRealm(String name, RealmChange settings) {
-    run(() -> admin.realms().create(name, settings.fields()));
+    run(admin -> admin.realms().create(name, settings.fields()));
   }
 
   /** Returns the realm, if there is one of that name. */
   public Optional<RealmInfo> findRealm(String name) {
-    return call(() -> Refusal.ifFound(() -> admin.realms().get(name))).map(RealmInfo::new);
+    return call(admin -> Refusal.ifFound(() -> admin.realms().get(name))).map(RealmInfo::new);
   }
 
   /** Visits the realms by name. The visitor may make changes. */
   public void forEachRealm(Consumer<RealmInfo> visitor) {
     run(
-        () ->
+        admin ->
             PageRequest.forEach(
                 admin.realms()::list, realm -> visitor.accept(new RealmInfo(realm))));
   }
 
   /** Changes the settings that are named, unless the realm has changed since it was read. */
   public void changeRealm(RealmInfo read, RealmChange change) {
-    run(() -> admin.realms().patch(read.name(), change.fields(), read.version()));
+    run(admin -> admin.realms().patch(read.name(), change.fields(), read.version()));
   }
 
   /** Deletes a realm that has no accounts, and its tokens. */
   public void removeRealm(String name) {
-    run(() -> admin.realms().remove(name, false, null));
+    run(admin -> admin.realms().remove(name, false, null));
   }
 
   /**
@@ -95,18 +108,19 @@ public final class Provisioning implements AutoCloseable {
    * @return warnings about what is allowed, and probably a mistake
    */
   public List<String> addAccount(String realm, String name, AccountChange settings) {
-    return call(() -> admin.users().create(realm, name, settings.fields())).warnings();
+    return call(admin -> admin.users().create(realm, name, settings.fields())).warnings();
   }
 
   /** Returns the account, if there is such a realm and it has one of that name. */
   public Optional<AccountInfo> findAccount(String realm, String name) {
-    return call(() -> Refusal.ifFound(() -> admin.users().get(realm, name))).map(AccountInfo::new);
+    return call(admin -> Refusal.ifFound(() -> admin.users().get(realm, name)))
+        .map(AccountInfo::new);
   }
 
   /** Visits a realm's accounts, oldest first. The visitor may make changes. */
   public void forEachAccount(String realm, Consumer<AccountInfo> visitor) {
     run(
-        () ->
+        admin ->
             PageRequest.forEach(
                 page -> admin.users().list(realm, page),
                 user -> visitor.accept(new AccountInfo(user))));
@@ -118,7 +132,7 @@ public final class Provisioning implements AutoCloseable {
    * @return warnings about what is allowed, and probably a mistake
    */
   public List<String> changeAccount(String realm, String name, AccountChange change) {
-    return call(() -> admin.users().patch(realm, name, change.fields(), null)).warnings();
+    return call(admin -> admin.users().patch(realm, name, change.fields(), null)).warnings();
   }
 
   /**
@@ -128,14 +142,14 @@ public final class Provisioning implements AutoCloseable {
    * @return warnings about what is allowed, and probably a mistake
    */
   public List<String> changeAccount(AccountInfo read, AccountChange change) {
-    return call(() ->
+    return call(admin ->
             admin.users().patch(read.realm(), read.name(), change.fields(), read.version()))
         .warnings();
   }
 
   /** Deletes an account and its numbers. */
   public void removeAccount(String realm, String name) {
-    run(() -> admin.users().remove(realm, name, null));
+    run(admin -> admin.users().remove(realm, name, null));
   }
 
   /**
@@ -144,13 +158,13 @@ public final class Provisioning implements AutoCloseable {
    * @param numbers each like {@code +15550100} or {@code +15550010000..+15550010499}
    */
   public void addNumbers(String realm, String name, List<String> numbers) {
-    run(() -> admin.numbers().add(realm, name, numbers));
+    run(admin -> admin.numbers().add(realm, name, numbers));
   }
 
   /** Visits an account's numbers and ranges, lowest first, spelled as for {@link #addNumbers}. */
   public void forEachNumber(String realm, String name, Consumer<String> visitor) {
     run(
-        () ->
+        admin ->
             PageRequest.forEach(
                 page -> admin.numbers().list(realm, name, page),
                 range -> visitor.accept(range.toString())));
@@ -158,28 +172,59 @@ public final class Provisioning implements AutoCloseable {
 
   /** Takes numbers or ranges from an account. It is refused if it owns no part of one of them. */
   public void removeNumbers(String realm, String name, List<String> numbers) {
-    run(() -> admin.numbers().remove(realm, name, numbers));
+    run(admin -> admin.numbers().remove(realm, name, numbers));
   }
 
-  private static void run(Runnable work) {
+  /**
+   * Admits a proxy, or an application that uses a {@code CredentialClient}, to every realm.
+   *
+   * @param bundle a new file, for that proxy alone: it holds its private key
+   */
+  public void addProxy(String id, Path bundle) {
+    run(admin -> admin.proxies().add(id, Restriction.NONE, CERTIFICATE_LIFETIME, bundle));
+  }
+
+  /**
+   * Gives a proxy a new certificate. Its earlier ones count until they expire.
+   *
+   * @param bundle a new file, or its present bundle, whose replacement a running proxy picks up
+   */
+  public void renewProxy(String id, Path bundle) {
+    run(admin -> admin.proxies().renew(id, CERTIFICATE_LIFETIME, bundle));
+  }
+
+  /** Ends a proxy's certificates, credentials and connections. */
+  public void revokeProxy(String id) {
+    run(admin -> admin.proxies().revoke(id));
+  }
+
+  private interface Work {
+    void doWith(Admin admin) throws IOException;
+  }
+
+  private void run(Work work) {
     call(
-        () -> {
-          work.run();
+        admin -> {
+          try {
+            work.doWith(admin);
+          } catch (IOException e) {
+            throw new Failure(FileErrors.describe(e), e);
+          }
           return work;
         });
   }
 
-  private static <T> T call(Supplier<T> work) {
+  private <T> T call(Function<Admin, T> work) {
     try {
-      return work.get();
+      return access.use(home -> work.apply(new Admin(home, actor)));
     } catch (Failure e) {
       throw new ProvisioningException(e);
     }
   }
 
-  /** Closes its connections to the database. */
+  /** Closes its connections to the database. Those of an {@link EmbeddedServer} stay open. */
   @Override
   public void close() {
-    home.close();
+    access.close();
   }
 }

@@ -3,7 +3,11 @@ package dev.proxychain.server;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.change.Refusal;
 
-/** A call of {@link Provisioning} that was refused or failed. Its message holds no secret. */
+/**
+ * A call of {@link Provisioning} or {@link EmbeddedServer} that was refused or failed. Branch on
+ * its {@link #reason}. Its message is for an operator, may change and holds no secret; the class of
+ * its cause is not API.
+ */
 public final class ProvisioningException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -11,7 +15,7 @@ public final class ProvisioningException extends RuntimeException {
   public enum Reason {
     /** A value breaks a rule. */
     INVALID,
-    /** There is no such realm, account or number. */
+    /** There is no such realm, account, number or proxy. */
     NOT_FOUND,
     /** The name, host, number or network is taken, or the realm cannot be removed. */
     CONFLICT,

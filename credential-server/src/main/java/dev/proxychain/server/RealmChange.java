@@ -7,8 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a realm that one call of {@link Provisioning} names. They are checked by that
- * call. It is not thread-safe.
+ * The settings to give a realm in {@link Provisioning#addRealm} or {@link
+ * Provisioning#changeRealm}, which checks them. What is not named keeps its value, and a list
+ * replaces the whole of the one before. It is not thread-safe.
  */
 public final class RealmChange {
   private @Nullable List<String> domains;

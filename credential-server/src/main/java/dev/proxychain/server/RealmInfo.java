@@ -4,7 +4,10 @@ import dev.proxychain.server.internal.admin.RealmView;
 import java.util.List;
 import java.util.Optional;
 
-/** A realm as it was when it was read. Immutable. */
+/**
+ * A realm as it was when {@link Provisioning} read it. Immutable. It does not follow later changes,
+ * and {@link Provisioning#changeRealm} refuses one that is out of date.
+ */
 public final class RealmInfo {
   private final RealmView view;
 

@@ -1,4 +1,8 @@
-/** The credential server: its runnable jar, provisioning from Java, and a server for tests. */
+/**
+ * The credential server from Java: {@link dev.proxychain.server.Provisioning} changes a
+ * deployment's accounts, and {@link dev.proxychain.server.EmbeddedServer} runs a server in this
+ * process.
+ */
 @NullMarked
 package dev.proxychain.server;
 

@@ -2,12 +2,15 @@ package dev.proxychain.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.AccountKey;
+import dev.proxychain.client.internal.bundle.Bundle;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.server.ProvisioningException.Reason;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
+import dev.proxychain.testing.Program;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProvisioningTest {
@@ -22,7 +26,7 @@ class ProvisioningTest {
 
   @TempDir Path folder;
 
-  private static void assertRefused(Reason reason, String field, ThrowingCallable call) {
+  static void assertRefused(Reason reason, String field, ThrowingCallable call) {
     assertThatThrownBy(call)
         .isInstanceOfSatisfying(
             ProvisioningException.class,
@@ -55,6 +59,44 @@ class ProvisioningTest {
       assertThat(left).containsExactly(TestServer.REALM);
       assertThat(api.findRealm(ACME)).isEmpty();
       assertThat(server.admin("", "audit").done()).contains("billing\trealm remove");
+    }
+  }
+
+  @Test
+  @Timeout(120)
+  void letsAServerStartAndOutlivesIt() throws Exception {
+    EmbeddedServer.create(folder, ACME).close();
+    var api = Provisioning.open(folder, "billing");
+    try (api) {
+      api.addAccount(ACME, "alice", new AccountChange().password("x"));
+      for (String name : List.of("bob", "carol")) {
+        try (var server = EmbeddedServer.open(folder, ACME)) {
+          server.addUser(name, "x");
+          await()
+              .atMost(Program.PATIENCE)
+              .ignoreException(ProvisioningException.class)
+              .until(() -> api.findAccount(ACME, name).isPresent());
+        }
+      }
+    }
+    assertRefused(Reason.FAILED, "", () -> api.findAccount(ACME, "alice"));
+  }
+
+  @Test
+  void addsRenewsAndRevokesAProxy(@TempDir Path elsewhere) throws Exception {
+    Path bundle = elsewhere.resolve("edge.bundle");
+    try (var server = EmbeddedServer.create(folder, ACME)) {
+      Provisioning api = server.provisioning("billing");
+      api.addProxy("edge", bundle);
+      var first = Bundle.read(bundle).certificate();
+      assertRefused(Reason.CONFLICT, "proxy", () -> api.addProxy("edge", elsewhere.resolve("2")));
+
+      api.renewProxy("edge", bundle);
+      assertThat(Bundle.read(bundle).certificate()).isNotEqualTo(first);
+
+      api.revokeProxy("edge");
+      assertRefused(Reason.CONFLICT, "revoked", () -> api.renewProxy("edge", bundle));
+      assertRefused(Reason.NOT_FOUND, "proxy", () -> api.revokeProxy("west"));
     }
   }
 

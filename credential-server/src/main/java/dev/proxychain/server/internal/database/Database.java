@@ -109,6 +109,16 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Returns whether it is H2, which only one process can open. */
+  public boolean isEmbedded() {
+    return embedded != null;
+  }
+
+  /** Returns whether it is reached through a running server, and so ends when that stops. */
+  public boolean isGuest() {
+    return embedded != null && embedded.isGuest();
+  }
+
   /** Returns the end of a query that keeps its rows as they are until the transaction ends. */
   public String shareLock() {
     return (embedded != null ? Dialect.H2 : Dialect.of(address.url())).shareLock();

@@ -35,6 +35,11 @@ final class EmbeddedH2 implements AutoCloseable {
   private static final String LOOPBACK = "127.0.0.1";
   private static final String BIND_PROPERTY = "h2.bindAddress";
 
+  private static final String NOT_SHARED =
+      "Only the server's own process can use its database, since H2 would listen beyond loopback."
+          + " For commands to reach it, start that process with -D%s=%s."
+              .formatted(BIND_PROPERTY, LOOPBACK);
+
   // Only Recovery may open the file. H2 reads FILE_LOCK just before it does, and has no such
   // method.
   private static final String SESSION_SETTINGS =
@@ -85,6 +90,11 @@ final class EmbeddedH2 implements AutoCloseable {
       Optional<String> address = sharedAddress(folder);
       if (address.isEmpty()) {
         giveUpNanos = System.nanoTime() + MAX_UNREACHABLE.toNanos();
+      } else if (!address.get().startsWith("tcp:") && !lockedHere.contains(folder.path())) {
+        // Not at once, since the address may be that of a killed server.
+        if (tries >= QUIET_RETRIES) {
+          throw new Failure(NOT_SHARED);
+        }
       } else {
         var guest = new EmbeddedH2(folder, login, address.get(), null);
         if (guest.reachesServer(role, System.nanoTime() - giveUpNanos > 0)) {
@@ -198,10 +208,11 @@ final class EmbeddedH2 implements AutoCloseable {
   }
 
   private void share(String name) throws IOException {
+    // An application with an H2 database of its own has had H2 read the property already.
     if (!LOOPBACK.equals(SysProperties.BIND_ADDRESS)) {
-      throw new Failure(
-          "H2 would listen beyond loopback. Start Java with -D%s=%s."
-              .formatted(BIND_PROPERTY, LOOPBACK));
+      log.warn(NOT_SHARED);
+      OwnerOnly.write(folder.address(), name);
+      return;
     }
     String key = UUID.randomUUID().toString();
     try {
@@ -211,6 +222,10 @@ final class EmbeddedH2 implements AutoCloseable {
       throw new DatabaseFailure(e);
     }
     OwnerOnly.write(folder.address(), "tcp://%s:%d/%s".formatted(LOOPBACK, shared.getPort(), key));
+  }
+
+  boolean isGuest() {
+    return lock == null;
   }
 
   String url() {
@@ -303,7 +318,7 @@ final class EmbeddedH2 implements AutoCloseable {
     if (shared != null) {
       shared.stop();
       shared = null;
-      Files.deleteIfExists(folder.address());
     }
+    Files.deleteIfExists(folder.address());
   }
 }

@@ -72,6 +72,11 @@ public final class Home implements AutoCloseable {
     install(folder, files, database -> Deployment.create(database, files, clock));
   }
 
+  /** Returns whether {@link #create} or {@link #join} has made a home in the folder. */
+  public static boolean existsIn(Path folder) {
+    return Files.exists(folder.resolve(HomeFiles.SETTINGS));
+  }
+
   /** Makes the home of one more server from the file that {@link #addServer} wrote. */
   public static void join(Path folder, Path joinFile) throws IOException {
     HomeFiles files = HomeFiles.readJoinFile(joinFile);

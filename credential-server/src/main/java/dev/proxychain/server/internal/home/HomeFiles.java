@@ -28,7 +28,7 @@ record HomeFiles(
   static final String AUTHORITY = "ca.pem";
   static final String DATABASE_FOLDER = "db";
 
-  private static final String SETTINGS = "home.properties";
+  static final String SETTINGS = "home.properties";
   private static final String MASTER_KEY = "master.key";
   private static final List<String> NAMES =
       List.of(SETTINGS, MASTER_KEY, AUTHORITY, SERVER_CERTIFICATE, DATABASE_FOLDER);

@@ -1,0 +1,37 @@
+package dev.proxychain.examples.samples;
+
+import dev.proxychain.server.AccountChange;
+import dev.proxychain.server.EmbeddedServer;
+import dev.proxychain.server.Provisioning;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+
+/** Keeps accounts in a credential server, in this process or in another. */
+final class ProvisionAccounts {
+  private ProvisionAccounts() {}
+
+  /** Returns the server, to close when the application stops. */
+  static EmbeddedServer embed(Path folder, Path bundle, int port, String password)
+      throws IOException {
+    // sample: embed-a-server
+    var server = EmbeddedServer.open(folder, "example.com");
+    var accounts = server.provisioning("my application");
+    if (accounts.findAccount("example.com", "alice").isEmpty()) {
+      accounts.addAccount("example.com", "alice", new AccountChange().password(password));
+      accounts.addProxy("app", bundle);
+    }
+    server.start(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    // end
+    return server;
+  }
+
+  static void suspend(Path folder) throws IOException {
+    // sample: provision-a-running-server
+    try (var accounts = Provisioning.open(folder, "billing")) {
+      accounts.changeAccount("example.com", "alice", new AccountChange().enabled(false));
+    }
+    // end
+  }
+}
