@@ -3,6 +3,7 @@ package dev.proxychain.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.AccountKey;
+import dev.proxychain.server.internal.admin.LimitFields;
 import dev.proxychain.server.internal.admin.UserFields;
 import java.util.List;
 
@@ -20,6 +21,7 @@ import java.util.List;
  */
 public final class AccountChange {
   private final UserFields fields = new UserFields();
+  private LimitFields limits = LimitFields.NONE;
 
   /** Names nothing yet. */
   public AccountChange() {}
@@ -48,7 +50,10 @@ public final class AccountChange {
     return this;
   }
 
-  /** Lets it authenticate, as a new account does, or stops that and ends its registrations. */
+  /**
+   * Lets it authenticate, as a new account does, or stops that and ends its registrations and
+   * calls.
+   */
   public AccountChange enabled(boolean enabled) {
     fields.enabled(enabled);
     return this;
@@ -90,7 +95,19 @@ public final class AccountChange {
     return this;
   }
 
+  /** Sets how many calls it may make at one time. */
+  public AccountChange maxCalls(CallLimit limit) {
+    limits = limits.withMaxCalls(limit.value);
+    return this;
+  }
+
+  /** Sets how many calls it may start in a minute. */
+  public AccountChange callsPerMinute(CallLimit limit) {
+    limits = limits.withCallsPerMinute(limit.value);
+    return this;
+  }
+
   UserFields fields() {
-    return fields;
+    return fields.limits(limits);
   }
 }

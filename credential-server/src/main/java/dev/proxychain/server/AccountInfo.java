@@ -61,6 +61,16 @@ public final class AccountInfo {
     return Optional.of(view.contact()).filter(text -> !text.isEmpty());
   }
 
+  /** Returns how many calls it may make at one time. */
+  public CallLimit maxCalls() {
+    return new CallLimit(view.limits().maxCalls());
+  }
+
+  /** Returns how many calls it may start in a minute. */
+  public CallLimit callsPerMinute() {
+    return new CallLimit(view.limits().callsPerMinute());
+  }
+
   long version() {
     return view.version();
   }

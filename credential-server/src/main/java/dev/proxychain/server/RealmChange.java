@@ -2,6 +2,7 @@ package dev.proxychain.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.proxychain.server.internal.admin.LimitFields;
 import dev.proxychain.server.internal.admin.RealmFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class RealmChange {
   private @Nullable List<String> domains;
   private @Nullable String country;
   private @Nullable List<String> callers;
+  private LimitFields limits = LimitFields.NONE;
 
   /** Names nothing yet. */
   public RealmChange() {}
@@ -37,7 +39,19 @@ public final class RealmChange {
     return this;
   }
 
+  /** Sets how many calls an account with no limit of its own may make at one time. */
+  public RealmChange maxCalls(CallLimit limit) {
+    limits = limits.withMaxCalls(limit.value);
+    return this;
+  }
+
+  /** Sets how many calls an account with no limit of its own may start in a minute. */
+  public RealmChange callsPerMinute(CallLimit limit) {
+    limits = limits.withCallsPerMinute(limit.value);
+    return this;
+  }
+
   RealmFields fields() {
-    return new RealmFields(domains, country, callers);
+    return new RealmFields(domains, country, callers, limits);
   }
 }

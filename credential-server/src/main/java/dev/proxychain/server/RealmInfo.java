@@ -35,6 +35,16 @@ public final class RealmInfo {
     return view.settings().callers();
   }
 
+  /** Returns how many calls an account with no limit of its own may make at one time. */
+  public CallLimit maxCalls() {
+    return new CallLimit(view.settings().limits().maxCalls());
+  }
+
+  /** Returns how many calls an account with no limit of its own may start in a minute. */
+  public CallLimit callsPerMinute() {
+    return new CallLimit(view.settings().limits().callsPerMinute());
+  }
+
   long version() {
     return view.version();
   }

@@ -49,6 +49,7 @@ class ProvisioningTest {
       changeRealm(api);
       changeAccount(api);
       changeNumbers(api);
+      changeLimits(api);
 
       assertRefused(Reason.CONFLICT, "withUsers", () -> api.removeRealm(ACME));
       api.forEachAccount(ACME, account -> api.removeAccount(account.realm(), account.name()));
@@ -156,6 +157,21 @@ class ProvisioningTest {
             List.of("192.0.2.0/24"),
             Optional.of("+2"),
             Optional.of("sip:192.0.2.1:5060"));
+  }
+
+  private static void changeLimits(Provisioning api) {
+    api.changeRealm(
+        api.findRealm(ACME).orElseThrow(),
+        new RealmChange().maxCalls(CallLimit.of(4)).callsPerMinute(CallLimit.of(9)));
+    api.changeAccount(ACME, "pbx", new AccountChange().maxCalls(CallLimit.UNLIMITED));
+
+    assertThat(api.findRealm(ACME).orElseThrow())
+        .extracting(realm -> realm.maxCalls().calls().orElseThrow(), RealmInfo::callsPerMinute)
+        .containsExactly(4, CallLimit.of(9));
+    assertThat(api.findAccount(ACME, "pbx").orElseThrow())
+        .extracting(AccountInfo::maxCalls, AccountInfo::callsPerMinute)
+        .containsExactly(CallLimit.UNLIMITED, CallLimit.DEFAULT);
+    assertThatThrownBy(() -> CallLimit.of(-1)).isInstanceOf(IllegalArgumentException.class);
   }
 
   private static void changeNumbers(Provisioning api) {

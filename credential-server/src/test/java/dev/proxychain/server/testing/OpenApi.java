@@ -62,11 +62,19 @@ public final class OpenApi {
 
   private static void assertFits(JsonElement value, JsonObject schema) {
     assertThat(schema).as("the schema of %s", value).isNotNull();
+    if (schema.has("oneOf")) {
+      assertThat(schema.getAsJsonArray("oneOf"))
+          .anySatisfy(choice -> assertFits(value, at(choice.getAsJsonObject())));
+      return;
+    }
     if (value.isJsonNull()) {
       assertThat(schema.has("nullable")).as("%s is nullable", schema).isTrue();
       return;
     }
     assertThat(typeOf(value)).isEqualTo(schema.get("type").getAsString());
+    if (schema.has("enum")) {
+      assertThat(schema.getAsJsonArray("enum")).contains(value);
+    }
     if (value.isJsonArray()) {
       value.getAsJsonArray().forEach(item -> assertFits(item, at(schema, "items")));
     } else if (schema.has("properties")) {

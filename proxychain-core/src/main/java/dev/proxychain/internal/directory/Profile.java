@@ -38,9 +38,11 @@ public record Profile(
     return aliases.isEmpty() ? PLAIN : new Profile(aliases, List.of(), NumberRange.NONE, "");
   }
 
-  /** Returns whether it has anything but aliases and limits. */
-  public boolean isOfTrunk() {
-    return !sources.isEmpty() || callerId != NumberRange.NONE || !contact.isEmpty();
+  public boolean hasOnlyAliases() {
+    return sources.isEmpty()
+        && callerId == NumberRange.NONE
+        && contact.isEmpty()
+        && limits.equals(CallLimits.NONE);
   }
 
   public boolean allowsSource(InetAddress address) {

@@ -25,7 +25,7 @@ record BackupHeader(int version, long keyId, Bytes16 salt, long contentsOffset, 
   // "PCBACKUP" in ASCII.
   static final long MAGIC = 0x50434241434b5550L;
   static final int FIRST_VERSION = 1;
-  // It adds realms, numbers and trunks.
+  // It adds realms, numbers, trunks and call limits.
   static final int VERSION = 2;
 
   static long keyIdOf(ProxySecret secret) {

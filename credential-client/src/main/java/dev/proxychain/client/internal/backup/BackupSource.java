@@ -112,8 +112,7 @@ public final class BackupSource implements AutoCloseable {
       return Optional.of(
           revocations.allows(terms, AccountIds.ofSettings(was.name()))
               ? entry
-              : new DirectoryEntry.Realm(
-                  new RealmSettings(was.name(), was.domains(), was.country(), List.of())));
+              : new DirectoryEntry.Realm(was.withCallers(List.of())));
     }
     String accountId =
         entry instanceof DirectoryEntry.Numbers numbers

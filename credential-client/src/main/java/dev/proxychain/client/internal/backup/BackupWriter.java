@@ -75,7 +75,7 @@ public final class BackupWriter implements Closeable {
       throw new IOException("A backup file holds at most " + MAX_ACCOUNTS + " accounts");
     }
     CredentialFormat.writeBackupGrant(block, grant, terms.lease());
-    if (grant.profile().isOfTrunk() || !AccountIds.isInDefaultRealm(grant.accountId())) {
+    if (!grant.profile().hasOnlyAliases() || !AccountIds.isInDefaultRealm(grant.accountId())) {
       version = BackupHeader.VERSION;
     }
     if (accounts == index.length) {

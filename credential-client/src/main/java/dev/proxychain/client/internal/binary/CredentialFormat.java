@@ -7,8 +7,10 @@ import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.Cidr;
 import dev.proxychain.internal.directory.Profile;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,9 @@ public final class CredentialFormat {
   /** The hashes of version 1, each at the position that is its code. */
   public static final List<Version1Hash> VERSION_1_HASHES =
       List.of(Version1Hash.MD5, Version1Hash.SHA_1);
+
+  // Added to a profile's number of sources, if limits follow it.
+  private static final int WITH_LIMITS = 128;
 
   private CredentialFormat() {}
 
@@ -67,12 +72,12 @@ public final class CredentialFormat {
         hasAliases,
         chain != null,
         version1 != null,
-        profile.isOfTrunk(),
+        !profile.hasOnlyAliases(),
         grant.origin() == Grant.Origin.WITHHELD);
     if (hasAliases) {
       out.list(profile.aliases(), Output::text);
     }
-    if (profile.isOfTrunk()) {
+    if (!profile.hasOnlyAliases()) {
       writeTrunkProfile(out, profile);
     }
     if (chain != null) {
@@ -120,16 +125,43 @@ public final class CredentialFormat {
 
   /** Writes all but the aliases. */
   static void writeTrunkProfile(Output out, Profile profile) {
-    out.list(profile.sources(), (to, network) -> to.text(network.text()));
+    boolean hasLimits = !profile.limits().equals(CallLimits.NONE);
+    out.u8(profile.sources().size() + (hasLimits ? WITH_LIMITS : 0));
+    profile.sources().forEach(network -> out.text(network.text()));
     out.number(profile.callerId()).text(profile.contact());
+    if (hasLimits) {
+      writeLimits(out, profile.limits());
+    }
   }
 
   static Profile readTrunkProfile(Input in, List<String> aliases) {
+    int first = in.u8();
+    int count = first % WITH_LIMITS;
+    Input.require(count <= Profile.MAX_SOURCES, "a profile has too many sources");
+    List<Cidr> sources = new ArrayList<>();
+    while (sources.size() < count) {
+      sources.add(Cidr.parse(in.text()));
+    }
     return new Profile(
         aliases,
-        in.list(Profile.MAX_SOURCES, from -> Cidr.parse(from.text())),
+        sources,
         in.number(),
-        in.text());
+        in.text(),
+        first >= WITH_LIMITS ? readLimits(in) : CallLimits.NONE);
+  }
+
+  static void writeLimits(Output out, CallLimits limits) {
+    out.number(limits.maxCalls() + 1L).number(limits.callsPerMinute() + 1L);
+  }
+
+  static CallLimits readLimits(Input in) {
+    return new CallLimits(readLimit(in), readLimit(in));
+  }
+
+  private static int readLimit(Input in) {
+    long limit = in.number() - 1;
+    Input.require(limit <= CallLimits.UNLIMITED, "a limit is too large");
+    return (int) limit;
   }
 
   private static ChainCredential readChain(Input in) {

@@ -1,5 +1,6 @@
 package dev.proxychain.client.internal.binary;
 
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.DirectoryEntry;
 import dev.proxychain.internal.directory.NumberRange;
 import dev.proxychain.internal.directory.RealmSettings;
@@ -13,14 +14,21 @@ public final class DirectoryFormat {
   private static final int NO_REALM = 4;
   private static final int NO_NUMBERS = 5;
   private static final int NO_TRUNK = 6;
+  private static final int REALM_WITH_LIMITS = 7;
 
   private DirectoryFormat() {}
 
   public static void write(Output out, DirectoryEntry entry) {
     if (entry instanceof DirectoryEntry.Realm realm) {
       RealmSettings settings = realm.settings();
-      out.u8(REALM).text(settings.name()).list(settings.domains(), Output::text);
+      boolean hasLimits = !settings.limits().equals(CallLimits.NONE);
+      out.u8(hasLimits ? REALM_WITH_LIMITS : REALM)
+          .text(settings.name())
+          .list(settings.domains(), Output::text);
       out.text(settings.country()).list(settings.callers(), Output::text);
+      if (hasLimits) {
+        CredentialFormat.writeLimits(out, settings.limits());
+      }
     } else if (entry instanceof DirectoryEntry.Numbers numbers) {
       NumberRange range = numbers.range();
       out.u8(NUMBERS)
@@ -44,9 +52,9 @@ public final class DirectoryFormat {
 
   public static DirectoryEntry read(Input in) {
     return switch (in.u8()) {
-      case REALM ->
-          new DirectoryEntry.Realm(
-              new RealmSettings(in.name(), readNames(in), in.name(), readNames(in)));
+      case REALM -> new DirectoryEntry.Realm(readRealm(in));
+      case REALM_WITH_LIMITS ->
+          new DirectoryEntry.Realm(readRealm(in).withLimits(CredentialFormat.readLimits(in)));
       case NUMBERS -> new DirectoryEntry.Numbers(readRange(in), in.name());
       case TRUNK ->
           new DirectoryEntry.Trunk(
@@ -59,6 +67,10 @@ public final class DirectoryFormat {
       case NO_TRUNK -> new DirectoryEntry.NoTrunk(in.name());
       default -> throw new IllegalArgumentException("an entry's type is unknown");
     };
+  }
+
+  private static RealmSettings readRealm(Input in) {
+    return new RealmSettings(in.name(), readNames(in), in.name(), readNames(in));
   }
 
   private static List<String> readNames(Input in) {

@@ -129,8 +129,8 @@ public final class AccountRows {
     edit.sql()
         .updateEach(
             "INSERT INTO pc_accounts (revision, enabled, home_proxy, other_homes, aliases, sources, caller_id,"
-                + " contact, secrets, realm, username) VALUES "
-                + Sql.parameters(11),
+                + " contact, max_calls, calls_per_minute, secrets, realm, username) VALUES "
+                + Sql.parameters(13),
             users,
             user -> columns(edit.revision(), user));
     insertOtherHomes(edit, users);
@@ -144,7 +144,8 @@ public final class AccountRows {
     edit.sql()
         .updateEach(
             "UPDATE pc_accounts SET revision = ?, enabled = ?, home_proxy = ?, other_homes = ?, aliases = ?,"
-                + " sources = ?, caller_id = ?, contact = ?, secrets = ?, realm = ? WHERE username = ?",
+                + " sources = ?, caller_id = ?, contact = ?, max_calls = ?, calls_per_minute = ?,"
+                + " secrets = ?, realm = ? WHERE username = ?",
             updates,
             update -> columns(update.revision(edit), update.after()));
     List<Update> moved = updates.stream().filter(Update::changesOtherHomes).toList();
@@ -226,6 +227,8 @@ public final class AccountRows {
         sources,
         profile.callerId(),
         profile.contact(),
+        profile.limits().maxCalls(),
+        profile.limits().callsPerMinute(),
         key.seal(user.accountId(), sources, user.secrets()),
         user.realm(),
         user.accountId());

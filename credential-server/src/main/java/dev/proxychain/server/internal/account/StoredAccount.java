@@ -1,6 +1,7 @@
 package dev.proxychain.server.internal.account;
 
 import dev.proxychain.internal.credential.AccountSecrets;
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.Cidr;
 import dev.proxychain.internal.directory.NumberRange;
 import dev.proxychain.internal.directory.Profile;
@@ -22,7 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class StoredAccount {
   static final String COLUMNS =
       "id, username, revision, pc_accounts.enabled, home_proxy, aliases, secrets, other_homes, sources,"
-          + " caller_id, contact";
+          + " caller_id, contact, max_calls, calls_per_minute";
 
   private static final Logger log = LoggerFactory.getLogger(StoredAccount.class);
 
@@ -37,6 +38,7 @@ public final class StoredAccount {
   private final String sources;
   private final long callerId;
   private final String contact;
+  private final CallLimits limits;
 
   StoredAccount(ResultSet row, MasterKey key) throws SQLException {
     this.key = key;
@@ -50,6 +52,7 @@ public final class StoredAccount {
     this.sources = row.getString(9);
     this.callerId = row.getLong(10);
     this.contact = row.getString(11);
+    this.limits = new CallLimits(row.getInt(12), row.getInt(13));
   }
 
   private static List<String> homes(@Nullable String first, String others) {
@@ -92,10 +95,10 @@ public final class StoredAccount {
 
   public Profile profile() {
     if (sources.isEmpty() && callerId == NumberRange.NONE && contact.isEmpty()) {
-      return Profile.withAliases(Sql.split(aliases, " "));
+      return Profile.withAliases(Sql.split(aliases, " ")).withLimits(limits);
     }
     List<Cidr> networks = Sql.split(sources, " ").stream().map(Cidr::parse).toList();
-    return new Profile(Sql.split(aliases, " "), networks, callerId, contact);
+    return new Profile(Sql.split(aliases, " "), networks, callerId, contact, limits);
   }
 
   /** Returns whether it has no secret. {@link #forIssuing} also checks that with the master key. */

@@ -95,7 +95,8 @@ public record User(
   }
 
   private static Profile withAliases(Profile profile, List<String> aliases) {
-    return new Profile(aliases, profile.sources(), profile.callerId(), profile.contact());
+    return new Profile(
+        aliases, profile.sources(), profile.callerId(), profile.contact(), profile.limits());
   }
 
   public User withHomeProxies(List<String> homeProxies) {

@@ -131,10 +131,7 @@ public final class RealmAdmin {
           long users = removeUsers(edit, realm.name(), withUsers);
           for (RealmSettings other : realms.calledBy(edit.sql(), realm.name())) {
             List<String> callers = UserAudit.without(other.callers(), List.of(realm.name()));
-            realms.update(
-                edit,
-                other,
-                new RealmSettings(other.name(), other.domains(), other.country(), callers));
+            realms.update(edit, other, other.withCallers(callers));
           }
           realms.delete(edit, realm);
           edit.auditIn(realm.name());
@@ -196,7 +193,9 @@ public final class RealmAdmin {
         Stream.of(
                 "domains=" + String.join(",", realm.domains()),
                 "country=" + realm.country(),
-                "callers=" + String.join(",", realm.callers()))
+                "callers=" + String.join(",", realm.callers()),
+                "maxCalls=" + LimitFields.text(realm.limits().maxCalls()),
+                "callsPerMinute=" + LimitFields.text(realm.limits().callsPerMinute()))
             .filter(field -> !field.endsWith("="))
             .reduce(realm.name(), (subject, field) -> subject + " " + field));
   }
@@ -206,7 +205,8 @@ public final class RealmAdmin {
         base.name(),
         fields.domains() == null ? base.domains() : domains(sql, fields.domains(), base.name()),
         fields.country() == null ? base.country() : country(fields.country()),
-        fields.callers() == null ? base.callers() : callers(sql, fields.callers(), base.name()));
+        fields.callers() == null ? base.callers() : callers(sql, fields.callers(), base.name()),
+        fields.limits().applyTo(base.limits()));
   }
 
   private List<String> domains(Sql sql, List<String> given, String realm) {

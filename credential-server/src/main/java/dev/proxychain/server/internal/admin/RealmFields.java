@@ -10,6 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param callers realms that exist, or {@link RealmSettings#ANY_CALLER}
  */
 public record RealmFields(
-    @Nullable List<String> domains, @Nullable String country, @Nullable List<String> callers) {
+    @Nullable List<String> domains,
+    @Nullable String country,
+    @Nullable List<String> callers,
+    LimitFields limits) {
   public static final RealmFields NONE = new RealmFields(null, null, null);
+
+  /** Names no limit. */
+  public RealmFields(
+      @Nullable List<String> domains, @Nullable String country, @Nullable List<String> callers) {
+    this(domains, country, callers, LimitFields.NONE);
+  }
 }

@@ -11,12 +11,14 @@ import java.util.Map;
 final class UserAudit {
   private UserAudit() {}
 
-  /** Names the sources too, since they may be all that the account is known by. */
+  /** Names its limits too, and its sources, since they may be all that it is known by. */
   static void added(Edit edit, User user) {
     String who = AccountIds.describe(user.accountId());
+    Map<String, String> named = fields(user);
+    named.keySet().retainAll(List.of("sources", "maxCalls", "callsPerMinute"));
+    named.values().removeIf(String::isEmpty);
     edit.audit(
-        "user add",
-        user.profile().sources().isEmpty() ? who : who + " sources=" + fields(user).get("sources"));
+        "user add", followedBy(who, named.entrySet().stream().map(Object::toString).toList()));
   }
 
   static void changed(Edit edit, User before, User after) {
@@ -60,6 +62,8 @@ final class UserAudit {
     fields.put("sources", String.join(",", view.sources()));
     fields.put("callerId", view.callerId());
     fields.put("contact", view.contact());
+    fields.put("maxCalls", LimitFields.text(view.limits().maxCalls()));
+    fields.put("callsPerMinute", LimitFields.text(view.limits().callsPerMinute()));
     return fields;
   }
 

@@ -35,6 +35,7 @@ public final class UserFields {
   private @Nullable List<String> sources;
   private @Nullable String callerId;
   private @Nullable String contact;
+  private LimitFields limits = LimitFields.NONE;
 
   public UserFields password(@Nullable String password) {
     this.password = password;
@@ -84,6 +85,11 @@ public final class UserFields {
   /** Sets where an account with no secret is reached, or with the empty text the default. */
   public UserFields contact(@Nullable String contact) {
     this.contact = contact;
+    return this;
+  }
+
+  public UserFields limits(LimitFields limits) {
+    this.limits = limits;
     return this;
   }
 
@@ -178,7 +184,8 @@ public final class UserFields {
         requireNonNullElse(aliases, stored.aliases()),
         networks,
         callerId == null ? stored.callerId() : parseCallerId(callerId),
-        contactOf(stored, networks, secrets));
+        contactOf(stored, networks, secrets),
+        limits.applyTo(stored.limits()));
   }
 
   private static long parseCallerId(String text) {

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.admin;
 
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.Cidr;
 import dev.proxychain.internal.directory.NumberRange;
 import dev.proxychain.internal.directory.Profile;
@@ -18,6 +19,7 @@ import java.util.Set;
  * @param schemes none if it has no secret
  * @param callerId such as +15550100, or empty
  * @param contact empty unless it is known by its address
+ * @param limits its own, without its realm's defaults
  * @param version changes with any of this and with the secret, but not with the numbers
  */
 public record UserView(
@@ -31,6 +33,7 @@ public record UserView(
     List<String> sources,
     String callerId,
     String contact,
+    CallLimits limits,
     long version) {
 
   static UserView of(String realm, StoredAccount account) {
@@ -74,6 +77,7 @@ public record UserView(
         profile.sources().stream().map(Cidr::text).toList(),
         profile.callerId() == NumberRange.NONE ? "" : NumberRange.format(profile.callerId()),
         profile.contact(),
+        profile.limits(),
         version);
   }
 }

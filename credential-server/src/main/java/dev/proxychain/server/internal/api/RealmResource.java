@@ -23,7 +23,14 @@ final class RealmResource {
   static final String PATH = "/v1/realms/{realm}";
 
   private static final Set<String> MEMBERS =
-      Set.of("name", "default", "domains", "country", "callers");
+      Set.of(
+          "name",
+          "default",
+          "domains",
+          "country",
+          "callers",
+          LimitMembers.MAX_CALLS,
+          LimitMembers.CALLS_PER_MINUTE);
 
   private final Function<Call, Admin> admins;
 
@@ -88,7 +95,8 @@ final class RealmResource {
     return new RealmFields(
         body.texts("domains").orElse(null),
         body.textOrNull("country").orElse(null),
-        body.texts("callers").orElse(null));
+        body.texts("callers").orElse(null),
+        LimitMembers.read(body));
   }
 
   private static Reply reply(Call call, Saved<RealmView> saved) {
@@ -106,6 +114,7 @@ final class RealmResource {
     if (call.token().realm() == null) {
       json.add("callers", Json.texts(settings.callers()));
     }
+    LimitMembers.write(json, settings.limits());
     return json;
   }
 }

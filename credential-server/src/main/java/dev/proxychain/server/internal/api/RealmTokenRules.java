@@ -1,9 +1,11 @@
 package dev.proxychain.server.internal.api;
 
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.SipUri;
+import dev.proxychain.server.internal.admin.LimitFields;
 import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.admin.UserView;
 import dev.proxychain.server.internal.http.JsonBody;
@@ -15,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a token that is held to a realm may not do to an account: take an identity that counts
- * outside the realm, or anything that realms share. It may repeat what the operator has set, so
- * that what it has read can be sent back, and what it leaves out of that stays.
+ * outside the realm, take anything that realms share, or change a limit. It may repeat what the
+ * operator has set, so that what it has read can be sent back, and what it leaves out of that
+ * stays.
  */
 final class RealmTokenRules {
   private final String realm;
@@ -48,10 +51,25 @@ final class RealmTokenRules {
     String callerId = stored == null ? "" : stored.callerId();
     requireSame("callerId", body.textOrNull("callerId"), callerId, "change a caller id");
     fields.callerId(callerId);
+    keepLimits(fields);
     keepAliases(fields, replaces);
     if (!hasSecret) {
       keepAddresses(fields);
     }
+  }
+
+  // They cap what a stolen password costs the operator, and a token can be stolen too.
+  private void keepLimits(UserFields fields) {
+    CallLimits kept = stored == null ? CallLimits.NONE : stored.limits();
+    CallLimits asked = LimitMembers.read(body).applyTo(kept);
+    if (!asked.equals(kept)) {
+      throw refused(
+          asked.maxCalls() != kept.maxCalls()
+              ? LimitMembers.MAX_CALLS
+              : LimitMembers.CALLS_PER_MINUTE,
+          "change a call limit");
+    }
+    fields.limits(LimitFields.of(kept));
   }
 
   private void keepAliases(UserFields fields, boolean replaces) {

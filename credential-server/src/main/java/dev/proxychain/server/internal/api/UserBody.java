@@ -29,7 +29,9 @@ final class UserBody {
           "proxies",
           "sources",
           "callerId",
-          "contact");
+          "contact",
+          LimitMembers.MAX_CALLS,
+          LimitMembers.CALLS_PER_MINUTE);
 
   private final Call call;
   private final JsonBody body;
@@ -93,7 +95,8 @@ final class UserBody {
         .proxies(body.texts("proxies").orElse(null))
         .sources(body.texts("sources").orElse(null))
         .callerId(body.textOrNull("callerId").orElse(null))
-        .contact(body.textOrNull("contact").orElse(null));
+        .contact(body.textOrNull("contact").orElse(null))
+        .limits(LimitMembers.read(body));
   }
 
   private static Set<AllowedScheme> schemesOf(List<String> names) {

@@ -103,6 +103,7 @@ final class UserResource {
     json.add("sources", Json.texts(user.sources()));
     json.addProperty("callerId", Json.orNull(user.callerId()));
     json.addProperty("contact", Json.orNull(user.contact()));
+    LimitMembers.write(json, user.limits());
     return json;
   }
 }

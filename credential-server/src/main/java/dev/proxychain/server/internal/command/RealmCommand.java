@@ -1,6 +1,7 @@
 package dev.proxychain.server.internal.command;
 
 import dev.proxychain.internal.directory.RealmSettings;
+import dev.proxychain.server.internal.admin.LimitFields;
 import dev.proxychain.server.internal.admin.PageRequest;
 import dev.proxychain.server.internal.admin.RealmFields;
 import dev.proxychain.server.internal.admin.RealmView;
@@ -34,13 +35,17 @@ final class RealmCommand extends HomeCommand {
         paramLabel = "REALM",
         description = "A realm that may call its extensions, or * for all.")
     private List<String> callers = new ArrayList<>();
+
+    @Mixin private final LimitOptions limits = new LimitOptions();
   }
 
   @Command(
       description = "Add a realm. Digest hashes its name, so spell it as any imported hashes did.")
   void add(@Parameters(paramLabel = "REALM") String name, @Mixin Settings settings)
       throws IOException {
-    var fields = new RealmFields(settings.domains, settings.country, settings.callers);
+    var fields =
+        new RealmFields(
+            settings.domains, settings.country, settings.callers, settings.limits.fields());
     withAdmin(admin -> admin.realms().create(name, fields));
   }
 
@@ -58,7 +63,8 @@ final class RealmCommand extends HomeCommand {
         new RealmFields(
             listOrNone("--domain", settings.domains, "--no-domain", noDomain),
             textOrNone("--country", settings.country, "--no-country", noCountry),
-            listOrNone("--allow-calls-from", settings.callers, "--no-calls-from", noCallers));
+            listOrNone("--allow-calls-from", settings.callers, "--no-calls-from", noCallers),
+            settings.limits.fields());
     checkUsage(
         !fields.equals(RealmFields.NONE),
         "Name something to change, such as --domain HOST or --country ISO_CODE");
@@ -80,7 +86,16 @@ final class RealmCommand extends HomeCommand {
     withAdmin(
         admin -> {
           var listing =
-              new Listing(out(), json, "realm", "default", "domains", "country", "callers");
+              new Listing(
+                  out(),
+                  json,
+                  "realm",
+                  "default",
+                  "domains",
+                  "country",
+                  "callers",
+                  "maxCalls",
+                  "callsPerMinute");
           PageRequest.forEach(admin.realms()::list, realm -> print(realm, listing));
           listing.end();
         });
@@ -90,6 +105,12 @@ final class RealmCommand extends HomeCommand {
     RealmSettings settings = realm.settings();
     String country = settings.country().isEmpty() ? null : settings.country();
     listing.row(
-        settings.name(), realm.isDefault(), settings.domains(), country, settings.callers());
+        settings.name(),
+        realm.isDefault(),
+        settings.domains(),
+        country,
+        settings.callers(),
+        LimitFields.shown(settings.limits().maxCalls()),
+        LimitFields.shown(settings.limits().callsPerMinute()));
   }
 }

@@ -16,6 +16,7 @@ final class UserAddCommand extends HomeCommand implements Callable<Integer> {
   @Mixin private AccountOptions account;
   @Mixin private SecretOptions secret;
   @Mixin private TrunkOptions trunk;
+  @Mixin private LimitOptions limits;
 
   @Option(
       names = "--alias",
@@ -37,7 +38,8 @@ final class UserAddCommand extends HomeCommand implements Callable<Integer> {
             .proxies(proxies)
             .sources(trunk.sources)
             .callerId(trunk.callerId)
-            .contact(trunk.contact);
+            .contact(trunk.contact)
+            .limits(limits.fields());
     account.run(
         this, (admin, realm, name) -> warn(admin.users().create(realm, name, fields).warnings()));
     secret.printKey(out());

@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.command;
 
+import dev.proxychain.server.internal.admin.LimitFields;
 import dev.proxychain.server.internal.admin.UserFields;
 import java.io.IOException;
 import java.util.List;
@@ -10,10 +11,12 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "set",
-    description = "Change an account's sources, caller id or contact. What is not named stays.")
+    description =
+        "Change an account's sources, caller id, contact or limits. What is not named stays.")
 final class UserSetCommand extends HomeCommand implements Callable<Integer> {
   @Mixin private AccountOptions account;
   @Mixin private TrunkOptions trunk;
+  @Mixin private LimitOptions limits;
 
   @Option(names = "--no-source", description = "Let it send from anywhere.")
   private boolean noSource;
@@ -33,9 +36,18 @@ final class UserSetCommand extends HomeCommand implements Callable<Integer> {
     String callerId = textOrNone("--caller-id", trunk.callerId, "--no-caller-id", noCallerId);
     String contact = textOrNone("--contact", trunk.contact, "--no-contact", noContact);
     checkUsage(
-        sources != null || callerId != null || contact != null || noSecret,
-        "Name something to change, such as --source CIDR or --caller-id NUMBER");
-    var fields = new UserFields().sources(sources).callerId(callerId).contact(contact);
+        sources != null
+            || callerId != null
+            || contact != null
+            || noSecret
+            || !limits.fields().equals(LimitFields.NONE),
+        "Name something to change, such as --source CIDR or --max-calls N");
+    var fields =
+        new UserFields()
+            .sources(sources)
+            .callerId(callerId)
+            .contact(contact)
+            .limits(limits.fields());
     account.patch(this, noSecret ? fields.noSecret() : fields);
     return 0;
   }

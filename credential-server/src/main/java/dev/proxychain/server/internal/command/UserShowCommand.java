@@ -1,6 +1,8 @@
 package dev.proxychain.server.internal.command;
 
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.server.internal.admin.Admin;
+import dev.proxychain.server.internal.admin.LimitFields;
 import dev.proxychain.server.internal.admin.PageRequest;
 import dev.proxychain.server.internal.admin.UserView;
 import java.io.IOException;
@@ -43,6 +45,11 @@ final class UserShowCommand extends HomeCommand implements Callable<Integer> {
     fields.put("callerId", user.callerId().isEmpty() ? null : user.callerId());
     fields.put("contact", user.contact().isEmpty() ? null : user.contact());
     fields.put("numbers", numbers);
+    fields.put("maxCalls", LimitFields.shown(user.limits().maxCalls()));
+    fields.put("callsPerMinute", LimitFields.shown(user.limits().callsPerMinute()));
+    CallLimits inForce = user.limits().withDefaults(admin.realms().get(realm).settings().limits());
+    fields.put("maxCallsInForce", LimitFields.shown(inForce.maxCalls()));
+    fields.put("callsPerMinuteInForce", LimitFields.shown(inForce.callsPerMinute()));
     Listing.printOne(out(), json, fields);
     warn(admin.users().aliasWarnings(Map.of(user.accountId(), user.aliases())));
   }

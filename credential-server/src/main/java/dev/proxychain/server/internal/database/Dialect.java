@@ -26,6 +26,13 @@ enum Dialect {
   Map<String, String> placeholders() {
     Map<String, String> all = new HashMap<>(types());
     all.put("onlyH2", this == H2 ? "" : "--");
+    all.put(
+        "blob",
+        switch (this) {
+          case H2 -> "VARBINARY";
+          case POSTGRESQL -> "BYTEA";
+          case MARIADB -> "MEDIUMBLOB";
+        });
     all.putAll(
         switch (this) {
           case H2 -> addingColumns("ADD (", ",", ")");

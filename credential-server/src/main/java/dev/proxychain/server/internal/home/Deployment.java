@@ -14,7 +14,7 @@ import java.util.Optional;
 /** The row that ties a database to its realm, its master key and a version of the schema. */
 final class Deployment {
   /** Each migration after the first also sets this number in the row. */
-  private static final int SCHEMA_VERSION = 2;
+  private static final int SCHEMA_VERSION = 3;
 
   private record Row(int schemaVersion, String realm, ByteBuffer keyCheck) {}
 

@@ -128,6 +128,11 @@ public final class JsonBody {
     return member(name).map(value -> wholeNumber(name, value.toString(), min, max));
   }
 
+  /** Returns a member as it is spelled in JSON, for one that may be of several types. */
+  public Optional<String> literal(String name) {
+    return member(name).map(JsonElement::toString);
+  }
+
   /** Reads a number from a body or a query. */
   public static int wholeNumber(String field, String text, int min, int max) {
     int number = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;

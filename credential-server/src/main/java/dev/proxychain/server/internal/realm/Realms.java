@@ -1,5 +1,6 @@
 package dev.proxychain.server.internal.realm;
 
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.RealmSettings;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.Realm;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
  */
 public final class Realms {
   private static final String SELECT =
-      "SELECT name, domains, country, callers, version, audit_from FROM pc_realms WHERE ";
+      "SELECT name, domains, country, callers, version, audit_from, max_calls, calls_per_minute"
+          + " FROM pc_realms WHERE ";
 
   private final Realm defaultRealm;
   private final Database database;
@@ -36,7 +38,12 @@ public final class Realms {
 
   /** Writes the row that a new deployment starts with. */
   public static void createDefault(Edit edit, String name) {
-    edit.sql().update("INSERT INTO pc_realms VALUES (?, '', '', '', ?, 0)", name, edit.revision());
+    edit.sql()
+        .update(
+            "INSERT INTO pc_realms (name, domains, country, callers, version, audit_from)"
+                + " VALUES (?, '', '', '', ?, 0)",
+            name,
+            edit.revision());
   }
 
   /** Returns how accounts' ids spell the realm. */
@@ -144,7 +151,9 @@ public final class Realms {
     long auditFrom = AuditLog.lastId(edit.sql());
     edit.sql()
         .updateEach(
-            "INSERT INTO pc_realms (name, domains, country, callers, version, audit_from) VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO pc_realms (name, domains, country, callers, version, audit_from, max_calls,"
+                + " calls_per_minute) VALUES "
+                + Sql.parameters(8),
             realms,
             realm ->
                 Sql.values(
@@ -153,7 +162,9 @@ public final class Realms {
                     realm.country(),
                     String.join("\n", realm.callers()),
                     edit.revision(),
-                    auditFrom));
+                    auditFrom,
+                    realm.limits().maxCalls(),
+                    realm.limits().callsPerMinute()));
     insertHosts(edit, realms);
     realms.forEach(realm -> edit.announce(Change.Kind.REALM, realm.name()));
   }
@@ -162,10 +173,13 @@ public final class Realms {
   public void update(Edit edit, RealmSettings before, RealmSettings after) {
     edit.sql()
         .update(
-            "UPDATE pc_realms SET domains = ?, country = ?, callers = ?, version = ? WHERE name = ?",
+            "UPDATE pc_realms SET domains = ?, country = ?, callers = ?, max_calls = ?,"
+                + " calls_per_minute = ?, version = ? WHERE name = ?",
             String.join(" ", after.domains()),
             after.country(),
             String.join("\n", after.callers()),
+            after.limits().maxCalls(),
+            after.limits().callsPerMinute(),
             edit.revision(),
             after.name());
     if (!before.domains().equals(after.domains())) {
@@ -218,7 +232,8 @@ public final class Realms {
             row.getString(1),
             Sql.split(row.getString(2), " "),
             row.getString(3),
-            Sql.split(row.getString(4), "\n"));
+            Sql.split(row.getString(4), "\n"),
+            new CallLimits(row.getInt(7), row.getInt(8)));
     return new StoredRealm(settings, row.getLong(5), row.getLong(6));
   }
 }

@@ -147,6 +147,8 @@ class TokenRightsTest extends Served {
           """
       callerId | 'callerId': '+15550100'
       proxies  | 'proxies': ['edge']
+      maxCalls | 'maxCalls': 'unlimited'
+      callsPerMinute | 'callsPerMinute': 1000
       aliases  | 'aliases': ['tel:+15550100']
       aliases  | 'aliases': ['sip:ceo@bank.example']
       aliases  | 'aliases': ['sip:ceo@example.com']
@@ -184,6 +186,29 @@ class TokenRightsTest extends Served {
     tenant.put(usersOf(realm) + "/001565ab12cd", "{'password': 'x'}").is(201);
     operator.put(usersOf(realm) + "/+1555", "{'password': 'x'}").is(201);
     tenant.put(usersOf(realm) + "/+1555", "{'password': 'y'}").is(200);
+  }
+
+  @Test
+  void realmTokenLiftsNoLimit() {
+    String realm = newRealm();
+    String user = newUser(realm);
+    operator
+        .patch("/v1/realms/" + realm, "{'maxCalls': 9}")
+        .has("{'maxCalls': 9, 'callsPerMinute': null}");
+    operator.patch(user, "{'maxCalls': 2, 'callsPerMinute': 'unlimited'}").is(200);
+    ApiClient tenant = newToken(realm, false);
+
+    tenant.patch("/v1/realms/" + realm, "{'maxCalls': null}").is(403);
+    tenant.patch(user, "{'maxCalls': null}").blames(403, "maxCalls");
+    tenant.put(user, tenant.get(user).body()).is(200);
+    tenant.put(user, "{}").has("{'maxCalls': 2, 'callsPerMinute': 'unlimited'}");
+
+    for (String bad : List.of("-1", "1.5", "1000001", "'2'", "true", "[1]")) {
+      operator.patch(user, "{'maxCalls': " + bad + "}").blames(400, "maxCalls");
+    }
+    operator
+        .patch(user, "{'maxCalls': null}")
+        .has("{'maxCalls': null, 'callsPerMinute': 'unlimited'}");
   }
 
   @Test

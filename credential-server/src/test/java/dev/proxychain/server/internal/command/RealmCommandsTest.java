@@ -38,12 +38,14 @@ class RealmCommandsTest extends Deployed {
 
   @Test
   void realmsAreChangedListedAndServedBySomeProxies() {
-    run("realm set acme.example --allow-calls-from * --no-country").done();
+    run("realm set acme.example --allow-calls-from * --no-country --max-calls 4").done();
     assertJson(
         "realm list --json",
         """
-        [{"realm": "acme.example", "default": false, "domains": ["sip.acme.example"], "country": null, "callers": ["*"]},
-         {"realm": "example.com", "default": true, "domains": [], "country": null, "callers": []}]
+        [{"realm": "acme.example", "default": false, "domains": ["sip.acme.example"], "country": null, "callers": ["*"],
+          "maxCalls": 4, "callsPerMinute": null},
+         {"realm": "example.com", "default": true, "domains": [], "country": null, "callers": [],
+          "maxCalls": null, "callsPerMinute": null}]
         """);
 
     run("proxy add west --out DIR/west ACME").done();
@@ -82,7 +84,8 @@ class RealmCommandsTest extends Deployed {
         {"username": "alice", "realm": "acme.example", "enabled": false, "schemes": ["pc", "digest"],
          "proxies": ["west", "edge"], "aliases": ["sip:alice@example.com"],
          "sources": ["192.0.2.0/24", "2001:db8::1/128"], "callerId": "+15550100", "contact": null,
-         "numbers": ["+4420", "+15550101..+15550199"]}
+         "numbers": ["+4420", "+15550101..+15550199"],
+         "maxCalls": null, "callsPerMinute": null, "maxCallsInForce": "unlimited", "callsPerMinuteInForce": "unlimited"}
         """);
     assertThat(run("user alias check").done()).isEmpty();
     assertThat(run("user alias check --all-realms").done())
@@ -104,6 +107,30 @@ class RealmCommandsTest extends Deployed {
     assertThat(run("audit ACME").done())
         .contains("\tuser number add\talice@acme.example +4420 ")
         .doesNotContain("pass word", "\talice\n");
+  }
+
+  @Test
+  void limitsAreAnAccountsOwnOrItsRealms() {
+    run("realm set acme.example --max-calls 4 --calls-per-minute 10").done();
+    run("user add pbx --password-stdin --max-calls unlimited ACME").done();
+    assertThat(run("user show pbx ACME").done())
+        .endsWith(
+            "maxCalls\tunlimited\ncallsPerMinute\t-\nmaxCallsInForce\tunlimited\ncallsPerMinuteInForce\t10\n");
+
+    run("user set pbx --max-calls default --calls-per-minute 0 ACME").done();
+    run("user alias add pbx tel:+1 ACME").done();
+    run("realm set acme.example --no-country").done();
+    assertThat(run("user show pbx ACME").done())
+        .endsWith("maxCalls\t-\ncallsPerMinute\t0\nmaxCallsInForce\t4\ncallsPerMinuteInForce\t0\n");
+    assertThat(run("audit").done())
+        .contains(
+            "user add\tpbx@acme.example maxCalls=unlimited\n",
+            "user set\tpbx@acme.example maxCalls= callsPerMinute=0\n",
+            " maxCalls=4 callsPerMinute=10\n");
+
+    for (String bad : List.of("-1", "1000001", "99999999999", "many", "")) {
+      run("user set pbx ACME --max-calls=" + bad).failed(2, "from 0 to 1000000");
+    }
   }
 
   @Test

@@ -60,7 +60,7 @@ public class Schema1Test {
           .containsExactly(
               "alice\ttrue\tpc,digest\tedge\ttel:+15550100", "bob\tfalse\tdigest\t-\t-");
       assertThat(server.admin("", "realm", "list").done().lines().skip(1))
-          .containsExactly("example.com\ttrue\t-\t-\t-");
+          .containsExactly("example.com\ttrue\t-\t-\t-\t-\t-");
       assertThat(server.admin("", "audit").done()).contains("\tinit\t", "\tuser disable\tbob");
       assertThat(server.admin("", "audit", "--realm", REALM).done())
           .contains("\tuser disable\tbob");
@@ -83,6 +83,11 @@ public class Schema1Test {
       assertThat(home.changes().after(cursor, 10).orElseThrow())
           .extracting(Change::kind)
           .containsExactly(Change.Kind.REALM, Change.Kind.ACCOUNT, Change.Kind.NUMBERS);
+
+      server.admin("", "realm", "set", REALM, "--max-calls=4").done();
+      server.admin("", "user", "set", "alice", "--calls-per-minute=unlimited").done();
+      assertThat(server.admin("", "user", "show", "alice").done())
+          .contains("\ncallsPerMinute\tunlimited\nmaxCallsInForce\t4\n");
     }
   }
 }

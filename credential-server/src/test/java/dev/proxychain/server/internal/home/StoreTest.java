@@ -308,9 +308,9 @@ class StoreTest extends Deployed {
 
   @Test
   void refusesAnotherKeyAndANewerSchema() throws IOException {
+    execute("UPDATE pc_deployment SET schema_version = 4");
+    server.admin("", "user", "list").failed(1, "has schema 4");
     execute("UPDATE pc_deployment SET schema_version = 3");
-    server.admin("", "user", "list").failed(1, "has schema 3");
-    execute("UPDATE pc_deployment SET schema_version = 2");
 
     Files.writeString(folder.resolve("home/master.key"), MasterKey.generate().toHex());
     server.admin("", "user", "list").failed(1, "master key is not that of its database");

@@ -62,7 +62,7 @@ class UpgradeTest {
     Files.delete(folder.resolve(H2));
 
     assertThat(run("realm", "list").done())
-        .contains("acme.example\tfalse\tsip.acme.example\tUS\texample.com\n");
+        .contains("acme.example\tfalse\tsip.acme.example\tUS\texample.com\t-\t-\n");
     assertThat(run("user", "show", "pbx", "--realm=acme.example").done())
         .contains(
             "sources\t192.0.2.10/32\n",
