@@ -3,6 +3,7 @@ package dev.proxychain;
 import dev.proxychain.internal.sip.Realm;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +13,15 @@ public final class Arrival {
   final @Nullable Supplier<ByteBuffer> datagram;
   final boolean inKnownDialog;
   final @Nullable Realm realm;
+  final Consumer<Refusal> onRefusal;
 
   private Arrival(
       InetSocketAddress source,
       @Nullable Supplier<ByteBuffer> datagram,
       boolean inKnownDialog,
-      @Nullable Realm realm) {
+      @Nullable Realm realm,
+      Consumer<Refusal> onRefusal) {
+    this.onRefusal = onRefusal;
     this.realm = realm;
     this.source = source;
     this.datagram = datagram;
@@ -34,7 +38,7 @@ public final class Arrival {
     if (source.isUnresolved()) {
       throw new IllegalArgumentException("A source is an IP address, not a host name");
     }
-    return new Arrival(source, null, false, null);
+    return new Arrival(source, null, false, null, refusal -> {});
   }
 
   /**
@@ -43,7 +47,7 @@ public final class Arrival {
    * @param message gives the whole message, if it is needed
    */
   public Arrival asDatagram(Supplier<ByteBuffer> message) {
-    return new Arrival(source, message, inKnownDialog, realm);
+    return new Arrival(source, message, inKnownDialog, realm, onRefusal);
   }
 
   /**
@@ -51,10 +55,18 @@ public final class Arrival {
    * address, since a callee's From is whatever the caller dialled. A To tag alone proves nothing.
    */
   public Arrival inKnownDialog() {
-    return new Arrival(source, datagram, true, realm);
+    return new Arrival(source, datagram, true, realm, onRefusal);
+  }
+
+  /**
+   * Adds who is told why this one request is refused, before its verdict is complete. It is told
+   * when {@link AuthenticationListener#onRefusal} is, and must not block either.
+   */
+  public Arrival onRefusal(Consumer<Refusal> listener) {
+    return new Arrival(source, datagram, inKnownDialog, realm, listener);
   }
 
   Arrival in(Realm known) {
-    return new Arrival(source, datagram, inKnownDialog, known);
+    return new Arrival(source, datagram, inKnownDialog, known, onRefusal);
   }
 }

@@ -14,6 +14,12 @@ public interface AuthenticationListener {
    */
   default void onVerdict(@Nullable Scheme scheme, Verdict verdict) {}
 
+  /**
+   * Called before {@link #onVerdict} for each request that is refused or cannot be checked, and for
+   * one that is challenged again because its credentials were of no use here.
+   */
+  default void onRefusal(RequestView request, Refusal refusal) {}
+
   /** Called for each failed login whose source is certain. */
   default void onFailedLogin(FailedLogin failure) {}
 }

@@ -17,11 +17,9 @@ import dev.proxychain.internal.verify.Check;
 import dev.proxychain.internal.verify.Claim;
 import dev.proxychain.internal.verify.Inbound;
 import dev.proxychain.internal.verify.Throttle;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * on it, first the caller's and then, after each fetch, the executor's.
  */
 final class Decision {
-  private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
   // A fetched chain can be spent or revoked before this request's turn, but not for ever.
   private static final int MAX_FETCHES = 8;
 
@@ -43,46 +40,63 @@ final class Decision {
   private final Arrival arrival;
   private final Executor executor;
   private final Claim claim;
+  private final Reporter reporter;
   private final Throttle.Login login;
   private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
 
   private @Nullable Bytes16 fingerprint;
   private boolean retransmission;
+  private RefusalReason wrongBecause = RefusalReason.WRONG_PASSWORD;
   private int fetches;
   private int places;
 
   private Decision(
-      Authenticator server, Inbound inbound, Arrival arrival, Executor executor, Claim claim) {
+      Authenticator server,
+      Inbound inbound,
+      Arrival arrival,
+      Executor executor,
+      Claim claim,
+      Reporter reporter) {
     this.server = server;
     this.inbound = inbound;
     this.arrival = arrival;
     this.executor = executor;
     this.claim = claim;
+    this.reporter = reporter;
+    reporter.scheme = claim.scheme();
+    reporter.accountId = claim.accountId();
     boolean forgeable = arrival.datagram != null && !claim.provesSource();
     this.login = server.throttle.login(claim.accountId(), inbound.source(), forgeable);
   }
 
   static CompletableFuture<Verdict> start(
       Authenticator server, RequestView request, Arrival arrival, Executor executor) {
+    var reporter = new Reporter(server, request, arrival);
     Verdict immediate;
     try {
       long now = server.clock.millis();
       Leases leases = server.cache.leases();
       Inbound inbound =
           Inbound.read(request, arrival.source, server.claims.realms(), arrival.realm);
+      reporter.realm = inbound.realm().name();
       Claim claim = server.claims.find(inbound, leases, now);
       if (claim != null) {
-        var decision = new Decision(server, inbound, arrival, executor, claim);
+        var decision = new Decision(server, inbound, arrival, executor, claim, reporter);
         decision.guarded(decision::begin);
         return decision.verdict;
       }
-      immediate = rejection(server, inbound, server.claims.whenNone(inbound, leases, now));
+      Check check = server.claims.whenNone(inbound, leases, now);
+      immediate =
+          check instanceof Check.Challenged challenged
+              ? reporter.report(
+                  challenge(server, inbound, challenged), server.claims.whyNone(inbound))
+              : rejection(server, inbound, check, reporter);
     } catch (MalformedException e) {
-      immediate = new Verdict.Refused(400, e.problem());
+      immediate = reporter.refuse(new Verdict.Refused(400, e.problem()), RefusalReason.MALFORMED);
     } catch (RuntimeException e) {
-      immediate = unavailable(e);
+      immediate = reporter.unavailable(RefusalReason.INTERNAL_ERROR, e);
     }
-    return CompletableFuture.completedFuture(reported(server, null, immediate));
+    return CompletableFuture.completedFuture(immediate);
   }
 
   /** Decides on a request from the address of a trunk that has no secret. */
@@ -91,16 +105,17 @@ final class Decision {
       throws MalformedException {
     Realms realms = server.claims.realms();
     Inbound inbound = Inbound.read(request, arrival.source, realms, realms.of(trunk.accountId()));
-    return reported(
-        server,
-        null,
+    var reporter = new Reporter(server, request, arrival);
+    reporter.realm = inbound.realm().name();
+    reporter.accountId = trunk.accountId();
+    return reporter.entitlement(
         Entitlement.verdict(realms, inbound, arrival, CachedAccount.of(trunk), null, false));
   }
 
   private void begin() {
     Check early = claim.checkWithoutAccount();
     if (early != null && !wasAcceptedBefore()) {
-      finish(rejection(server, inbound, early));
+      finish(rejection(server, inbound, early, reporter));
       return;
     }
     CachedAccount cached =
@@ -120,29 +135,39 @@ final class Decision {
     long now = server.clock.millis();
     // Here too, since many guesses may have waited for one fetch.
     if (isThrottled(now)) {
-      finish(THROTTLED);
+      finish(throttled());
       return;
     }
     // From outside its sources, a stolen password looks like a wrong one.
     Check check =
         account.profile().allowsSource(inbound.source().getAddress())
             ? checkOnce(account, now)
-            : Check.WRONG;
+            : new Check.Wrong(RefusalReason.SOURCE_NOT_ALLOWED);
     if (check instanceof Check.Proven) {
       finish(admit(account));
     } else if (check instanceof Check.Lacking) {
       fetch(account, false);
-    } else if (check instanceof Check.Wrong && fetches == 0 && server.cache.mayRecheck(account)) {
-      // The secret may be right after all, if a revocation was missed.
-      fetch(account, true);
-    } else if (check instanceof Check.Wrong) {
-      finish(failedLogin(now));
+    } else if (check instanceof Check.Wrong wrong) {
+      wrongBecause = whyWrong(account, wrong);
+      if (fetches == 0 && server.cache.mayRecheck(account)) {
+        // The secret may be right after all, if a revocation was missed.
+        fetch(account, true);
+      } else {
+        finish(failedLogin(now));
+      }
     } else {
       if (claim.scheme() == Scheme.PROXYCHAIN) {
         login.trustPort();
       }
-      finish(rejection(server, inbound, check));
+      finish(rejection(server, inbound, check, reporter));
     }
+  }
+
+  private static RefusalReason whyWrong(CachedAccount account, Check.Wrong wrong) {
+    if (account.exists()) {
+      return wrong.reason();
+    }
+    return account.isTaken() ? RefusalReason.ACCOUNT_DISABLED : RefusalReason.UNKNOWN_USER;
   }
 
   /** Looks up, checks and records a datagram in one step, so that its twin waits its turn. */
@@ -190,8 +215,9 @@ final class Decision {
     if (claim.scheme() == Scheme.PROXYCHAIN) {
       server.cache.prefetchIfLow(account);
     }
-    return Entitlement.verdict(
-        server.claims.realms(), inbound, arrival, account, claim.scheme(), retransmission);
+    return reporter.entitlement(
+        Entitlement.verdict(
+            server.claims.realms(), inbound, arrival, account, claim.scheme(), retransmission));
   }
 
   private boolean isThrottled(long now) {
@@ -212,7 +238,7 @@ final class Decision {
       server.listener.onFailedLogin(
           new FailedLogin(inbound.source(), AccountIds.describe(claim.accountId())));
     }
-    return FORBIDDEN;
+    return reporter.refuse(FORBIDDEN, wrongBecause);
   }
 
   /**
@@ -225,7 +251,7 @@ final class Decision {
     // Topping up a known account ends its lack, so it cannot be repeated at will.
     boolean topUp = cached != null && !recheck;
     if (isThrottled(now)) {
-      finish(THROTTLED);
+      finish(throttled());
     } else if (fetches == MAX_FETCHES
         || (!topUp && login.isFetchBlocked(now) && !isNoGuess(now))
         || !server.waitingRoom.hasRoom(party(), Authenticator.MAX_WAITING)) {
@@ -285,47 +311,47 @@ final class Decision {
       return failedLogin(now);
     }
     Check fallback = cached == null || cached.isRevoked() ? null : claim.fallback(cached, now);
-    return fallback == null ? unavailable(failure) : rejection(server, inbound, fallback);
+    if (fallback != null) {
+      return rejection(server, inbound, fallback, reporter);
+    }
+    return reporter.unavailable(
+        failure == null ? RefusalReason.OVERLOADED : RefusalReason.CREDENTIALS_UNAVAILABLE,
+        failure);
   }
 
   private void guarded(Runnable step) {
     try {
       step.run();
     } catch (RuntimeException e) {
-      finish(unavailable(e));
+      finish(reporter.unavailable(RefusalReason.INTERNAL_ERROR, e));
     }
   }
 
   private void finish(Verdict result) {
-    verdict.complete(reported(server, claim.scheme(), result));
+    verdict.complete(result);
   }
 
-  private static Verdict reported(Authenticator server, @Nullable Scheme scheme, Verdict result) {
-    try {
-      server.listener.onVerdict(scheme, result);
-      return result;
-    } catch (RuntimeException e) {
-      return unavailable(e);
-    }
+  private Verdict throttled() {
+    return reporter.refuse(THROTTLED, RefusalReason.TOO_MANY_FAILURES);
   }
 
-  private static Verdict rejection(Authenticator server, Inbound inbound, Check check) {
+  private static Verdict rejection(
+      Authenticator server, Inbound inbound, Check check, Reporter reporter) {
     if (check instanceof Check.Challenged challenged) {
-      boolean asProxy =
-          server.role == Authenticator.Role.PROXY
-              || (server.role == Authenticator.Role.PROXY_AND_REGISTRAR && !inbound.isRegister());
-      String name = asProxy ? AuthHeader.PROXY_AUTHENTICATE : AuthHeader.WWW_AUTHENTICATE;
-      Header[] headers = new Header[challenged.challenges().size()];
-      Arrays.setAll(headers, n -> new Header(name, challenged.challenges().get(n)));
-      return new Verdict.Challenge(asProxy ? 407 : 401, List.of(headers));
+      return reporter.report(challenge(server, inbound, challenged), null);
     }
     return check instanceof Check.Refused refused
-        ? new Verdict.Refused(403, refused.reason())
-        : unavailable(null);
+        ? reporter.refuse(new Verdict.Refused(403, refused.phrase()), refused.reason())
+        : reporter.unavailable(RefusalReason.CREDENTIALS_UNAVAILABLE, null);
   }
 
-  private static Verdict unavailable(@Nullable Throwable failure) {
-    return new Verdict.Unavailable(
-        RETRY_AFTER, failure instanceof CompletionException ? failure.getCause() : failure);
+  private static Verdict challenge(Authenticator server, Inbound inbound, Check.Challenged check) {
+    boolean asProxy =
+        server.role == Authenticator.Role.PROXY
+            || (server.role == Authenticator.Role.PROXY_AND_REGISTRAR && !inbound.isRegister());
+    String name = asProxy ? AuthHeader.PROXY_AUTHENTICATE : AuthHeader.WWW_AUTHENTICATE;
+    Header[] headers = new Header[check.challenges().size()];
+    Arrays.setAll(headers, n -> new Header(name, check.challenges().get(n)));
+    return new Verdict.Challenge(asProxy ? 407 : 401, List.of(headers));
   }
 }

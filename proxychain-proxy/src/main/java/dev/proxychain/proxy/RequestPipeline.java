@@ -13,6 +13,7 @@ import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.Via;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.routing.TrustLevel;
@@ -40,7 +41,7 @@ final class RequestPipeline {
   // Long enough for nearly any call. After that its connections need traffic to stay open.
   private static final Duration CALL_LENGTH = Duration.ofHours(4);
   private static final RoutingDecision.Reply TOO_LARGE =
-      new RoutingDecision.Reply(513, "Message Too Large");
+      RoutingDecision.Reply.refusal(Reason.TOO_LARGE, 513, "Message Too Large");
 
   private final Engine engine;
   private final Worker worker;
@@ -88,7 +89,7 @@ final class RequestPipeline {
           sender,
           problem == null || packet.oversized()
               ? TOO_LARGE
-              : new RoutingDecision.Reply(400, problem));
+              : RoutingDecision.Reply.refusal(Reason.MALFORMED, 400, problem));
       return;
     }
     if (via.hasAlias()) {
@@ -248,7 +249,7 @@ final class RequestPipeline {
     private void shed() {
       shed.increment();
       int seconds = ThreadLocalRandom.current().nextInt(MAX_RETRY_AFTER_SECONDS) + 1;
-      answer(RoutingDecision.Reply.unavailable(Duration.ofSeconds(seconds)));
+      answer(RoutingDecision.Reply.unavailable(Reason.OVERLOADED, Duration.ofSeconds(seconds)));
     }
 
     private void answer(RoutingDecision.Reply reply) {

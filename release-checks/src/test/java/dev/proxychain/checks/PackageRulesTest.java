@@ -21,6 +21,7 @@ class PackageRulesTest {
   // Each may use only those before it.
   private static final List<String> PROXY_PACKAGES =
       List.of(
+          "reason",
           "message",
           "transport",
           "locate",

@@ -55,7 +55,7 @@ final class ChainClaim implements Claim {
   @Override
   public Check check(CachedAccount account, long nowMillis) {
     if (!account.allowsChain()) {
-      return Check.WRONG;
+      return Check.SCHEME_NOT_ALLOWED;
     }
     LiveChain chain = account.chain(nowMillis);
     if (chain == null) {

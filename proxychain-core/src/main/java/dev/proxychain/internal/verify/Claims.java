@@ -2,6 +2,8 @@ package dev.proxychain.internal.verify;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.proxychain.Refusal;
+import dev.proxychain.RefusalReason;
 import dev.proxychain.RequestView;
 import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Leases;
@@ -54,9 +56,33 @@ public record Claims(
   /** Returns what a request with no claim gets. A phone never sees a PC challenge. */
   public Check whenNone(Inbound inbound, Leases leases, long nowMillis) {
     return digest == null
-        ? new Check.Refused("Proxychain Required")
+        ? new Check.Refused(RefusalReason.SCHEME_NOT_OFFERED, "Proxychain Required")
         : digest.challenge(
             inbound.realm(), leases.current(), inbound.source().getAddress(), false, nowMillis);
+  }
+
+  /**
+   * Returns what is wrong with the credentials of a request that has no claim, or null if it has
+   * made no try yet. Its phone will answer the next challenge in the same way.
+   */
+  public @Nullable Refusal whyNone(Inbound inbound) throws MalformedException {
+    Refusal found = null;
+    for (AuthHeader header : credentialsIn(inbound.request())) {
+      boolean ours = isFor(header, inbound.realm());
+      // A hello for our realm only asks whether we have its scheme.
+      if (isPc(header) ? !ours : !requireNonNullElse(header.optional("response"), "").isEmpty()) {
+        found =
+            new Refusal(
+                ours ? RefusalReason.SCHEME_NOT_OFFERED : RefusalReason.WRONG_REALM,
+                inbound.source(),
+                inbound.realm().name(),
+                inbound.realm().accountOf(requireNonNullElse(header.optional("username"), "")));
+      }
+      if (ours) {
+        return found != null && found.reason() != RefusalReason.WRONG_REALM ? found : null;
+      }
+    }
+    return found;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.proxychain.internal.verify;
 
+import dev.proxychain.RefusalReason;
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.Leases;
@@ -79,7 +80,9 @@ final class DigestClaim implements Claim {
     if (nonce == null || challenger.nonces().isUsed(nonce, answer.count())) {
       return stale(leases.current(), arrivalMillis);
     }
-    return uriFits ? null : new Check.Refused("Digest URI Does Not Match");
+    return uriFits
+        ? null
+        : new Check.Refused(RefusalReason.DIGEST_URI_MISMATCH, "Digest URI Does Not Match");
   }
 
   @Override
@@ -93,12 +96,14 @@ final class DigestClaim implements Claim {
       return stale(leases.current(), nowMillis);
     }
     if (!covered) {
-      return account.allowsDigest() ? Check.LACKING : Check.WRONG;
+      return account.allowsDigest() ? Check.LACKING : Check.SCHEME_NOT_ALLOWED;
     }
     byte[] state = account.states().state(lease, Ha1Kind.of(hash, !username.equals(answer.name())));
-    if (state == null
-        || !MessageDigest.isEqual(
-            answer.input().leasedResponse(state, inbound.request()), answer.response())) {
+    if (state == null) {
+      return Check.SCHEME_NOT_ALLOWED;
+    }
+    if (!MessageDigest.isEqual(
+        answer.input().leasedResponse(state, inbound.request()), answer.response())) {
       return Check.WRONG;
     }
     return challenger.nonces().use(nonce, answer.count())

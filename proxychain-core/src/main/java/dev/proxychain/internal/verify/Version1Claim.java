@@ -1,5 +1,6 @@
 package dev.proxychain.internal.verify;
 
+import dev.proxychain.RefusalReason;
 import dev.proxychain.Scheme;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.chain.RequestBinding;
@@ -53,7 +54,7 @@ final class Version1Claim implements Claim {
   @Override
   public Check check(CachedAccount account, long nowMillis) {
     if (!account.allowsChain()) {
-      return Check.WRONG;
+      return Check.SCHEME_NOT_ALLOWED;
     }
     Version1Chain chain = account.version1();
     if (chain == null) {
@@ -71,7 +72,7 @@ final class Version1Claim implements Claim {
 
   private Check challenge(Version1Chain chain) {
     if (nap == null) {
-      return new Check.Refused("Index Not Current");
+      return new Check.Refused(RefusalReason.INDEX_NOT_CURRENT, "Index Not Current");
     }
     Version1Challenge challenge = chain.challenge(proxy, nap);
     return challenge == null ? Check.LACKING : new Check.Challenged(List.of(challenge.encode()));

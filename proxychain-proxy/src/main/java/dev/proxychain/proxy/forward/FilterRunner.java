@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.proxychain.internal.log.Causes;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import java.time.Duration;
@@ -22,7 +23,7 @@ public final class FilterRunner {
   private static final Logger log = LoggerFactory.getLogger(FilterRunner.class);
   private static final long TIMEOUT_SECONDS = 10;
   private static final Optional<RoutingDecision.Reply> FAILED =
-      Optional.of(RoutingDecision.Reply.unavailable(Duration.ofSeconds(5)));
+      Optional.of(RoutingDecision.Reply.unavailable(Reason.INTERNAL_ERROR, Duration.ofSeconds(5)));
 
   private final RequestFilter filter;
   private final Executor worker;

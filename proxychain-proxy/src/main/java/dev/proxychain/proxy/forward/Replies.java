@@ -4,6 +4,7 @@ import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.routing.TrustLevel;
@@ -65,7 +66,7 @@ public final class Replies {
   /** Returns what stands in for the response of a target that cannot be sent to. */
   RoutingDecision.Reply unreachable(Admission admission, Target target) {
     if (peers.at(target.flow()) != null) {
-      return RoutingDecision.Reply.unavailable(Duration.ofSeconds(5));
+      return RoutingDecision.Reply.unavailable(Reason.NEXT_HOP_UNAVAILABLE, Duration.ofSeconds(5));
     }
     // RFC 5626 section 11.5: 430 lets a proxy try the phone's other flows. It is not for phones.
     return admission.trusted() && !admission.forks() && admission.level() != TrustLevel.IN_DIALOG

@@ -6,6 +6,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ServerTransaction;
@@ -23,7 +24,7 @@ final class ResponseContext {
   private static final RoutingDecision.Reply TERMINATED =
       new RoutingDecision.Reply(487, "Request Terminated");
   private static final RoutingDecision.Reply NO_NEXT_HOP =
-      new RoutingDecision.Reply(500, "Next Hop Unavailable");
+      RoutingDecision.Reply.refusal(Reason.NEXT_HOP_UNAVAILABLE, 500, "Next Hop Unavailable");
 
   // With this a phone lists no missed call (RFC 3326 section 3.1).
   private static final List<String> ANSWERED_ELSEWHERE =

@@ -4,6 +4,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ClientTransaction;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatefulForwarder implements Forwarder {
   private static final RoutingDecision.Reply OK = new RoutingDecision.Reply(200, "OK");
   private static final RoutingDecision.Reply NO_TRANSACTION =
-      new RoutingDecision.Reply(481, "Call/Transaction Does Not Exist");
+      RoutingDecision.Reply.refusal(Reason.NO_TRANSACTION, 481, "Call/Transaction Does Not Exist");
 
   // A trunk carries the calls of many, and may have seven eighths of a pool.
   private static final int PEER_WEIGHT = 7;

@@ -3,6 +3,7 @@ package dev.proxychain.proxy.identity;
 import dev.proxychain.RequestView;
 import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.internal.table.RateLimit;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.runtime.HostPort;
@@ -44,7 +45,8 @@ final class IdentityMetrics {
   }
 
   static Optional<RoutingDecision.Reply> reply(IdentityFailure failure) {
-    return Optional.of(new RoutingDecision.Reply(failure.status(), failure.reason()));
+    return Optional.of(
+        RoutingDecision.Reply.refusal(Reason.IDENTITY, failure.status(), failure.reason()));
   }
 
   /** Identity concerns the requests that open a call or stand alone. Tokens guard the rest. */

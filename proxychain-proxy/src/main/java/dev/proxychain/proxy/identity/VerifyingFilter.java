@@ -10,6 +10,7 @@ import dev.proxychain.identity.internal.passport.AddressMarks;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -55,7 +56,7 @@ public final class VerifyingFilter implements RequestFilter {
       mark(request, verdict);
       return Optional.empty();
     } catch (MalformedException e) {
-      return Optional.of(new RoutingDecision.Reply(400, e.problem()));
+      return Optional.of(RoutingDecision.Reply.refusal(Reason.MALFORMED, 400, e.problem()));
     }
   }
 

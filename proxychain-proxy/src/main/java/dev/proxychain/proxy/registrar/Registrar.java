@@ -20,6 +20,7 @@ import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Flow;
@@ -44,7 +45,7 @@ public final class Registrar {
   // Of an address, a Contact, a Call-ID or a Path.
   private static final int MAX_TEXT = 1024;
   private static final RoutingDecision.Reply NO_OUTBOUND =
-      new RoutingDecision.Reply(439, "First Hop Lacks Outbound Support");
+      RoutingDecision.Reply.refusal(Reason.UNSUPPORTED, 439, "First Hop Lacks Outbound Support");
 
   private final ProxyConfig config;
   private final Bindings bindings;
@@ -74,7 +75,7 @@ public final class Registrar {
     // An account has been checked against To, which may be an alias in any domain.
     String account = decision.owner().account();
     if (account.isEmpty() && !config.realms().hasHost(to.host())) {
-      return completedFuture(new RoutingDecision.Reply(404, "Not Found"));
+      return completedFuture(RoutingDecision.Reply.refusal(Reason.WRONG_REALM, 404, "Not Found"));
     }
     String address = addressFor(to, account);
     synchronized (bindings.lockOf(address)) {
@@ -114,7 +115,8 @@ public final class Registrar {
       for (int n = updated.size() - 1; n >= 0; n--) {
         if (updated.get(n).isSameAs(binding)) {
           if (supersedes(updated.remove(n), binding)) {
-            return completedFuture(new RoutingDecision.Reply(500, "Out Of Order"));
+            return completedFuture(
+                RoutingDecision.Reply.refusal(Reason.OUT_OF_ORDER, 500, "Out Of Order"));
           }
           place = n;
         }
@@ -125,7 +127,8 @@ public final class Registrar {
     }
     List<Binding> kept = withoutExcess(updated, requested);
     if (!bindings.hasRoom(address, kept)) {
-      return completedFuture(RoutingDecision.Reply.unavailable(Duration.ofMinutes(1)));
+      return completedFuture(
+          RoutingDecision.Reply.unavailable(Reason.OVERLOADED, Duration.ofMinutes(1)));
     }
     requested.forEach(this::keepFlowOpen);
     RoutingDecision.Reply reply = accepted(kept, path, outbound);

@@ -10,6 +10,7 @@ import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.transport.Flow;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,9 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class Admitter {
   private static final RoutingDecision SIPS_NOT_ALLOWED =
       new RoutingDecision.Reply(
-          480,
-          "SIPS Not Allowed",
-          List.of(new Header("Warning", "380 proxy \"SIPS Not Allowed\"")));
+              480,
+              "SIPS Not Allowed",
+              List.of(new Header("Warning", "380 proxy \"SIPS Not Allowed\"")))
+          .because(Reason.SIPS_NOT_POSSIBLE);
 
   private final TargetSelector selector;
   private final RequestContext context;
@@ -77,7 +79,7 @@ final class Admitter {
       targets.add(new Target(flow, requestUri.apply(flow), List.of(), Owner.NOBODY));
     }
     return targets.isEmpty()
-        ? RoutingDecision.Reply.unavailable(Duration.ofSeconds(5))
+        ? RoutingDecision.Reply.unavailable(Reason.NEXT_HOP_UNAVAILABLE, Duration.ofSeconds(5))
         : admit(targets, false);
   }
 
@@ -88,7 +90,7 @@ final class Admitter {
       return SIPS_NOT_ALLOWED;
     }
     if (forks && allowed.size() > context.maxBreadth()) {
-      return new RoutingDecision.Reply(440, "Max-Breadth Exceeded");
+      return RoutingDecision.Reply.refusal(Reason.TOO_MANY_HOPS, 440, "Max-Breadth Exceeded");
     }
     return new Admission(
         access.level(),

@@ -13,6 +13,7 @@ import dev.proxychain.proxy.locate.CarrierRoute;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.transport.IpAddresses;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,9 +28,11 @@ import org.jspecify.annotations.Nullable;
  * alias, or something for the operator's routes.
  */
 final class Destination {
-  private static final RoutingDecision NOT_FOUND = new RoutingDecision.Reply(404, "Not Found");
+  private static final RoutingDecision NOT_FOUND =
+      RoutingDecision.Reply.refusal(Reason.NO_ROUTE, 404, "Not Found");
   private static final RoutingDecision OTHER_REALM =
-      new RoutingDecision.Reply(403, "Calls To That Realm Not Allowed");
+      RoutingDecision.Reply.refusal(
+          Reason.REALM_NOT_ALLOWED, 403, "Calls To That Realm Not Allowed");
 
   private final TargetSelector selector;
   private final RequestContext context;
@@ -245,7 +248,7 @@ final class Destination {
     if (staticRoute != null) {
       return access.level().mayUseStaticRoutes()
           ? admitter.toPeers(staticRoute)
-          : new RoutingDecision.Reply(403, "Relaying Not Allowed");
+          : RoutingDecision.Reply.refusal(Reason.RELAYING_NOT_ALLOWED, 403, "Relaying Not Allowed");
     }
     Realm next = goesUpstreamFirst() ? origin : realm;
     if (peers.upstreamsOf(next).isEmpty()) {

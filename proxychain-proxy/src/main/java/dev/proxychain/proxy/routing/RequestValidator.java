@@ -5,6 +5,7 @@ import dev.proxychain.internal.sip.RequestFields;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.token.Branches;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,17 +30,17 @@ final class RequestValidator {
       return new RoutingDecision.Reply(200, "OK");
     }
     if (isMisspelled(request.method())) {
-      return new RoutingDecision.Reply(501, "Not Implemented");
+      return RoutingDecision.Reply.refusal(Reason.UNSUPPORTED, 501, "Not Implemented");
     }
     if (!isKnownScheme(context.target())) {
-      return new RoutingDecision.Reply(416, "Unsupported URI Scheme");
+      return RoutingDecision.Reply.refusal(Reason.UNSUPPORTED, 416, "Unsupported URI Scheme");
     }
     if (request.count(HeaderName.MAX_FORWARDS, 1) == 0) {
-      return new RoutingDecision.Reply(483, "Too Many Hops");
+      return RoutingDecision.Reply.refusal(Reason.TOO_MANY_HOPS, 483, "Too Many Hops");
     }
     // One that has looped has our Via and its first sender's.
     if (request.hasSecondVia() && Branches.hasLooped(request, context.loopMark(branches))) {
-      return new RoutingDecision.Reply(482, "Loop Detected");
+      return RoutingDecision.Reply.refusal(Reason.LOOP, 482, "Loop Detected");
     }
     if (!request.has(HeaderName.PROXY_REQUIRE) || request.followsInvite()) {
       return null;

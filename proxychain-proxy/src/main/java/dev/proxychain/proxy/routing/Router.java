@@ -3,7 +3,9 @@ package dev.proxychain.proxy.routing;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.Arrival;
+import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.Refusal;
 import dev.proxychain.Verdict;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.directory.DirectoryEntry;
@@ -16,10 +18,12 @@ import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Trunks;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -113,18 +117,20 @@ public final class Router {
   private RoutingDecision authenticate(RequestContext context, Access access, Executor executor)
       throws MalformedException {
     Authenticator ours = requireNonNull(authenticator);
-    Arrival arrival = arrivalOf(context, access.dialog());
+    var refusal = new AtomicReference<@Nullable Refusal>();
+    Arrival arrival = arrivalOf(context, access.dialog()).onRefusal(refusal::set);
     DirectoryEntry.Trunk trunk = accessControl.trunkOf(context, access);
     if (trunk != null && !agreement.restsOnDigest(context)) {
       Verdict verdict = Internals.get().byAddress(ours, trunk, context.request(), arrival);
       if (verdict instanceof Verdict.Accepted || !mayBeFromAPhone(context)) {
-        return afterAuthentication(context, access, verdict);
+        return afterAuthentication(context, access, verdict, refusal.get());
       }
+      refusal.set(null);
     }
     return Continuation.after(
         ours.authenticate(context.request(), arrival, executor),
         true,
-        known -> afterAuthentication(context, access, known));
+        known -> afterAuthentication(context, access, known, refusal.get()));
   }
 
   /**
@@ -151,16 +157,33 @@ public final class Router {
   }
 
   private RoutingDecision afterAuthentication(
-      RequestContext context, Access access, Verdict verdict) throws MalformedException {
+      RequestContext context, Access access, Verdict verdict, @Nullable Refusal refusal)
+      throws MalformedException {
     if (!(verdict instanceof Verdict.Accepted accepted)) {
-      return RoutingDecision.Reply.of((Verdict.Rejection) verdict);
+      return replyFor((Verdict.Rejection) verdict, refusal);
     }
-    RoutingDecision.Reply altered = agreement.checkDigest(context, accepted.user());
+    return afterLogin(context, access, accepted.user()).from(Owner.of(accepted.user()).account());
+  }
+
+  private RoutingDecision replyFor(Verdict.Rejection rejection, @Nullable Refusal refusal) {
+    var reply = RoutingDecision.Reply.of(rejection);
+    if (refusal == null) {
+      return reply;
+    }
+    Realm realm = config.realms().named(refusal.realm());
+    return reply
+        .because(Reason.of(refusal.reason()))
+        .from(realm == null || refusal.username().isEmpty() ? "" : realm.idOf(refusal.username()));
+  }
+
+  private RoutingDecision afterLogin(RequestContext context, Access access, AuthenticatedUser user)
+      throws MalformedException {
+    RoutingDecision.Reply altered = agreement.checkDigest(context, user);
     if (altered != null) {
       return altered;
     }
-    return accessControl.accept(context, access, accepted.user())
-        ? targets.select(context, access, accepted.user())
+    return accessControl.accept(context, access, user)
+        ? targets.select(context, access, user)
         : RoutingDecision.Reply.INVALID_TOKEN;
   }
 }

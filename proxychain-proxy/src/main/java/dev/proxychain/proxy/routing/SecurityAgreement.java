@@ -23,6 +23,7 @@ import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.internal.verify.AgreedDigest;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.reason.Reason;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class SecurityAgreement {
   }
 
   private static final RoutingDecision.Reply NOT_FIRST_HOP =
-      new RoutingDecision.Reply(502, "Bad Gateway");
+      RoutingDecision.Reply.refusal(Reason.SECURITY_AGREEMENT, 502, "Bad Gateway");
 
   private final ProxyConfig config;
   private final @Nullable Authenticator authenticator;
@@ -198,10 +199,14 @@ public final class SecurityAgreement {
       if (verdict instanceof Verdict.Challenge challenge) {
         headers.addAll(challenge.headers());
       } else if (verdict instanceof Verdict.Unavailable unavailable) {
-        return RoutingDecision.Reply.of(unavailable);
+        return RoutingDecision.Reply.of(unavailable).because(Reason.CREDENTIALS_UNAVAILABLE);
       }
     }
-    return new RoutingDecision.Reply(status, reason, headers);
+    var reply = new RoutingDecision.Reply(status, reason, headers);
+    // The first 494 is a step of the agreement, as a challenge is of a login.
+    return status == 494 && !context.request().has(SECURITY_VERIFY)
+        ? reply
+        : reply.because(Reason.SECURITY_AGREEMENT);
   }
 
   private record WithoutCredentials(RequestView request) implements RequestView {

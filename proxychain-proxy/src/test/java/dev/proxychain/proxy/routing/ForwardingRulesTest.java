@@ -13,6 +13,7 @@ import static dev.proxychain.proxy.routing.RouterRig.registrar;
 import static dev.proxychain.proxy.routing.RouterRig.request;
 import static dev.proxychain.proxy.routing.RouterRig.udp;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,6 +23,7 @@ import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.message.SipMessage;
 import dev.proxychain.proxy.message.SipResponse;
+import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Sender;
@@ -56,7 +58,8 @@ class ForwardingRulesTest {
     assertThat(rig.rule(invite().with("Proxy-Require", "a, b"), TRUSTED))
         .isEqualTo(
             new RoutingDecision.Reply(
-                420, "Bad Extension", List.of(new Header("Unsupported", "a, b"))));
+                    420, "Bad Extension", List.of(new Header("Unsupported", "a, b")))
+                .because(Reason.UNSUPPORTED));
     assertThat(rig.refusal(invite().replace("1 INVITE", "1 ACK"), TRUSTED)).isEqualTo(400);
     assertThat(rig.refusal(invite().with("Route", "<sip:a"), TRUSTED)).isEqualTo(400);
   }
