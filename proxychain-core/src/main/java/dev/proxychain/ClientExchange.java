@@ -1,58 +1,46 @@
 package dev.proxychain;
 
 import dev.proxychain.internal.agent.ChainExchange;
-import dev.proxychain.internal.agent.DigestAgreement;
-import dev.proxychain.internal.agent.DigestLogin;
-import dev.proxychain.internal.agent.DigestSession;
-import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.agent.DigestExchange;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request and its retries. Thread-safe.
+ * One request and its retries, for a SIP stack that has no adapter. Thread-safe.
  *
  * <p>Add {@link #credentials} to the request and send it. On a 401 or 407, call {@link
  * #onChallenge}. If that says to retry, copy the request without the headers added before, raise
  * its CSeq, give it a new branch, and start over. A retransmission is sent unchanged.
+ *
+ * <p>Send the headers only to the next hop that the exchange began with, and keep them out of logs:
+ * whoever reads one can try to guess the password from it.
  */
 public final class ClientExchange {
   private static final long PATIENCE_MILLIS = 32_000;
   private static final int MAX_REPEATS = 5;
 
-  /** What the challenges of one response came to. */
+  /** What the challenges of one response say of the network. */
   private static final class Reading {
-    final Map<String, DigestSession> digestByRealm = new LinkedHashMap<>();
     boolean proven;
     boolean unproven;
   }
 
   private final ClientAuthenticator client;
-  private final @Nullable String nextHop;
   private final @Nullable ChainExchange chains;
-  private final @Nullable DigestAgreement agreement;
+  private final DigestExchange digest;
   private final long startMillis;
-  private final Map<String, DigestSession> digestByRealm = new LinkedHashMap<>();
-  private final Set<String> realmsThatAskedForDigest = new HashSet<>();
-  private int staleChallenges;
-  private boolean sent;
-  private boolean register;
 
   ClientExchange(ClientAuthenticator client, @Nullable String nextHop) {
     this.client = client;
-    this.nextHop = nextHop;
     this.chains =
         nextHop == null
             ? null
             : new ChainExchange(
                 client.chains, client.version1, nextHop, client.preemptive, client.random);
-    this.agreement = nextHop == null ? null : client.agreement;
+    this.digest = new DigestExchange(client.digest, nextHop);
     this.startMillis = client.clock.millis();
   }
 
@@ -67,31 +55,15 @@ public final class ClientExchange {
     if (request.method().equals("ACK") || request.method().equals("CANCEL")) {
       return List.of();
     }
-    if (!sent) {
-      sent = true;
-      register = request.method().equals("REGISTER");
-      DigestSession earlier = nextHop == null ? null : client.digestSessions.touch(sessionKey());
-      if (earlier != null) {
-        digestByRealm.put(client.realm, earlier);
-      } else if (agreement != null) {
-        digestByRealm.put(client.realm, agreement.first());
-      }
-    }
     List<Header> headers = new ArrayList<>(2);
     try {
-      if (chains != null && !realmsThatAskedForDigest.contains(client.realm)) {
+      if (chains != null && !digest.wasAskedByOwnRealm()) {
         headers.addAll(chains.headers(request));
       }
     } catch (MalformedException e) {
       throw new IllegalArgumentException("The request is malformed: " + e.problem(), e);
     }
-    for (DigestSession session : digestByRealm.values()) {
-      if (agreement != null && session.realm().equals(client.realm)) {
-        headers.addAll(agreement.headers(session, request));
-      } else {
-        headers.add(new Header(session.headerName(), session.answer(request)));
-      }
-    }
+    headers.addAll(digest.headers(request));
     return headers;
   }
 
@@ -105,23 +77,22 @@ public final class ClientExchange {
       return ChallengeOutcome.GAVE_UP;
     }
     var reading = new Reading();
+    digest.clearOffers();
     challenges.forEach(challenge -> read(challenge, reading));
     if (reading.proven) {
-      reading.digestByRealm.remove(client.realm);
-      digestByRealm.remove(client.realm);
-      client.digestSessions.remove(sessionKey());
-    } else if (reading.unproven && !reading.digestByRealm.containsKey(client.realm)) {
+      digest.leaveOwnRealm();
+    } else if (reading.unproven && !digest.hasOfferOfOwnRealm()) {
       return ChallengeOutcome.NETWORK_NOT_AUTHENTICATED;
-    } else if (reading.digestByRealm.isEmpty()) {
+    } else if (!digest.hasOffer()) {
       return ChallengeOutcome.NO_USABLE_CHALLENGE;
     }
-    for (DigestSession session : reading.digestByRealm.values()) {
-      if (!adopt(session)) {
-        return ChallengeOutcome.CREDENTIALS_REJECTED;
-      }
+    if (!digest.acceptOffers()) {
+      return ChallengeOutcome.CREDENTIALS_REJECTED;
     }
     boolean stuck =
-        staleChallenges >= MAX_REPEATS || (chains != null && chains.repeats() >= MAX_REPEATS);
+        digest.repeats() >= MAX_REPEATS
+            || digest.hasTooManyChallengers()
+            || (chains != null && chains.repeats() >= MAX_REPEATS);
     return stuck ? ChallengeOutcome.GAVE_UP : ChallengeOutcome.RETRY;
   }
 
@@ -130,7 +101,8 @@ public final class ClientExchange {
         challenge.name().equalsIgnoreCase(AuthHeader.PROXY_AUTHENTICATE)
             ? AuthHeader.PROXY_AUTHORIZATION
             : AuthHeader.AUTHORIZATION;
-    boolean pc = AuthHeader.hasScheme(challenge.value(), AuthHeader.PC);
+    boolean pc =
+        AuthHeader.hasScheme(challenge.value(), AuthHeader.PC) && !client.digest.takesAnyRealm();
     try {
       if (pc) {
         readPc(AuthHeader.parse(challenge.value()), answerName, reading);
@@ -154,45 +126,9 @@ public final class ClientExchange {
 
   private void readDigest(AuthHeader header, String answerName, Reading reading)
       throws MalformedException {
-    String realm = header.text("realm");
-    DigestLogin login = client.digestLogins.get(realm);
-    if (login == null) {
-      reading.unproven |= realm.equals(client.realm);
-    } else if (!reading.digestByRealm.containsKey(realm)) {
-      String clientNonce = Bytes16.random(client.random).toHex();
-      reading.digestByRealm.put(
-          realm,
-          agreement != null && realm.equals(client.realm)
-              ? agreement.session(header, answerName, clientNonce)
-              : new DigestSession(header, answerName, login, clientNonce));
+    if (!digest.offer(header, answerName) && header.text("realm").equals(client.realm)) {
+      // From a network that has spoken Proxychain, this is a downgrade and no plain Digest server.
+      reading.unproven |= client.chains != null && client.chains.hasProvenNetwork();
     }
-  }
-
-  /** Returns false if the realm has rejected an answer to a challenge of this same exchange. */
-  private boolean adopt(DigestSession session) {
-    if (!realmsThatAskedForDigest.add(session.realm())) {
-      if (!session.isStale()) {
-        client.digestSessions.remove(sessionKey());
-        return false;
-      }
-      staleChallenges++;
-    }
-    digestByRealm.put(session.realm(), session);
-    // A callee's 401 must not be answered in advance to other callees.
-    boolean fromNextHop = register || session.headerName().equals(AuthHeader.PROXY_AUTHORIZATION);
-    // Once later requests have overtaken its count, this one keeps its nonce to itself.
-    if (client.preemptive
-        && staleChallenges == 0
-        && nextHop != null
-        && fromNextHop
-        && session.isReusable()
-        && session.realm().equals(client.realm)) {
-      client.digestSessions.put(sessionKey(), session);
-    }
-    return true;
-  }
-
-  private String sessionKey() {
-    return (register ? "registrar " : "proxy ") + nextHop;
   }
 }

@@ -7,17 +7,22 @@ import static dev.proxychain.Rig.proxyChallenge;
 import static dev.proxychain.Rig.signed;
 import static dev.proxychain.Rig.status;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.testing.TextRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class DigestClientTest {
   private static final String CHALLENGE =
       "Digest realm=\"example.com\", nonce=\"n1\", qop=\"auth-int, auth\"";
+  private static final Header PROXY = new Header("Proxy-Authenticate", CHALLENGE);
+  private static final Header REGISTRAR =
+      new Header("WWW-Authenticate", CHALLENGE.replace("n1", "n2"));
   private static final String HA1 = md5("alice:example.com:" + PASSWORD);
   private static final String HA2 = md5("INVITE:sip:bob@example.com");
 
@@ -119,6 +124,140 @@ class DigestClientTest {
     assertThat(parameter(retry.headers("Authorization").get(0), "username")).isEqualTo("guest");
     assertThat(status(rig.send(retry))).isEqualTo(200);
     assertThat(signed(roaming, rig.invite()).headers("Authorization")).isEmpty();
+  }
+
+  @Test
+  void aNonceThatIsChallengedWithAgainGoesOnCounting() {
+    String first = answerTo(CHALLENGE);
+    ClientExchange exchange = alice.begin(HOP);
+    String second = exchange.credentials(rig.invite()).get(0).value();
+    exchange.onChallenge(proxyChallenge(CHALLENGE));
+    String third = exchange.credentials(rig.invite()).get(0).value();
+
+    assertThat(List.of(first, second, third))
+        .extracting(answer -> parameter(answer, "nc"))
+        .containsExactly("00000001", "00000002", "00000003");
+    assertThat(parameter(third, "response")).isEqualTo(response(HA1, "00000003", third));
+  }
+
+  @Test
+  void aRepeatedNonceIsCountedAcrossRequestsThatWaitForTheirChallenge() {
+    ClientAuthenticator phone = rig.phone("alice", PASSWORD);
+    List<String> counts = new ArrayList<>();
+    for (String hop : List.of(HOP, HOP, "another hop")) {
+      ClientExchange exchange = phone.begin(hop);
+      exchange.onChallenge(proxyChallenge(CHALLENGE));
+      counts.add(parameter(signed(exchange, rig.invite()), "nc"));
+    }
+
+    assertThat(counts).containsExactly("00000001", "00000002", "00000003");
+  }
+
+  @Test
+  void aProxyAndThenARegistrarOfOneRealmAreBothAnswered() {
+    TextRequest register = TextRequest.of("REGISTER", "alice", "r1");
+    ClientExchange exchange = alice.begin(HOP);
+
+    assertThat(outcomes(exchange, register, PROXY, REGISTRAR)).containsOnly(ChallengeOutcome.RETRY);
+
+    for (TextRequest next : List.of(signed(exchange, register), signed(alice, register))) {
+      assertThat(parameter(next, "nonce")).isEqualTo("n1");
+      assertThat(parameter(next.headers("Authorization").get(0), "nonce")).isEqualTo("n2");
+    }
+  }
+
+  @Test
+  void bothChallengesOfOneResponseAreAnswered() {
+    ClientExchange exchange = alice.begin(HOP);
+    exchange.onChallenge(List.of(PROXY, REGISTRAR));
+
+    assertThat(exchange.credentials(rig.invite()))
+        .extracting(Header::name)
+        .containsExactly("Proxy-Authorization", "Authorization");
+  }
+
+  @Test
+  void aProxyThatWasPassedMayAskAgainButARegistrarThatRepeatsItselfRejects() {
+    assertThat(outcomes(alice.begin(HOP), rig.invite(), PROXY, REGISTRAR, PROXY, REGISTRAR))
+        .containsExactly(
+            ChallengeOutcome.RETRY,
+            ChallengeOutcome.RETRY,
+            ChallengeOutcome.RETRY,
+            ChallengeOutcome.CREDENTIALS_REJECTED);
+  }
+
+  @Test
+  void anAccountForAnyRealmTakesItFromTheChallenge() {
+    ClientAuthenticator byPassword =
+        ClientAuthenticator.forAnyRealm("alice").password(PASSWORD).build();
+    ClientAuthenticator byHa1 =
+        ClientAuthenticator.forAnyRealm("alice").ha1(DigestAlgorithm.MD5, HA1).build();
+
+    for (ClientAuthenticator account : List.of(byPassword, byHa1)) {
+      assertThat(status(rig.complete(account, rig.invite()))).isEqualTo(200);
+      assertThat(status(rig.send(signed(account, rig.invite())))).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void anAccountForAnyRealmAnswersNoStrangerAndBlamesNoNetwork() {
+    ClientAuthenticator trunk = ClientAuthenticator.forAnyRealm("alice").password("x").build();
+
+    assertThat(trunk.beginElsewhere().onChallenge(List.of(PROXY)))
+        .isEqualTo(ChallengeOutcome.NO_USABLE_CHALLENGE);
+    assertThat(trunk.begin(HOP).onChallenge(proxyChallenge("PC v=2, realm=example.com")))
+        .isEqualTo(ChallengeOutcome.NO_USABLE_CHALLENGE);
+    assertThat(outcomes(trunk.begin(HOP), rig.invite(), PROXY, PROXY))
+        .endsWith(ChallengeOutcome.CREDENTIALS_REJECTED);
+  }
+
+  @Test
+  void aServerThatNamesANewRealmEachTimeIsGivenUpOn() {
+    ClientExchange exchange =
+        ClientAuthenticator.forAnyRealm("alice").password("x").build().begin(HOP);
+
+    assertThat(
+            IntStream.range(0, 9)
+                .mapToObj(n -> proxyChallenge(CHALLENGE.replace(".com", "." + n)))
+                .map(exchange::onChallenge))
+        .endsWith(ChallengeOutcome.RETRY, ChallengeOutcome.GAVE_UP);
+  }
+
+  @Test
+  void anHa1AnswersOnlyItsOwnAlgorithmAndThatOfMd5ServesProxychain() {
+    var account = ClientAuthenticator.builder("alice", "example.com").ha1(DigestAlgorithm.MD5, HA1);
+    Verdict chained = rig.complete(account.clock(rig.clock).build(), rig.invite());
+    ClientExchange exchange = account.schemes(Scheme.DIGEST).build().begin(HOP);
+    exchange.onChallenge(proxyChallenge(CHALLENGE + ", algorithm=SHA-256", CHALLENGE));
+
+    assertThat(((Verdict.Accepted) chained).user().scheme()).isEqualTo(Scheme.PROXYCHAIN);
+    String answer = exchange.credentials(rig.invite()).get(0).value();
+    assertThat(parameter(answer, "response")).isEqualTo(response(HA1, "00000001", answer));
+  }
+
+  @Test
+  void secretsThatCannotServeTheSchemesAreRefusedWhenBuilding() {
+    assertThatIllegalStateException()
+        .isThrownBy(
+            ClientAuthenticator.forAnyRealm("a").password("x").schemes(Scheme.PROXYCHAIN)::build)
+        .withMessageContaining("needs the realm");
+    assertThatIllegalStateException()
+        .isThrownBy(
+            ClientAuthenticator.builder("a", "r").ha1(DigestAlgorithm.SHA_256, HA1 + HA1)::build)
+        .withMessageContaining("HA1 of MD5");
+    assertThatIllegalStateException()
+        .isThrownBy(rig.alice().ha1(DigestAlgorithm.MD5, HA1)::build)
+        .withMessageContaining("either");
+  }
+
+  private static List<ChallengeOutcome> outcomes(
+      ClientExchange exchange, TextRequest request, Header... challenges) {
+    List<ChallengeOutcome> outcomes = new ArrayList<>();
+    for (Header challenge : challenges) {
+      exchange.credentials(request);
+      outcomes.add(exchange.onChallenge(List.of(challenge)));
+    }
+    return outcomes;
   }
 
   private String answerTo(String... challenges) {

@@ -73,8 +73,18 @@ class ProxychainClientTest {
         digestOnly.alice().schemes(Scheme.PROXYCHAIN, Scheme.DIGEST).build();
 
     assertThat(strict.onChallenge(challengesIn(digestOnly.send(signed(strict, rig.invite())))))
-        .isEqualTo(ChallengeOutcome.NETWORK_NOT_AUTHENTICATED);
+        .isEqualTo(ChallengeOutcome.NO_USABLE_CHALLENGE);
+    assertThat(signed(strict, rig.invite()).text()).doesNotContain("Digest");
     assertThat(status(digestOnly.complete(lenient, rig.invite()))).isEqualTo(200);
+  }
+
+  @Test
+  void digestFromANetworkThatHasProvedItselfIsADowngrade() {
+    ClientExchange exchange = rig.primedAlice().begin(HOP);
+    exchange.credentials(rig.invite());
+
+    assertThat(exchange.onChallenge(proxyChallenge("Digest realm=\"example.com\", nonce=\"n\"")))
+        .isEqualTo(ChallengeOutcome.NETWORK_NOT_AUTHENTICATED);
   }
 
   @Test

@@ -1,16 +1,20 @@
 package dev.proxychain.jainsip;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.ClientAuthenticator;
+import dev.proxychain.ClientExchange;
 import dev.proxychain.jainsip.internal.AuthHeaderParser;
 import gov.nist.javax.sip.ClientTransactionExt;
 import gov.nist.javax.sip.ResponseEventExt;
+import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
+import gov.nist.javax.sip.stack.SIPTransactionStack;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import javax.sip.ClientTransaction;
 import javax.sip.Dialog;
@@ -25,7 +29,8 @@ import javax.sip.message.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Authenticates the requests of a JAIN-SIP user agent, for one account. Thread-safe.
+ * Authenticates the requests of a JAIN-SIP user agent, for one account. For many, take the clients
+ * from a {@link ClientGroup}. Thread-safe.
  *
  * <pre>{@code
  * var client = new AuthenticatingClient(alice, proxyAddress);
@@ -35,16 +40,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The listener never sees a challenge that was answered. Later responses come with the retry's
  * transaction, dialog and CSeq; the transaction's application data is carried over.
+ *
+ * <p>Name as own proxies only the servers that you trust to see the account's credentials: whoever
+ * gets one can try to guess the password from it.
  */
 public final class AuthenticatingClient {
-  final ClientAuthenticator account;
-  // An entry lasts as long as its transaction, so the stack's own limit bounds this.
-  final Map<ClientTransaction, SentRequest> requests = new ConcurrentHashMap<>();
+  private final ClientAuthenticator account;
   private final List<InetSocketAddress> ownProxies;
-  private volatile boolean listening;
+  private volatile @Nullable ClientGroup group;
 
   /**
-   * Makes a client that sends Proxychain headers to these next hops only.
+   * Makes a client that sends Proxychain headers, and the answers of an account {@linkplain
+   * ClientAuthenticator#forAnyRealm for any realm}, to these next hops only.
    *
    * @param ownProxy the user's own proxy or registrar, by the name or IP address that Route and
    *     Record-Route give it; a resolved address matches both
@@ -58,12 +65,19 @@ public final class AuthenticatingClient {
   }
 
   /**
-   * Returns the listener to add to the stack's providers, in place of this one. For several
-   * accounts, wrap the result with each further client.
+   * Returns the listener to add to the stack's providers, in place of this one. Given what another
+   * client's {@code wrap} returned, it joins that listener and returns it, so that any number of
+   * clients make one layer.
    */
   public SipListener wrap(SipListener listener) {
-    listening = true;
-    return new RetryingListener(requests, listener).forStack();
+    return joinIfAlone(requireNonNullElseGet(RetryingListener.groupOf(listener), ClientGroup::new))
+        .wrap(listener);
+  }
+
+  synchronized ClientGroup joinIfAlone(ClientGroup offered) {
+    ClientGroup joined = requireNonNullElse(group, offered);
+    group = joined;
+    return joined;
   }
 
   /**
@@ -83,13 +97,31 @@ public final class AuthenticatingClient {
 
   private SentRequest start(ClientTransaction transaction, @Nullable Dialog dialog)
       throws SipException {
-    if (!listening) {
+    var request = new SentRequest(this, listeningGroup(), transaction, dialog);
+    request.transmit(transaction);
+    return request;
+  }
+
+  /**
+   * Sends a copy of a request with credentials and no transaction, in place of {@link
+   * SipProvider#sendRequest}. Challenges that come within 32 s are answered in the same way.
+   *
+   * <p>Nothing is retransmitted for you: pass the same request again, and its latest attempt goes
+   * out. Make an INVITE's CANCEL and last ACK from the response, which has that attempt's Via and
+   * CSeq. The stack drops a failure that belongs to a {@link Dialog} and to no transaction, so use
+   * {@link #send} in its dialogs.
+   */
+  public void sendStatelessly(SipProvider provider, Request request) throws SipException {
+    StatelessRequest.send(this, listeningGroup().statelessAttempts, provider, (SIPRequest) request);
+  }
+
+  private ClientGroup listeningGroup() {
+    ClientGroup joined = group;
+    if (joined == null || !joined.listening) {
       throw new IllegalStateException(
           "No challenge could be answered; first add wrap(listener) to the provider");
     }
-    var request = new SentRequest(this, transaction, dialog);
-    request.transmit(transaction);
-    return request;
+    return joined;
   }
 
   /**
@@ -114,12 +146,7 @@ public final class AuthenticatingClient {
             ? extended.getOriginalTransaction()
             : ok.getClientTransaction();
     if (invite != null && invite.getRequest() != null) {
-      // A copy, because the router rewrites a request that has a strict route.
-      Hop hop =
-          ((SipProvider) ok.getSource())
-              .getSipStack()
-              .getRouter()
-              .getNextHop((Request) ack.clone());
+      Hop hop = hopOf((SipProvider) ok.getSource(), ack);
       boolean samePath = hop != null && nameOf(hop).equals(nameOf(hopOf(invite)));
       Credentials.copyDigest(invite.getRequest(), ack, samePath);
     }
@@ -133,9 +160,21 @@ public final class AuthenticatingClient {
         : Optional.empty();
   }
 
+  ClientExchange begin(@Nullable String ownProxy) {
+    return ownProxy == null ? account.beginElsewhere() : account.begin(ownProxy);
+  }
+
   /** Returns a stable name for the transaction's next hop, or null if it is not an own proxy. */
   @Nullable String ownProxyOf(ClientTransaction transaction) {
-    Hop hop = hopOf(transaction);
+    return ownProxyAt(hopOf(transaction));
+  }
+
+  @Nullable String ownProxyOf(SipProvider provider, Request request) throws SipException {
+    Hop hop = hopOf(provider, request);
+    return hop == null ? null : ownProxyAt(hop);
+  }
+
+  private @Nullable String ownProxyAt(Hop hop) {
     for (InetSocketAddress proxy : ownProxies) {
       if (proxy.getPort() == hop.getPort() && isHostOf(proxy, hop.getHost())) {
         return proxy.toString();
@@ -158,6 +197,12 @@ public final class AuthenticatingClient {
 
   private static Hop hopOf(ClientTransaction transaction) {
     return ((ClientTransactionExt) transaction).getNextHop();
+  }
+
+  // Of a copy, because the router rewrites a request that has a strict route.
+  private static @Nullable Hop hopOf(SipProvider provider, Request request) throws SipException {
+    var copy = (SIPRequest) request.clone();
+    return ((SIPTransactionStack) provider.getSipStack()).getRouter(copy).getNextHop(copy);
   }
 
   private static String nameOf(Hop hop) {

@@ -1,7 +1,9 @@
 package dev.proxychain.jainsip;
 
+import dev.proxychain.ClientExchange;
 import dev.proxychain.Header;
 import dev.proxychain.internal.sip.AuthHeader;
+import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,6 +20,10 @@ final class Credentials {
       Messages.removeIf(
           request, name, value -> isDigest(value) || AuthHeader.hasScheme(value, AuthHeader.PC));
     }
+  }
+
+  static void add(Request request, ClientExchange exchange) {
+    exchange.credentials(new JainRequest(request)).forEach(header -> Messages.add(request, header));
   }
 
   static void copyDigest(Request invite, Request ack, boolean includingProxies) {

@@ -6,7 +6,6 @@ import dev.proxychain.jainsip.internal.ForwardingListener;
 import gov.nist.javax.sip.ClientTransactionExt;
 import gov.nist.javax.sip.ResponseEventExt;
 import gov.nist.javax.sip.message.SIPResponse;
-import java.util.Map;
 import javax.sip.ClientTransaction;
 import javax.sip.ResponseEvent;
 import javax.sip.SipException;
@@ -39,21 +38,48 @@ final class RetryingListener extends ForwardingListener {
     }
   }
 
-  private final Map<ClientTransaction, SentRequest> requests;
+  private interface Retry {
+    ChallengeOutcome send() throws SipException;
+  }
 
-  RetryingListener(Map<ClientTransaction, SentRequest> requests, SipListener application) {
+  private final ClientGroup group;
+
+  RetryingListener(ClientGroup group, SipListener application) {
     super(application);
-    this.requests = requests;
+    this.group = group;
+  }
+
+  /** Returns the group whose {@code wrap} returned this listener, or null. */
+  static @Nullable ClientGroup groupOf(SipListener listener) {
+    return fromStack(listener) instanceof RetryingListener retrying ? retrying.group : null;
   }
 
   @Override
   public void processResponse(ResponseEvent event) {
     ClientTransaction transaction = event.getClientTransaction();
-    SentRequest request = transaction == null ? null : requests.get(transaction);
-    if (request == null) {
+    SentRequest request = transaction == null ? null : group.requests.get(transaction);
+    if (transaction == null) {
+      onStatelessResponse(event);
+    } else if (request == null) {
       super.processResponse(event);
     } else if (request.transaction().equals(transaction)) {
       onResponse(request, event);
+    }
+  }
+
+  private void onStatelessResponse(ResponseEvent event) {
+    SIPResponse response = (SIPResponse) event.getResponse();
+    StatelessRequest request =
+        group.statelessAttempts.get(StatelessAttempts.AttemptId.of(response));
+    if (request == null) {
+      super.processResponse(event);
+    } else if (isChallenge(response.getStatusCode())) {
+      answer(event, () -> request.onChallenge(response));
+    } else if (request.isLatest(response)) {
+      if (response.isFinalResponse()) {
+        request.onFinal();
+      }
+      super.processResponse(event);
     }
   }
 
@@ -69,24 +95,29 @@ final class RetryingListener extends ForwardingListener {
       return;
     }
     boolean cancelled = request.onFinal();
-    if (status != Response.UNAUTHORIZED && status != Response.PROXY_AUTHENTICATION_REQUIRED) {
+    if (!isChallenge(status)) {
       super.processResponse(event);
     } else if (cancelled) {
       super.processResponse(new EndingEvent(event, terminated(event), null));
     } else {
-      ChallengeOutcome outcome = answer(request, event.getResponse());
-      if (outcome != ChallengeOutcome.RETRY) {
-        super.processResponse(new EndingEvent(event, event.getResponse(), outcome));
-      }
+      answer(event, () -> request.onChallenge(event.getResponse()));
     }
   }
 
-  private static ChallengeOutcome answer(SentRequest request, Response challenge) {
+  private static boolean isChallenge(int status) {
+    return status == Response.UNAUTHORIZED || status == Response.PROXY_AUTHENTICATION_REQUIRED;
+  }
+
+  private void answer(ResponseEvent challenge, Retry retry) {
+    ChallengeOutcome outcome;
     try {
-      return request.onChallenge(challenge);
+      outcome = retry.send();
     } catch (SipException | IllegalArgumentException e) {
       LOG.warn("Could not send a request again after its challenge", e);
-      return ChallengeOutcome.GAVE_UP;
+      outcome = ChallengeOutcome.GAVE_UP;
+    }
+    if (outcome != ChallengeOutcome.RETRY) {
+      super.processResponse(new EndingEvent(challenge, challenge.getResponse(), outcome));
     }
   }
 
@@ -102,7 +133,7 @@ final class RetryingListener extends ForwardingListener {
   @Override
   public void processTransactionTerminated(TransactionTerminatedEvent event) {
     ClientTransaction transaction = event.getClientTransaction();
-    SentRequest request = event.isServerTransaction() ? null : requests.remove(transaction);
+    SentRequest request = event.isServerTransaction() ? null : group.requests.remove(transaction);
     if (request == null || request.transaction().equals(transaction)) {
       super.processTransactionTerminated(event);
     }

@@ -2,8 +2,6 @@ package dev.proxychain.jainsip;
 
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.ClientExchange;
-import dev.proxychain.jainsip.internal.JainRequest;
-import dev.proxychain.jainsip.internal.Messages;
 import gov.nist.javax.sip.TransactionExt;
 import gov.nist.javax.sip.message.SIPRequest;
 import javax.sip.ClientTransaction;
@@ -15,9 +13,14 @@ import javax.sip.message.Request;
 import javax.sip.message.Response;
 import org.jspecify.annotations.Nullable;
 
-/** A request that an {@link AuthenticatingClient} sent, through all its retries. Thread-safe. */
+/**
+ * A request that an {@link AuthenticatingClient} sent, through all its retries. Keep it to cancel
+ * an INVITE: the transaction that you passed to {@code send} is over after a challenge, and a
+ * CANCEL made from that one stops nothing. Thread-safe.
+ */
 public final class SentRequest {
   private final AuthenticatingClient client;
+  private final ClientGroup group;
   private final SipProvider provider;
   private final @Nullable Dialog dialog;
   private final boolean toOwnProxy;
@@ -29,14 +32,18 @@ public final class SentRequest {
   private boolean proceeding;
   private boolean cancelled;
 
-  SentRequest(AuthenticatingClient client, ClientTransaction first, @Nullable Dialog dialog) {
+  SentRequest(
+      AuthenticatingClient client,
+      ClientGroup group,
+      ClientTransaction first,
+      @Nullable Dialog dialog) {
     String ownProxy = client.ownProxyOf(first);
     this.client = client;
+    this.group = group;
     this.provider = ((TransactionExt) first).getSipProvider();
     this.dialog = dialog;
     this.toOwnProxy = ownProxy != null;
-    this.exchange =
-        ownProxy == null ? client.account.beginElsewhere() : client.account.begin(ownProxy);
+    this.exchange = client.begin(ownProxy);
     Credentials.remove(first.getRequest());
     this.template = (SIPRequest) first.getRequest().clone();
     this.current = first;
@@ -117,16 +124,16 @@ public final class SentRequest {
   void transmit(ClientTransaction attempt) throws SipException {
     ClientTransaction previous = current;
     current = attempt;
-    client.requests.put(attempt, this);
+    group.requests.put(attempt, this);
     try {
       if (dialog == null) {
-        addCredentials(attempt.getRequest());
+        Credentials.add(attempt.getRequest(), exchange);
         attempt.sendRequest();
       } else {
         transmitInDialog(attempt, dialog);
       }
     } catch (SipException | RuntimeException e) {
-      client.requests.remove(attempt);
+      group.requests.remove(attempt);
       current = previous;
       throw e;
     }
@@ -138,16 +145,12 @@ public final class SentRequest {
     synchronized (dialog) {
       setSequence(
           request, Math.max(request.getCSeq().getSeqNumber(), dialog.getLocalSeqNumber() + 1));
-      addCredentials(request);
+      Credentials.add(request, exchange);
       dialog.sendRequest(attempt);
     }
   }
 
-  private void addCredentials(Request request) {
-    exchange.credentials(new JainRequest(request)).forEach(header -> Messages.add(request, header));
-  }
-
-  private static void setSequence(SIPRequest request, long sequence) throws SipException {
+  static void setSequence(SIPRequest request, long sequence) throws SipException {
     try {
       request.getCSeq().setSeqNumber(sequence);
     } catch (InvalidArgumentException e) {

@@ -150,7 +150,7 @@ class AuthenticatingClientTest {
   }
 
   @Test
-  void aFalseProxyAndADowngradeAreBothReported() throws Exception {
+  void aFalseProxyIsToldFromAPlainDigestServer() throws Exception {
     start(Map.of(), Scheme.PROXYCHAIN);
     String forged =
         "Proxy-Authenticate: PC v=2, realm=example.com, proxy=east, l=10, exp=0, i=10,"
@@ -162,7 +162,7 @@ class AuthenticatingClientTest {
 
     client.send(transaction("OPTIONS", proxy));
     proxy.respond(take(proxy, "1 OPTIONS"), 407, DIGEST);
-    assertFails(ChallengeOutcome.NETWORK_NOT_AUTHENTICATED);
+    assertFails(ChallengeOutcome.NO_USABLE_CHALLENGE);
   }
 
   @Test

@@ -114,8 +114,7 @@ class UserAgentTest extends ContainerCase {
 
     SipServletResponse response = send(request("MESSAGE"));
 
-    assertThat(ServletUserAgent.failure(response))
-        .contains(ChallengeOutcome.NETWORK_NOT_AUTHENTICATED);
+    assertThat(ServletUserAgent.failure(response)).contains(ChallengeOutcome.NO_USABLE_CHALLENGE);
     assertThat(callee.received(message -> !message.header("CSeq").equals("1 MESSAGE"))).isEmpty();
   }
 

@@ -185,7 +185,10 @@ abstract class PhoneCommand extends BaseCommand implements Callable<Integer> {
       return " Check that a proxy listens on " + proxy + ".";
     }
     if (outcome.failure() == ChallengeOutcome.NETWORK_NOT_AUTHENTICATED) {
-      return " Check --proxy and this machine's clock; a server with only Digest needs --auth digest.";
+      return " Check --proxy and this machine's clock.";
+    }
+    if (outcome.failure() == ChallengeOutcome.NO_USABLE_CHALLENGE) {
+      return " Check --proxy and --realm; a server with only Digest needs --auth digest.";
     }
     return switch (outcome.status()) {
       case 401, 403, 407 -> " Check --user, --realm, --auth and the secret.";

@@ -95,7 +95,7 @@ class PhoneCommandsTest {
   void digestIsNotAnsweredUnlessAllowed() throws IOException {
     start("udp", Scheme.DIGEST, "127.0.0.1");
 
-    register(PASSWORD, "--password-stdin").assertExits(1, "network could not be authenticated");
+    register(PASSWORD, "--password-stdin").assertExits(1, "needs --auth digest");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.proxychain.Header;
 import dev.proxychain.benchmarks.ParsedRequest;
 import dev.proxychain.internal.agent.DigestLogin;
 import dev.proxychain.internal.agent.DigestSession;
+import dev.proxychain.internal.agent.NonceCounts;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.chain.Answer;
 import dev.proxychain.internal.chain.Hello;
@@ -49,7 +50,7 @@ final class SampleHeaders {
               AuthHeader.parse(challenge),
               AuthHeader.PROXY_AUTHORIZATION,
               new DigestLogin(CALLER, REALM, "benchmark"),
-              Bytes16.random(random).toHex())
+              new NonceCounts(() -> Bytes16.random(random).toHex()))
           .answer(ParsedRequest.invite(0));
     } catch (MalformedException e) {
       throw new IllegalStateException(e);

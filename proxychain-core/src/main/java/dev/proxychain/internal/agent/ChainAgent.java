@@ -26,6 +26,7 @@ public final class ChainAgent {
   // Replaced chains stay for a while, so that a delayed challenge cannot reset anybody's index.
   private final RecentMap<ChainId, SpendableChain> chains = new RecentMap<>(MAX_CHAINS);
   private final RecentMap<String, SpendableChain> byNextHop = new RecentMap<>(MAX_CHAINS);
+  private volatile boolean proven;
 
   /** Takes a null clock on a device that cannot tell whether a chain has expired. */
   public ChainAgent(AccountKey key, String username, String realm, @Nullable Clock expiryClock) {
@@ -61,7 +62,13 @@ public final class ChainAgent {
       chains.put(id, chain);
     }
     byNextHop.put(nextHop, chain);
+    proven = true;
     return chain;
+  }
+
+  /** Returns whether any challenge has proved the network. */
+  public boolean hasProvenNetwork() {
+    return proven;
   }
 
   private boolean hasExpired(ChainTerms terms) {

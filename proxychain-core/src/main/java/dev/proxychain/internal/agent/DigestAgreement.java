@@ -18,11 +18,12 @@ public final class DigestAgreement {
   private final List<SecurityMechanism> mechanisms;
   private final SecurityMechanism digest;
   private final DigestLogin login;
+  private final NonceCounts counts;
   private final DigestSession first;
 
   /** Takes the Security-Server and the challenges of a 494. */
   public DigestAgreement(
-      String securityServer, List<Header> challenges, DigestLogin login, String clientNonce)
+      String securityServer, List<Header> challenges, DigestLogin login, NonceCounts counts)
       throws MalformedException {
     this.securityServer = securityServer;
     this.mechanisms = SecurityMechanism.parse(List.of(securityServer));
@@ -32,13 +33,14 @@ public final class DigestAgreement {
     }
     this.digest = listed;
     this.login = login;
+    this.counts = counts;
     for (Header challenge : challenges) {
       if (AuthHeader.hasScheme(challenge.value(), AuthHeader.DIGEST)) {
         AuthHeader header = AuthHeader.parse(challenge.value());
         if (header.text("realm").equals(login.realm())) {
           boolean proxy = challenge.name().equalsIgnoreCase(AuthHeader.PROXY_AUTHENTICATE);
           String name = proxy ? AuthHeader.PROXY_AUTHORIZATION : AuthHeader.AUTHORIZATION;
-          this.first = session(header, name, clientNonce);
+          this.first = session(header, name);
           return;
         }
       }
@@ -54,15 +56,14 @@ public final class DigestAgreement {
   /**
    * Starts a session with the agreed algorithm and qop in place of the challenge's (section 2.4).
    */
-  public DigestSession session(AuthHeader challenge, String headerName, String clientNonce)
-      throws MalformedException {
+  public DigestSession session(AuthHeader challenge, String headerName) throws MalformedException {
     String algorithm = digest.digestAlgorithm();
     String qop = digest.digestQop();
     return new DigestSession(
         challenge,
         headerName,
         login,
-        clientNonce,
+        counts,
         algorithm == null ? challenge.optional("algorithm") : spelled(algorithm),
         qop == null ? challenge.optional("qop") : qop);
   }

@@ -10,7 +10,6 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one Digest challenge, as often as asked (RFC 7616 section 3.4). Thread-safe. */
@@ -26,10 +25,8 @@ public final class DigestSession {
   private final String qop;
   private final boolean hashesName;
   private final boolean stale;
-  // One for the whole session, because -sess binds HA1 to the first one sent.
-  private final String clientNonce;
+  private final NonceCounts.Counter counter;
   private final byte[] ha1;
-  private final AtomicInteger count = new AtomicInteger();
 
   /**
    * Starts to answer a challenge.
@@ -38,13 +35,13 @@ public final class DigestSession {
    * @throws MalformedException also if the challenge asks for something unknown
    */
   public DigestSession(
-      AuthHeader challenge, String headerName, DigestLogin login, String clientNonce)
+      AuthHeader challenge, String headerName, DigestLogin login, NonceCounts counts)
       throws MalformedException {
     this(
         challenge,
         headerName,
         login,
-        clientNonce,
+        counts,
         challenge.optional("algorithm"),
         challenge.optional("qop"));
   }
@@ -54,7 +51,7 @@ public final class DigestSession {
       AuthHeader challenge,
       String headerName,
       DigestLogin login,
-      String clientNonce,
+      NonceCounts counts,
       @Nullable String algorithm,
       @Nullable String qops)
       throws MalformedException {
@@ -66,7 +63,6 @@ public final class DigestSession {
     this.qop = chooseQop(qops);
     this.hashesName = "true".equalsIgnoreCase(challenge.optional("userhash"));
     this.stale = "true".equalsIgnoreCase(challenge.optional("stale"));
-    this.clientNonce = clientNonce;
 
     String name = algorithm == null ? DigestHash.MD5.token() : Syntax.lowerCase(algorithm);
     boolean session = name.endsWith(SESSION_SUFFIX);
@@ -77,10 +73,14 @@ public final class DigestSession {
       throw new MalformedException("Unknown algorithm");
     }
     this.hash = named;
-    byte[] plain = hash.ha1(login.username(), login.realm(), login.password());
+    byte[] plain = login.ha1(hash);
+    if (plain == null) {
+      throw new MalformedException("No HA1 for the algorithm");
+    }
+    this.counter = counts.of(nonce);
     this.ha1 =
         session
-            ? hash.hash(HexFormat.of().formatHex(plain) + ":" + nonce + ":" + clientNonce)
+            ? hash.hash(HexFormat.of().formatHex(plain) + ":" + nonce + ":" + counter.clientNonce)
             : plain;
   }
 
@@ -121,8 +121,8 @@ public final class DigestSession {
   }
 
   DigestInput nextInput(RequestView request) {
-    String nonceCount = HexFormat.of().toHexDigits(count.incrementAndGet());
-    return new DigestInput(hash, nonce, request.requestUri(), qop, nonceCount, clientNonce);
+    String nonceCount = HexFormat.of().toHexDigits(counter.next());
+    return new DigestInput(hash, nonce, request.requestUri(), qop, nonceCount, counter.clientNonce);
   }
 
   byte[] response(RequestView request, DigestInput input, String endOfA2) {
@@ -143,7 +143,10 @@ public final class DigestSession {
       writer.token("algorithm", algorithm);
     }
     if (!qop.isEmpty()) {
-      writer.token("qop", qop).token("nc", input.nonceCount()).quoted("cnonce", clientNonce);
+      writer
+          .token("qop", qop)
+          .token("nc", input.nonceCount())
+          .quoted("cnonce", input.clientNonce());
     }
     if (opaque != null) {
       writer.quoted("opaque", opaque);

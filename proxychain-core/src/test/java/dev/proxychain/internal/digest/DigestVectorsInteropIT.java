@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.Gson;
 import dev.proxychain.internal.agent.DigestLogin;
 import dev.proxychain.internal.agent.DigestSession;
+import dev.proxychain.internal.agent.NonceCounts;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.testing.TextRequest;
 import java.io.IOException;
@@ -51,7 +52,8 @@ class DigestVectorsInteropIT {
                 example.nonce(), example.qop(), example.algorithm(), example.userhash() != null);
     var login = new DigestLogin(example.username(), example.realm(), example.password());
     var session =
-        new DigestSession(AuthHeader.parse(challenge), "Authorization", login, example.cnonce());
+        new DigestSession(
+            AuthHeader.parse(challenge), "Authorization", login, new NonceCounts(example::cnonce));
 
     AuthHeader answer = AuthHeader.parse(session.answer(example.request()));
 

@@ -26,6 +26,11 @@ public class ForwardingListener implements SipListener {
     return application instanceof SipListenerExt extended ? new Extended(this, extended) : this;
   }
 
+  /** Undoes {@link #forStack}. */
+  protected static SipListener fromStack(SipListener listener) {
+    return listener instanceof Extended ? ((ForwardingListener) listener).application : listener;
+  }
+
   @Override
   public void processRequest(RequestEvent event) {
     application.processRequest(event);
