@@ -14,7 +14,7 @@ final class AdminOptions {
   @Option(
       names = "--admin",
       paramLabel = "HOST:PORT",
-      description = "Serve the HTTP API. Off loopback it needs TLS.")
+      description = "Serve the HTTP API and the support console. Off loopback it needs TLS.")
   private @Nullable InetSocketAddress address;
 
   @Option(

@@ -6,16 +6,20 @@ import dev.proxychain.runtime.cli.Foreground;
 import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.monitor.MonitorEndpoint;
 import dev.proxychain.server.internal.api.Api;
+import dev.proxychain.server.internal.console.Console;
 import dev.proxychain.server.internal.database.Role;
 import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.internal.http.AdminServer;
 import dev.proxychain.server.internal.http.AdminSettings;
+import dev.proxychain.server.internal.http.Route;
 import dev.proxychain.server.internal.serve.CredentialServer;
 import dev.proxychain.server.internal.serve.IssuingPolicy;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -85,11 +89,9 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
       Optional<String> monitor = metrics.serve(foreground, () -> registry, server::whyNotReady);
       details += monitor.map(" metrics "::concat).orElse("");
       if (api != null) {
-        details +=
-            " admin "
-                + foreground
-                    .own(new AdminServer(api, home.tokens(), Api.routes(home, server)))
-                    .url();
+        List<Route> routes = new ArrayList<>(Api.routes(home, server));
+        routes.addAll(Console.routes());
+        details += " admin " + foreground.own(new AdminServer(api, home.tokens(), routes)).url();
       }
       foreground.ready(out(), details);
     }
