@@ -4,13 +4,23 @@ import dev.proxychain.internal.credential.AccountSecrets;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Ha1Set;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.SipUri;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A user's secret and addresses, as an {@link AccountStore} returns them. Immutable. */
+/**
+ * A user's secret and addresses, as an {@link AccountStore} returns them. Immutable.
+ *
+ * <pre>{@code
+ * Account.withHa1(DigestAlgorithm.MD5, row.ha1()).andHa1b(DigestAlgorithm.MD5, row.ha1b())
+ * }</pre>
+ *
+ * <p>An HA1 logs in as well as its password does, so guard it as one. Every hash of an account
+ * admits its user: when a password changes, replace or drop them all.
+ */
 public final class Account {
   // The password's hashes cover the user and the realm, which only the look-up knows.
   private final BiFunction<String, String, Ha1Set> ha1ByUserAndRealm;
@@ -58,7 +68,36 @@ public final class Account {
 
   /** Returns an account that allows Proxychain only. */
   public static Account withKey(AccountKey key) {
-    return new Account((username, realm) -> Ha1Set.EMPTY, key, true, false, List.of());
+    return new Account((username, realm) -> Ha1Set.EMPTY, key, true, true, List.of());
+  }
+
+  /**
+   * Returns this account with an HA1 for another algorithm, or in place of the one that it has.
+   *
+   * @param ha1 the hash of {@code username:realm:password}, in hex
+   */
+  public Account andHa1(DigestAlgorithm algorithm, String ha1) {
+    return and(Ha1Kind.of(DigestHash.of(algorithm), false), ha1);
+  }
+
+  /**
+   * Returns this account with the HA1 for phones that log in as {@code username@realm}, which is
+   * Kamailio's {@code ha1b}. An account with a password needs none.
+   *
+   * @param ha1b the hash of {@code username@realm:realm:password}, in hex
+   */
+  public Account andHa1b(DigestAlgorithm algorithm, String ha1b) {
+    return and(Ha1Kind.of(DigestHash.of(algorithm), true), ha1b);
+  }
+
+  private Account and(Ha1Kind kind, String hex) {
+    byte[] ha1 = kind.hash().parseHa1(hex);
+    return new Account(
+        ha1ByUserAndRealm.andThen(hashes -> hashes.with(kind, ha1)),
+        key,
+        allowsProxychain,
+        allowsDigest,
+        aliases);
   }
 
   /** Returns this account with only one scheme allowed. Both Proxychain versions count as one. */
@@ -84,12 +123,12 @@ public final class Account {
     return new Account(ha1ByUserAndRealm, key, allowsProxychain, allowsDigest, List.of(uris));
   }
 
-  AccountSecrets secrets(String username, String realm) {
-    Ha1Set ha1 = ha1ByUserAndRealm.apply(username, realm);
+  AccountSecrets secrets(String accountId, String realm) {
+    Ha1Set ha1 = ha1ByUserAndRealm.apply(AccountIds.nameOf(accountId), realm);
     byte[] md5 = ha1.get(Ha1Kind.MD5);
     AccountKey usable = key != null || md5 == null ? key : AccountKey.derive(md5);
     return AccountSecrets.withRevisionFromContent(
-        username, allowsProxychain ? usable : null, allowsDigest ? ha1 : Ha1Set.EMPTY, aliases);
+        accountId, allowsProxychain ? usable : null, allowsDigest ? ha1 : Ha1Set.EMPTY, aliases);
   }
 
   @Override

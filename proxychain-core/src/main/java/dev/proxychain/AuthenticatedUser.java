@@ -7,7 +7,10 @@ import dev.proxychain.internal.sip.AccountIds;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The sender of a request. Only an {@link Authenticator} makes one, so it proves the check ran. */
+/**
+ * The sender of a request. Only an {@link Authenticator} makes one, so it proves the check ran.
+ * Bill and authorize by its name and realm together, and never by From, which the sender wrote.
+ */
 public final class AuthenticatedUser {
 
   private final String realm;
@@ -49,7 +52,8 @@ public final class AuthenticatedUser {
 
   /**
    * Returns the URI in From (in To, for REGISTER), if it is one of the account's addresses. It is
-   * empty for an anonymous From and for a foreign one inside a dialog: never assert or sign those.
+   * empty for an anonymous From, a foreign one inside a dialog, and one that only the {@link
+   * AddressPolicy} allows: never assert or sign those.
    */
   public Optional<String> address() {
     return Optional.ofNullable(address);

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * var authenticator = Authenticator.builder().credentials(client).build();
  * }</pre>
+ *
+ * <p>It decides who sent a request, and never where it may go: a server that forwards whatever is
+ * accepted lets any one stolen password call anywhere.
  */
 public final class Authenticator {
   /** The places for requests that wait for a fetch. A large request takes several. */
@@ -46,7 +49,7 @@ public final class Authenticator {
     Internals.install(new ProxyInternals());
   }
 
-  /** What this server is to its user agents, which decides between 401 and 407. */
+  /** What this server is to its user agents, which decides between 401 and 407 and nothing else. */
   public enum Role {
     /** Always challenges with 407. */
     PROXY,
@@ -60,6 +63,8 @@ public final class Authenticator {
   final CredentialSupply source;
   final CredentialCache cache;
   final Role role;
+  final AddressPolicy addressPolicy;
+  final @Nullable RealmChooser realmChooser;
   final Throttle throttle;
   final Retransmissions retransmissions;
   final FairShare waitingRoom = new FairShare();
@@ -69,6 +74,10 @@ public final class Authenticator {
 
   private Authenticator(Builder builder, CredentialSupply source) {
     var realms = new Realms(source.realm(), builder.domains, source.directory(), builder.dialPlan);
+    // An application that adds a realm to its own source has said that it knows of realms.
+    if (builder.allRealms || source instanceof InProcessCredentials) {
+      realms = realms.servingAll();
+    }
     boolean chain = builder.schemes.contains(Scheme.PROXYCHAIN);
     Version1Hash version1 = builder.version1();
     List<DigestHash> hashes = builder.digestHashes();
@@ -81,6 +90,8 @@ public final class Authenticator {
     this.source = source;
     this.cache = source.cache();
     this.role = builder.role;
+    this.addressPolicy = builder.addressPolicy;
+    this.realmChooser = builder.realmChooser;
     this.throttle = new Throttle(builder.failureBurst, builder.failureInterval);
     this.retransmissions = new Retransmissions(Retransmissions.DEFAULT_CAPACITY, builder.random);
     this.listener = builder.listener;
@@ -94,7 +105,7 @@ public final class Authenticator {
     return new Builder();
   }
 
-  /** Returns the realm whose users this authenticates. */
+  /** Returns the realm whose users this authenticates or, if there are several, the default one. */
   public String realm() {
     return source.realm();
   }
@@ -127,8 +138,8 @@ public final class Authenticator {
   }
 
   /**
-   * Returns whether this value of Authorization or Proxy-Authorization is for our realm. Remove
-   * those, and only those, before forwarding a request.
+   * Returns whether this value of Authorization or Proxy-Authorization is for a realm of ours.
+   * Remove those, and only those, before forwarding a request.
    */
   public boolean isOwnCredentials(String headerValue) {
     return claims.isOurs(headerValue);
@@ -143,6 +154,9 @@ public final class Authenticator {
     private final List<String> domains = new ArrayList<>();
     private @Nullable Set<String> methods;
     private Role role = Role.PROXY_AND_REGISTRAR;
+    private AddressPolicy addressPolicy = AddressPolicy.strict();
+    private boolean allRealms;
+    private @Nullable RealmChooser realmChooser;
     private int failureBurst = Throttle.DEFAULT_BURST;
     private Duration failureInterval = Throttle.DEFAULT_INTERVAL;
     private AuthenticationListener listener = new AuthenticationListener() {};
@@ -204,6 +218,32 @@ public final class Authenticator {
     public Builder domains(Collection<String> hosts) {
       hosts.forEach(host -> domains.add(Realm.requireName(host, "domain")));
       return this;
+    }
+
+    /** Sets which addresses a user may use besides the account's own. By default none. */
+    public Builder addressPolicy(AddressPolicy policy) {
+      this.addressPolicy = policy;
+      return this;
+    }
+
+    /**
+     * Serves every realm of a credential server, and not only its default one. Those of {@link
+     * InProcessCredentials} are always served. A name is then no longer enough to know a user by:
+     * keep {@link AuthenticatedUser#realm} with it.
+     *
+     * <p>A request is checked in the first realm that one of these names: the host of its From (To,
+     * in a REGISTER), its credentials, the number in its From, P-Preferred-Identity, its
+     * Request-URI and its To. Failing all, it is checked in the default realm.
+     */
+    public Builder allRealms() {
+      this.allRealms = true;
+      return this;
+    }
+
+    /** Serves {@linkplain #allRealms() every realm}, and asks the chooser first which is meant. */
+    public Builder allRealms(RealmChooser chooser) {
+      this.realmChooser = chooser;
+      return allRealms();
     }
 
     /** Limits authentication to these methods and REGISTER. By default it covers all. */

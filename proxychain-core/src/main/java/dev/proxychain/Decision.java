@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +78,8 @@ final class Decision {
       long now = server.clock.millis();
       Leases leases = server.cache.leases();
       Inbound inbound =
-          Inbound.read(request, arrival.source, server.claims.realms(), arrival.realm);
+          Inbound.read(
+              request, arrival.source, server.claims.realms(), arrival.realm, server.realmChooser);
       reporter.realm = inbound.realm().name();
       Claim claim = server.claims.find(inbound, leases, now);
       if (claim != null) {
@@ -104,12 +106,13 @@ final class Decision {
       Authenticator server, DirectoryEntry.Trunk trunk, RequestView request, Arrival arrival)
       throws MalformedException {
     Realms realms = server.claims.realms();
-    Inbound inbound = Inbound.read(request, arrival.source, realms, realms.of(trunk.accountId()));
+    Inbound inbound =
+        Inbound.read(request, arrival.source, realms, realms.of(trunk.accountId()), null);
     var reporter = new Reporter(server, request, arrival);
     reporter.realm = inbound.realm().name();
     reporter.accountId = trunk.accountId();
     return reporter.entitlement(
-        Entitlement.verdict(realms, inbound, arrival, CachedAccount.of(trunk), null, false));
+        Entitlement.verdict(server, inbound, arrival, CachedAccount.of(trunk), null, false));
   }
 
   private void begin() {
@@ -216,8 +219,7 @@ final class Decision {
       server.cache.prefetchIfLow(account);
     }
     return reporter.entitlement(
-        Entitlement.verdict(
-            server.claims.realms(), inbound, arrival, account, claim.scheme(), retransmission));
+        Entitlement.verdict(server, inbound, arrival, account, claim.scheme(), retransmission));
   }
 
   private boolean isThrottled(long now) {
@@ -322,6 +324,8 @@ final class Decision {
   private void guarded(Runnable step) {
     try {
       step.run();
+    } catch (RejectedExecutionException e) {
+      finish(reporter.unavailable(RefusalReason.OVERLOADED, e));
     } catch (RuntimeException e) {
       finish(reporter.unavailable(RefusalReason.INTERNAL_ERROR, e));
     }

@@ -17,25 +17,27 @@ final class Entitlement {
    * @param scheme null for a trunk that its address authenticates
    */
   static Verdict verdict(
-      Realms realms,
+      Authenticator server,
       Inbound inbound,
       Arrival arrival,
       CachedAccount account,
       @Nullable Scheme scheme,
       boolean retransmission) {
-    boolean entitled = realms.owns(account.accountId(), account.profile(), inbound.subject());
-    if (!entitled && (inbound.isRegister() || !needsNoOwnFrom(realms, inbound, arrival, account))) {
-      return NOT_ENTITLED;
-    }
-    String address = entitled ? inbound.subjectUri() : null;
-    return new Verdict.Accepted(
+    Realms realms = server.claims.realms();
+    boolean owns = realms.owns(account.accountId(), account.profile(), inbound.subject());
+    var user =
         new AuthenticatedUser(
             account,
             inbound.realm().name(),
             scheme,
-            address,
-            realms.readsAsAnothersNumber(inbound.subject(), account.accountId())),
-        retransmission);
+            owns ? inbound.subjectUri() : null,
+            realms.readsAsAnothersNumber(inbound.subject(), account.accountId()));
+    boolean allowed =
+        owns
+            || (!inbound.isRegister() && needsNoOwnFrom(realms, inbound, arrival, account))
+            || (!isAnotherRealms(realms, inbound)
+                && server.addressPolicy.allows(user, inbound.subjectAddress(), inbound.request()));
+    return allowed ? new Verdict.Accepted(user, retransmission) : NOT_ENTITLED;
   }
 
   private static boolean needsNoOwnFrom(
@@ -44,8 +46,13 @@ final class Entitlement {
     if (from.host().equals("anonymous.invalid") || (arrival.inKnownDialog && inbound.hasToTag())) {
       return true;
     }
-    // A forwarded call may show anybody's number, but never another realm's extension.
     return realms.callerIdOf(account.accountId(), account.profile()) != NumberRange.NONE
-        && (from.dialled().startsWith("+") || !realms.isOutside(inbound.realm(), from));
+        && !isAnotherRealms(realms, inbound);
+  }
+
+  // A forwarded call may show anybody's number, but never another realm's extension.
+  private static boolean isAnotherRealms(Realms realms, Inbound inbound) {
+    return (inbound.isRegister() || !inbound.subject().dialled().startsWith("+"))
+        && realms.isOutside(inbound.realm(), inbound.subject());
   }
 }

@@ -12,7 +12,7 @@ import dev.proxychain.internal.verify.AgreedDigest;
 import dev.proxychain.internal.verify.DigestChallenger;
 import org.jspecify.annotations.Nullable;
 
-/** The inside of this package, for the proxy. */
+/** The inside of this package, for the proxy and the adapters. */
 final class ProxyInternals extends Internals {
   @Override
   public Authenticator.Builder forProxy(Authenticator.Builder settings, DialPlan dialPlan) {
@@ -40,6 +40,17 @@ final class ProxyInternals extends Internals {
       Authenticator authenticator, DirectoryEntry.Trunk trunk, RequestView request, Arrival arrival)
       throws MalformedException {
     return Decision.byAddress(authenticator, trunk, request, arrival);
+  }
+
+  @Override
+  public Verdict refuseMalformed(
+      Authenticator server, RequestView request, Arrival arrival, Verdict.Rejection verdict) {
+    return new Reporter(server, request, arrival).refuse(verdict, RefusalReason.MALFORMED);
+  }
+
+  @Override
+  public AuthenticationListener listenerOf(Authenticator authenticator) {
+    return authenticator.listener;
   }
 
   @Override

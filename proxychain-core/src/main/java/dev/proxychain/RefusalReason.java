@@ -27,11 +27,14 @@ public enum RefusalReason {
   INDEX_NOT_CURRENT,
   /** The source has failed too often, so the credentials were not checked. */
   TOO_MANY_FAILURES,
-  /** The secret is right, and the account may not use that From, or in a REGISTER that To. */
+  /**
+   * The secret is right, and the account may not use that From, or in a REGISTER that To. In a
+   * servlet's dialog, that includes the side of the dialog that another account began.
+   */
   ADDRESS_NOT_ALLOWED,
   /** The account's credentials could not be had. */
   CREDENTIALS_UNAVAILABLE,
-  /** Too many requests wait for credentials. */
+  /** Too many requests wait for credentials, or this one is in a dialog where it cannot wait. */
   OVERLOADED,
   /** The check itself failed. */
   INTERNAL_ERROR

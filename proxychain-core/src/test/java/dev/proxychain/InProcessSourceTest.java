@@ -66,6 +66,32 @@ class InProcessSourceTest {
   }
 
   @Test
+  void anAccountHoldsAnHa1ForEachAlgorithmAndFormOfItsName() {
+    String secret = ":example.com:" + PASSWORD;
+    Account md5 = Account.withHa1(DigestAlgorithm.MD5, DigestHash.MD5.hex("alice" + secret));
+    ClientAuthenticator plain = ClientAuthenticator.forAnyRealm("alice").password(PASSWORD).build();
+    ClientAuthenticator qualified =
+        ClientAuthenticator.forAnyRealm("alice@example.com").password(PASSWORD).build();
+    Authenticator sha256 =
+        Authenticator.builder()
+            .credentials(server.source)
+            .digestAlgorithms(DigestAlgorithm.SHA_256)
+            .build();
+
+    accounts.put("alice", md5);
+    assertThat(List.of(call(server, qualified, "alice"), call(sha256, plain, "alice")))
+        .containsOnly(403);
+
+    accounts.put(
+        "alice",
+        md5.andHa1b(DigestAlgorithm.MD5, DigestHash.MD5.hex("alice@example.com" + secret))
+            .andHa1(DigestAlgorithm.SHA_256, DigestHash.SHA_256.hex("alice" + secret)));
+    assertThat(call(server, qualified, "alice")).isEqualTo(200);
+    assertThat(List.of(call(sha256, plain, "alice"), call(server, plain, "alice")))
+        .containsOnly(200);
+  }
+
+  @Test
   void generatedKeyServesProxychain() {
     AccountKey key = AccountKey.generate();
     accounts.put("alice", Account.withKey(key));

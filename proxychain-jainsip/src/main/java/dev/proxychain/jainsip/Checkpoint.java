@@ -3,6 +3,8 @@ package dev.proxychain.jainsip;
 import dev.proxychain.Arrival;
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.internal.log.RepeatedFailures;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.internal.table.RecentMap;
 import dev.proxychain.jainsip.internal.JainRequest;
@@ -66,6 +68,7 @@ final class Checkpoint implements SIPMessageValve {
   private final RecentMap<Key, Ending> endedInvites = new RecentMap<>(MAX_REMEMBERED);
 
   private final ConnectionWriters writers = new ConnectionWriters();
+  private final RepeatedFailures failures = new RepeatedFailures();
 
   Checkpoint(ServerGuard guard, SIPTransactionStack stack) {
     this.guard = guard;
@@ -140,7 +143,11 @@ final class Checkpoint implements SIPMessageValve {
       return guard.stateless || !accepted.retransmission();
     }
     if (verdict instanceof Verdict.Unavailable unavailable) {
-      LOG.debug("A request could not be checked", unavailable.cause());
+      Throwable cause = unavailable.cause();
+      if (cause != null && failures.isWorthLogging(cause)) {
+        LOG.warn("Requests get 503, since they cannot be checked: {}", Causes.describe(cause));
+      }
+      LOG.debug("A request could not be checked", cause);
     }
     if (isInvite(request) && request.message().getToTag() != null) {
       // The response keeps the dialog's tag, so only the branch will give its ACK away.

@@ -2,7 +2,9 @@ package dev.proxychain.jainsip;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.RequestView;
 import dev.proxychain.jainsip.internal.AuthHeaderParser;
+import dev.proxychain.jainsip.internal.JainRequest;
 import gov.nist.javax.sip.stack.SIPMessageValve;
 import gov.nist.javax.sip.stack.SIPTransactionStack;
 import java.net.InetSocketAddress;
@@ -27,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The listener then sees only requests that are authenticated, exempt, or of a method that the
  * authenticator does not {@linkplain Authenticator#covers cover}, such as ACK and CANCEL. Our
- * realm's credentials are removed from all of them. Where they go next is the listener's decision.
+ * realms' credentials are removed from all of them. Where they go next is the listener's decision.
  *
  * <p>The check runs before the stack's transaction and dialog layers, so a refused request leaves
  * no transaction behind and cannot change a dialog. Immutable.
@@ -75,7 +77,7 @@ public final class ServerGuard {
     }
     if (reference.sipMessageValves.stream().anyMatch(Checkpoint.class::isInstance)) {
       throw new IllegalStateException(
-          "This stack is protected already; add that same listener to each of its providers");
+          "This stack is protected already; add that same listener to each of its providers. For several realms, see Authenticator.Builder.allRealms");
     }
     AuthHeaderParser.install();
     // A new list, since the stack's threads may be reading the old one.
@@ -90,6 +92,16 @@ public final class ServerGuard {
     return event instanceof GuardedListener.AuthenticatedEvent authenticated
         ? Optional.of(authenticated.user)
         : Optional.empty();
+  }
+
+  /**
+   * Returns a request as core and the identity module read it, for code of your own that calls
+   * them. The view follows later changes to the request. To admit requests, use {@link #protect},
+   * which also refuses those that JAIN-SIP has misread.
+   */
+  public static RequestView view(Request request) {
+    AuthHeaderParser.install();
+    return new JainRequest(request);
   }
 
   /** The settings of a {@link ServerGuard}. Its predicates run on the stack's network threads. */

@@ -5,6 +5,7 @@ import static dev.proxychain.servlet.internal.InitParameters.missing;
 import static dev.proxychain.servlet.internal.InitParameters.oneOf;
 import static java.util.function.Function.identity;
 
+import dev.proxychain.AddressPolicy;
 import dev.proxychain.Authenticator;
 import dev.proxychain.DigestAlgorithm;
 import dev.proxychain.Scheme;
@@ -28,6 +29,25 @@ final class Configuration {
   private static final Logger log = LoggerFactory.getLogger(Configuration.class);
 
   private static final int SERVER_PORT = 7400;
+
+  private enum Served {
+    DEFAULT,
+    ALL
+  }
+
+  private enum Addresses {
+    STRICT,
+    OWN_NAME_AT_ANY_HOST,
+    ANY_CALLER_ID;
+
+    AddressPolicy policy() {
+      return switch (this) {
+        case STRICT -> AddressPolicy.strict();
+        case OWN_NAME_AT_ANY_HOST -> AddressPolicy.ownNameAtAnyHost();
+        case ANY_CALLER_ID -> AddressPolicy.anyCallerId();
+      };
+    }
+  }
 
   private Configuration() {}
 
@@ -99,6 +119,14 @@ final class Configuration {
         .ifPresent(offered -> builder.digestAlgorithms(offered.toArray(DigestAlgorithm[]::new)));
     parameters.list("domains", identity()).ifPresent(builder::domains);
     parameters.list("methods", identity()).ifPresent(builder::onlyMethods);
+    if (parameters.optional("realms", oneOf(Served.class)).equals(Optional.of(Served.ALL))) {
+      builder.allRealms();
+    }
+    parameters.list("addresses", oneOf(Addresses.class)).stream()
+        .flatMap(List::stream)
+        .map(Addresses::policy)
+        .reduce(AddressPolicy::or)
+        .ifPresent(builder::addressPolicy);
     return builder;
   }
 

@@ -2,8 +2,10 @@ package dev.proxychain.servlet;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.RequestView;
 import dev.proxychain.servlet.internal.Endings;
 import dev.proxychain.servlet.internal.Gate;
+import dev.proxychain.servlet.internal.ServletRequestView;
 import dev.proxychain.servlet.internal.Standing;
 import dev.proxychain.servlet.internal.Threads;
 import java.io.IOException;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  *   authenticator.handle(request, super::doRequest);
  * }
  * }</pre>
+ *
+ * <p>It chooses no route and removes no P-Asserted-Identity. RestComm relays some requests without
+ * calling any servlet, so that container also needs {@code proxychain-restcomm}.
  */
 public final class ServletAuthenticator implements AutoCloseable {
   private final Gate gate;
@@ -99,6 +104,15 @@ public final class ServletAuthenticator implements AutoCloseable {
   }
 
   /**
+   * Returns a request as core and the identity module read it, for code of your own that calls
+   * them. The view follows later changes to the request. To admit requests, use {@link #handle},
+   * which also keeps the container from forwarding one that is refused.
+   */
+  public static RequestView view(SipServletRequest request) {
+    return new ServletRequestView(request);
+  }
+
+  /**
    * Lets in this session's later requests without credentials. Use it for a dialog that the
    * application starts with someone who has no account, such as a B2BUA's second leg.
    */
@@ -143,7 +157,7 @@ public final class ServletAuthenticator implements AutoCloseable {
      * Sets how long a request in a proxied dialog may hold a container thread while its credential
      * is fetched, up to 5 s. It cannot be put off, since the container forwards it as soon as the
      * servlet returns. The default is zero: it gets 503, and the next attempt finds the credential
-     * cached. Set a wait if nothing is cached, as with an asynchronous {@code AccountStore}.
+     * cached. Set a wait with an {@code AccountStore} that does not answer at once.
      */
     public Builder inDialogWait(Duration wait) {
       if (wait.isNegative() || wait.compareTo(MAX_WAIT) > 0) {

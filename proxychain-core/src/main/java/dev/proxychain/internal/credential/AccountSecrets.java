@@ -30,7 +30,7 @@ public record AccountSecrets(
 
   /** For a store that counts no revisions. The result is a hash of secrets: keep it in-process. */
   public static AccountSecrets withRevisionFromContent(
-      String username, @Nullable AccountKey key, Ha1Set ha1, List<String> aliases) {
+      String accountId, @Nullable AccountKey key, Ha1Set ha1, List<String> aliases) {
     byte[] absent = new byte[0];
     Fields content = Fields.of("revision").bytes(key == null ? absent : key.toByteArray());
     for (Ha1Kind kind : Ha1Kind.values()) {
@@ -38,6 +38,6 @@ public record AccountSecrets(
     }
     aliases.forEach(content::text);
     return new AccountSecrets(
-        username, Bytes16.of(content.sha256()).high() | 1, key, ha1, Profile.withAliases(aliases));
+        accountId, Bytes16.of(content.sha256()).high() | 1, key, ha1, Profile.withAliases(aliases));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.Arrival;
 import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.AuthenticationListener;
 import dev.proxychain.Authenticator;
 import dev.proxychain.RequestView;
 import dev.proxychain.Verdict;
@@ -15,7 +16,7 @@ import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.verify.AgreedDigest;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the proxy read what the public types keep from applications. */
+/** Lets the proxy and the adapters read what the public types keep from applications. */
 public abstract class Internals {
   private static volatile @Nullable Internals instance;
 
@@ -42,6 +43,15 @@ public abstract class Internals {
   public abstract Verdict byAddress(
       Authenticator authenticator, DirectoryEntry.Trunk trunk, RequestView request, Arrival arrival)
       throws MalformedException;
+
+  /**
+   * Tells the listener of a request that an adapter refuses before it is authenticated, and returns
+   * the verdict that stands.
+   */
+  public abstract Verdict refuseMalformed(
+      Authenticator authenticator, RequestView request, Arrival arrival, Verdict.Rejection verdict);
+
+  public abstract AuthenticationListener listenerOf(Authenticator authenticator);
 
   /** Returns null if the authenticator takes no Digest. */
   public abstract @Nullable AgreedDigest agreedDigestOf(Authenticator authenticator);

@@ -22,6 +22,7 @@ public final class Realms {
   private final String defaultHost;
   private final Realm defaultRealm;
   private final @Nullable DialPlan dialPlan;
+  private final boolean servesAll;
 
   /**
    * @param dialPlan null to serve the default realm alone. An application that knows users only by
@@ -32,6 +33,16 @@ public final class Realms {
       Collection<String> ownHosts,
       Directory directory,
       @Nullable DialPlan dialPlan) {
+    this(defaultName, ownHosts, directory, dialPlan, dialPlan != null);
+  }
+
+  private Realms(
+      String defaultName,
+      Collection<String> ownHosts,
+      Directory directory,
+      @Nullable DialPlan dialPlan,
+      boolean servesAll) {
+    this.servesAll = servesAll;
     this.directory = directory;
     this.ownHosts =
         ownHosts.stream().map(Realm::comparable).collect(Collectors.toUnmodifiableSet());
@@ -48,7 +59,12 @@ public final class Realms {
 
   /** Returns the same realms for a server with these hosts. */
   public Realms withHosts(Collection<String> hosts) {
-    return new Realms(defaultRealm.name(), hosts, directory, dialPlan);
+    return new Realms(defaultRealm.name(), hosts, directory, dialPlan, servesAll);
+  }
+
+  /** Returns these realms for an application that tells their users apart. */
+  public Realms servingAll() {
+    return new Realms(defaultRealm.name(), ownHosts, directory, dialPlan, true);
   }
 
   private boolean isAt(String host, String realm) {
@@ -74,7 +90,7 @@ public final class Realms {
 
   /** Returns false if every request is sure to be the default realm's. */
   public boolean hasSeveral() {
-    return dialPlan != null && directory.hasRealms();
+    return servesAll && directory.hasRealms();
   }
 
   /** Returns the realm of this name, or null if it is not served. */

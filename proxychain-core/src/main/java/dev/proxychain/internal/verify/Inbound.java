@@ -1,6 +1,8 @@
 package dev.proxychain.internal.verify;
 
+import dev.proxychain.RealmChooser;
 import dev.proxychain.RequestView;
+import dev.proxychain.SipAddress;
 import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
@@ -25,14 +27,29 @@ public record Inbound(
     Realm realm,
     boolean hasToTag) {
 
-  /** Takes the realm if the caller knows it, and otherwise null. */
+  /** Takes the realm if the caller knows it, and the application's chooser if it has one. */
   public static Inbound read(
-      RequestView request, InetSocketAddress source, Realms realms, @Nullable Realm known)
+      RequestView request,
+      InetSocketAddress source,
+      Realms realms,
+      @Nullable Realm known,
+      @Nullable RealmChooser chooser)
       throws MalformedException {
     NameAddress from = RequestFields.from(request);
     NameAddress to = RequestFields.to(request);
-    SipUri subject = SipUri.parse((isRegister(request) ? to : from).uri());
-    Realm realm = known != null ? known : RealmChoice.of(request, subject, realms);
+    String subjectUri = (isRegister(request) ? to : from).uri();
+    SipUri subject = SipUri.parse(subjectUri);
+    Realm realm = known;
+    if (realm == null && chooser != null) {
+      realm =
+          chooser
+              .realmOf(address(subjectUri, subject), request, source)
+              .map(realms::named)
+              .orElse(null);
+    }
+    if (realm == null) {
+      realm = RealmChoice.of(request, subject, realms);
+    }
     return new Inbound(request, source, from, to, subject, realm, !to.tag().isEmpty());
   }
 
@@ -43,6 +60,15 @@ public record Inbound(
 
   public boolean isRegister() {
     return isRegister(request);
+  }
+
+  /** Returns the subject as applications see it. */
+  public SipAddress subjectAddress() {
+    return address(subjectUri(), subject);
+  }
+
+  private static SipAddress address(String written, SipUri parsed) {
+    return new SipAddress(written, parsed.user(), parsed.host());
   }
 
   /** Returns the subject as it was written. */

@@ -6,6 +6,7 @@ import dev.proxychain.Arrival;
 import dev.proxychain.Authenticator;
 import dev.proxychain.RequestView;
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
@@ -165,10 +166,11 @@ public final class JainRequest implements RequestView, Weighed {
   /** Returns the {@link #defect} if there is one, and otherwise the authenticator's verdict. */
   public CompletableFuture<Verdict> authenticate(
       Authenticator authenticator, Arrival arrival, Executor executor) {
-    Verdict defect = defect();
+    Verdict.Refused defect = defect();
     return defect == null
         ? authenticator.authenticate(this, arrival, executor)
-        : CompletableFuture.completedFuture(defect);
+        : CompletableFuture.completedFuture(
+            Internals.get().refuseMalformed(authenticator, this, arrival, defect));
   }
 
   /** Removes the credentials for the authenticator's realm, and leaves the rest in order. */

@@ -1,6 +1,8 @@
 package dev.proxychain.servlet.internal;
 
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.internal.log.RepeatedFailures;
 import java.io.IOException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -24,6 +26,7 @@ public final class Endings implements AutoCloseable {
   // After close the application is going, and its sessions with it.
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, Threads.factory(), new ThreadPoolExecutor.DiscardPolicy());
+  private final RepeatedFailures failures = new RepeatedFailures();
 
   /** Returns whether the container might forward this request as soon as the servlet returns. */
   static boolean mayBeProxied(SipServletRequest request) throws ServletException {
@@ -37,7 +40,11 @@ public final class Endings implements AutoCloseable {
   public void reject(SipServletRequest request, Verdict.Rejection rejection)
       throws ServletException, IOException {
     if (rejection instanceof Verdict.Unavailable unavailable) {
-      log.debug("A request could not be checked, and gets 503", unavailable.cause());
+      Throwable cause = unavailable.cause();
+      if (cause != null && failures.isWorthLogging(cause)) {
+        log.warn("Requests get 503, since they cannot be checked: {}", Causes.describe(cause));
+      }
+      log.debug("A request could not be checked, and gets 503", cause);
     }
     // Read first: sending may end the session.
     SipSession session = request.getSession();

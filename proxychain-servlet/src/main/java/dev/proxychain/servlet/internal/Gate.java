@@ -1,8 +1,12 @@
 package dev.proxychain.servlet.internal;
 
 import dev.proxychain.Arrival;
+import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
+import dev.proxychain.Refusal;
+import dev.proxychain.RefusalReason;
 import dev.proxychain.Verdict;
+import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.servlet.RequestHandler;
 import java.io.IOException;
@@ -53,7 +57,9 @@ public record Gate(
     var view = new ServletRequestView(request);
     Verdict.Rejection defect = view.defect();
     if (defect != null) {
-      endings.reject(request, defect);
+      Arrival arrival = Arrival.from(Sources.of(request));
+      carryOut(
+          request, Internals.get().refuseMalformed(authenticator, view, arrival, defect), handler);
       return;
     }
     Standing standing = Standing.of(session);
@@ -111,18 +117,32 @@ public record Gate(
       return;
     }
     SipSession session = request.getSession();
+    // With its realm, since another realm may have a user of the same name.
+    String account = Internals.get().accountOf(accepted.user()).accountId();
     if (request.isInitial()) {
-      Standing.Call.begunBy(accepted.user().username(), request).storeIn(session);
+      Standing.Call.begunBy(account, request).storeIn(session);
     } else if (Standing.of(session) instanceof Standing.Call call) {
       boolean mayBeCallee = !call.isFromCaller(request) && isProxied(request);
-      if (!mayBeCallee && !call.account().equals(accepted.user().username())) {
-        endings.reject(request, NOT_A_PARTY);
+      if (!mayBeCallee && !call.account().equals(account)) {
+        refuseOutsider(request, accepted.user());
         return;
       }
       call.after(request).storeIn(session);
     }
     request.setAttribute(USER, accepted.user());
     pass(request, handler);
+  }
+
+  private void refuseOutsider(SipServletRequest request, AuthenticatedUser user)
+      throws ServletException, IOException {
+    var refusal =
+        new Refusal(
+            RefusalReason.ADDRESS_NOT_ALLOWED, Sources.of(request), user.realm(), user.username());
+    try {
+      Internals.get().listenerOf(authenticator).onRefusal(new ServletRequestView(request), refusal);
+    } finally {
+      endings.reject(request, NOT_A_PARTY);
+    }
   }
 
   private void pass(SipServletRequest request, RequestHandler handler)
