@@ -1,8 +1,10 @@
 package dev.proxychain.identity;
 
+import dev.proxychain.identity.internal.fetch.Download;
 import dev.proxychain.identity.internal.fetch.Downloads;
 import dev.proxychain.identity.internal.fetch.GuardedDialer;
 import dev.proxychain.identity.internal.fetch.HttpGet;
+import dev.proxychain.identity.internal.fetch.Repository;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -17,18 +19,23 @@ import org.jspecify.annotations.Nullable;
  * redirect says. It uses no HTTP proxy. Its threads end when they are idle.
  */
 public final class CertificateFetcher implements CertificateSource {
-  private static final int MAX_CRL_BYTES = 4 << 20;
+  private static final int MAX_LIST_BYTES = 4 << 20;
 
-  private final Downloads downloads;
+  private final Downloads chains;
+  // Apart, so that strangers' URLs cannot keep a CRL from being fetched.
+  private final Downloads lists;
   private final HttpGet.Limits certificateLimits;
-  private final HttpGet.Limits crlLimits;
+  private final HttpGet.Limits shakenLimits;
+  private final HttpGet.Limits listLimits;
 
   private CertificateFetcher(Builder b) {
     var get = new HttpGet(GuardedDialer.system(b.alsoAllowed), b.tls);
-    this.downloads = new Downloads(get, b.timeout, b.maxFetches, b.maxFetchesPerHost);
-    this.certificateLimits = new HttpGet.Limits(b.allowHttp, b.maxBytes, b.maxRedirects);
-    // A CRL is signed, its URL comes from a trusted CA, and most CAs publish it over plain http.
-    this.crlLimits = new HttpGet.Limits(true, MAX_CRL_BYTES, b.maxRedirects);
+    this.chains = new Downloads(get, b.timeout, b.places);
+    this.lists = new Downloads(get, b.timeout, b.places);
+    this.certificateLimits = new HttpGet.Limits(b.allowHttp, b.maxBytes, b.maxRedirects, false);
+    this.shakenLimits = new HttpGet.Limits(b.allowHttp, b.maxBytes, 0, true);
+    // A list is signed, its URL is no stranger's, and most CAs publish theirs over plain http.
+    this.listLimits = new HttpGet.Limits(true, MAX_LIST_BYTES, b.maxRedirects, false);
   }
 
   /** Starts a fetcher with safe defaults. */
@@ -38,12 +45,31 @@ public final class CertificateFetcher implements CertificateSource {
 
   @Override
   public CompletableFuture<byte[]> certificates(URI url) {
-    return downloads.start(url, certificateLimits);
+    return chains.start(url, certificateLimits).thenApply(Download::content);
   }
 
   @Override
   public CompletableFuture<byte[]> revocationList(URI url) {
-    return downloads.start(url, crlLimits);
+    return lists.start(url, listLimits).thenApply(Download::content);
+  }
+
+  /** Returns a source, or the default one, as a verifier uses it. */
+  static Repository asRepository(@Nullable CertificateSource given) {
+    CertificateSource source = given != null ? given : builder().build();
+    if (!(source instanceof CertificateFetcher fetcher)) {
+      return new Repository(source);
+    }
+    return new Repository(fetcher) {
+      @Override
+      public CompletableFuture<Download> shakenChain(URI url) {
+        return fetcher.chains.start(url, fetcher.shakenLimits);
+      }
+
+      @Override
+      public CompletableFuture<byte[]> administratorFile(URI url) {
+        return fetcher.revocationList(url);
+      }
+    };
   }
 
   /** The settings of a fetcher. */
@@ -51,8 +77,7 @@ public final class CertificateFetcher implements CertificateSource {
     private Duration timeout = Duration.ofSeconds(3);
     private int maxBytes = 64 << 10;
     private int maxRedirects = 2;
-    private int maxFetches = 128;
-    private int maxFetchesPerHost = 8;
+    private Downloads.Places places = new Downloads.Places(128, 8, 256);
     private boolean allowHttp;
     private Predicate<InetAddress> alsoAllowed = address -> false;
     private @Nullable SSLContext tls;
@@ -80,11 +105,19 @@ public final class CertificateFetcher implements CertificateSource {
       return this;
     }
 
-    /** Limits the fetches under way; more are refused at once. The defaults are 128 and 8. */
+    /** Limits the fetches under way; more are refused at once. */
     public Builder maxConcurrentFetches(int inAll, int perHost) {
+      return maxConcurrentFetches(inAll, perHost, 0);
+    }
+
+    /**
+     * Limits the fetches under way, and those that wait for a busy host, each for up to the
+     * time-out. The defaults are 128, 8 and 256.
+     */
+    public Builder maxConcurrentFetches(int inAll, int perHost, int waitingPerHost) {
       require(perHost > 0 && inAll >= perHost, "Allow at least 1 per host, and as many in all");
-      this.maxFetches = inAll;
-      this.maxFetchesPerHost = perHost;
+      require(waitingPerHost >= 0, "The length of a queue cannot be negative");
+      this.places = new Downloads.Places(inAll, perHost, waitingPerHost);
       return this;
     }
 

@@ -16,6 +16,7 @@ import dev.proxychain.identity.internal.trust.CredentialLoader;
 import dev.proxychain.identity.internal.trust.Signers;
 import dev.proxychain.identity.internal.trust.TrustSettings;
 import java.net.URI;
+import java.nio.file.Path;
 import java.security.Provider;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
@@ -58,7 +59,13 @@ public final class IdentityVerifier implements AutoCloseable {
             b.numberPlan,
             b.assertedIdentity);
     this.workers = new Workers("identity-verifier", b.executor);
-    this.signers = new Signers(b.trust, b.providers, workers, b.clock);
+    this.signers =
+        new Signers(
+            b.trust,
+            CertificateFetcher.asRepository(b.trust.source),
+            b.providers,
+            workers,
+            b.clock);
     this.replays = new ReplayTable(b.replayCapacity, b.forkWindow);
     this.anyCertificateForNumbers = b.anyCertificateForNumbers;
     this.clock = b.clock;
@@ -136,14 +143,40 @@ public final class IdentityVerifier implements AutoCloseable {
     return failure.kind() == Kind.REPLAYED ? 3 : failure.isUnsigned() ? 0 : 1;
   }
 
-  /** Replaces the {@linkplain Builder#revocationLists CRLs}, also for cached certificates. */
+  /**
+   * Replaces the {@linkplain Builder#revocationLists CRLs}, also for cached certificates. Under a
+   * policy administrator it may wait for the fetch of an indirect CRL's signer.
+   *
+   * @throws IllegalArgumentException if that signer is not the policy administrator's
+   */
   public void replaceRevocationLists(Collection<X509CRL> lists) {
     signers.replaceRevocationLists(lists);
+  }
+
+  /** Replaces the {@linkplain Builder#trust trust anchors}, also for cached certificates. */
+  public void replaceTrust(Collection<X509Certificate> roots) {
+    signers.replaceAnchors(roots);
+  }
+
+  /** Replaces the certificates of a verifier's {@link Builder#policyAdministrator}. */
+  public void replacePolicyAdministrator(Collection<X509Certificate> certificates) {
+    signers.replaceAdministrator(certificates);
+  }
+
+  /** Returns how the policy administrator's CA list and CRLs stand, to alert on. */
+  public List<TrustListStatus> trustLists() {
+    return signers.lists();
+  }
+
+  /** Fetches those lists ahead of their time. The result tells only that the attempt is over. */
+  public CompletableFuture<Void> renewTrustLists() {
+    return signers.renewLists();
   }
 
   /** Stops the verifier's own threads. Requests that still wait for a certificate get 503. */
   @Override
   public void close() {
+    signers.close();
     workers.close();
   }
 
@@ -171,6 +204,33 @@ public final class IdentityVerifier implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Verifies as a SHAKEN network does: follows its policy administrator's indirect CRL, and
+     * fetches only from an {@code x5u} that keeps SHAKEN's rules.
+     *
+     * @param certificates the STI-PA's root, and any of its signers that need not be fetched. They
+     *     vouch for its lists, and for no caller
+     */
+    public Builder policyAdministrator(Collection<X509Certificate> certificates) {
+      if (certificates.isEmpty()) {
+        throw new IllegalArgumentException("Give at least the policy administrator's root");
+      }
+      trust.administrator.addAll(certificates);
+      return this;
+    }
+
+    /** Trusts the roots in the policy administrator's signed CA list, at a web or file URL. */
+    public Builder caList(URI source) {
+      trust.caList = source;
+      return this;
+    }
+
+    /** Keeps the last good copy of the policy administrator's lists here, for the next start. */
+    public Builder keepListsIn(Path directory) {
+      trust.listDirectory = directory;
+      return this;
+    }
+
     /** Uses this chain, leaf first, instead of fetching the URL. It must lead to an anchor. */
     public Builder preload(URI url, List<X509Certificate> chain) {
       if (chain.isEmpty()) {
@@ -193,8 +253,9 @@ public final class IdentityVerifier implements AutoCloseable {
     }
 
     /**
-     * Adds CRLs, direct or indirect, which are believed as given. Once one is past its next update,
-     * the certificates that it concerns are refused.
+     * Adds CRLs, direct or indirect, which are believed as given; but under a policy administrator
+     * an indirect one must bear its signature. Once one is past its next update, the certificates
+     * that it concerns are refused.
      */
     public Builder revocationLists(Collection<X509CRL> lists) {
       trust.revocationLists.addAll(lists);
@@ -264,7 +325,10 @@ public final class IdentityVerifier implements AutoCloseable {
       return this;
     }
 
-    /** Sets how long certificates and failures are cached. The defaults are 1 hour and 30 s. */
+    /**
+     * Sets how long certificates and failures are cached. The defaults are 1 hour and 30 s. Under a
+     * policy administrator the first is a day, and Cache-Control can extend it.
+     */
     public Builder cacheTimes(Duration certificates, Duration failures) {
       trust.cacheTime = notNegative(certificates);
       trust.failureCacheTime = notNegative(failures);

@@ -24,6 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import javax.net.ServerSocketFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -207,5 +208,55 @@ class CertificateFetcherTest {
     release.complete("HTTP/1.1 200 OK~~a");
     assertThat(waiting.join()).containsExactly('a');
     assertThat(limited.certificates(slow).join()).containsExactly('a');
+  }
+
+  @Test
+  void fetchesWaitForTheirBusyHostAndForNoOther() throws IOException {
+    var release = new CompletableFuture<String>();
+    URI slow = http(out -> text(release.join()).writeTo(out));
+    URI other =
+        URI.create(http(text("HTTP/1.1 200 OK~~b")).toString().replace("127.0.0.1", "localhost"));
+    CertificateFetcher queueing = fetcher.allowPlainHttp().build();
+    var waiting = IntStream.range(0, 8 + 256).mapToObj(n -> queueing.certificates(slow)).toList();
+    assertThatThrownBy(queueing.certificates(slow)::join)
+        .hasCauseInstanceOf(RejectedExecutionException.class);
+    assertThat(queueing.certificates(other).join()).containsExactly('b');
+    release.complete("HTTP/1.1 200 OK~~a");
+    assertThat(waiting).allSatisfy(each -> assertThat(each.join()).containsExactly('a'));
+  }
+
+  @Test
+  void aFetchThatNeverGetsItsTurnIsBusyAndNotFailed() throws IOException {
+    URI url = http(CertificateFetcherTest::drip);
+    CertificateFetcher limited =
+        fetcher
+            .allowPlainHttp()
+            .timeout(Duration.ofMillis(300))
+            .maxConcurrentFetches(1, 1, 9)
+            .build();
+    var waiting = IntStream.range(0, 10).mapToObj(n -> limited.certificates(url)).toList();
+    assertThatThrownBy(waiting.get(9)::join).hasCauseInstanceOf(RejectedExecutionException.class);
+  }
+
+  @Test
+  void shakenFollowsNoRedirectAndReadsCacheControl() throws Exception {
+    URI url = https("127.0.0.1", text("HTTP/1.1 200 OK~Cache-Control: public, Max-Age=172800~~a"));
+    URI redirecting = https("127.0.0.1", text("HTTP/1.1 301 Moved~Location: " + url + "~~"));
+    URI plain = http(text("HTTP/1.1 200 OK~~a"));
+    trustOurWebServers();
+    var repository = CertificateFetcher.asRepository(fetcher.build());
+    assertThat(repository.shakenChain(url).join().maxAge()).hasDays(2);
+    assertThatThrownBy(repository.shakenChain(redirecting)::join).hasMessageContaining("redirects");
+    assertThatThrownBy(repository.shakenChain(plain)::join).hasMessageContaining("only https");
+    assertThatThrownBy(repository.shakenChain(URI.create(url + "?a"))::join)
+        .hasMessageContaining("no query");
+    assertThat(requests).hasValue(2);
+  }
+
+  @Test
+  void refusesEndlessInterimAnswers() throws IOException {
+    fetcher.allowPlainHttp().maxBytes(5);
+    URI url = http(text("HTTP/1.1 103 Early Hints~~".repeat(2000) + "HTTP/1.1 200 OK~~a"));
+    assertThatThrownBy(() -> fetch(url)).hasMessageContaining("too large");
   }
 }

@@ -37,6 +37,8 @@ class ModuleRulesTest {
     IDENTITY(
         "identity-4474",
         "dev.proxychain.identity..",
+        "org.apache.hc.core5..",
+        "com.google.gson",
         "org.bouncycastle..",
         "com.fasterxml.jackson.core..",
         "javax.net..",

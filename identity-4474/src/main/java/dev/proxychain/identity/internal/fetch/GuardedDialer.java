@@ -26,12 +26,12 @@ public final class GuardedDialer {
 
   private final Resolver resolver;
   private final Connector connector;
-  private final Predicate<InetAddress> allowed;
+  private final Predicate<InetAddress> alsoAllowed;
 
   GuardedDialer(Resolver resolver, Connector connector, Predicate<InetAddress> alsoAllowed) {
     this.resolver = resolver;
     this.connector = connector;
-    this.allowed = alsoAllowed.or(PublicAddresses::include);
+    this.alsoAllowed = alsoAllowed;
   }
 
   public static GuardedDialer system(Predicate<InetAddress> alsoAllowed) {
@@ -51,10 +51,15 @@ public final class GuardedDialer {
     }
   }
 
-  Socket dial(String host, int port, Deadline deadline) throws IOException {
+  /**
+   * Connects to an address that the operator has allowed or, if {@code anyPublic}, a public one.
+   */
+  Socket dial(String host, int port, boolean anyPublic, Deadline deadline) throws IOException {
+    Predicate<InetAddress> allowed =
+        anyPublic ? alsoAllowed.or(PublicAddresses::include) : alsoAllowed;
     List<InetAddress> candidates =
         resolver.resolve(host).stream().filter(allowed).limit(MAX_ADDRESSES_TRIED).toList();
-    IOException failure = notPublic();
+    IOException failure = anyPublic ? notPublic() : new IOException(ShakenUrl.PORT_RULE);
     int left = candidates.size();
     for (InetAddress address : candidates) {
       // An address that drops packets must leave time for the others.

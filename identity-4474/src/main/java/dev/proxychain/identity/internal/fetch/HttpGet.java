@@ -1,8 +1,5 @@
 package dev.proxychain.identity.internal.fetch;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -14,12 +11,16 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One blocking GET. The JDK's clients look names up themselves, so they cannot be held to an
- * address that has been checked.
+ * One blocking fetch. Every hop is dialled through the guard, and HTTP is spoken on that socket.
  */
 public final class HttpGet {
-  /** What one fetch may do. */
-  public record Limits(boolean allowHttp, int maxBytes, int maxRedirects) {}
+  /**
+   * What one fetch may do.
+   *
+   * @param shaken whether SHAKEN's rules hold for the URL. Its ports do not bind the private
+   *     addresses that the operator has allowed
+   */
+  public record Limits(boolean allowHttp, int maxBytes, int maxRedirects, boolean shaken) {}
 
   private final GuardedDialer dialer;
   private final @Nullable SSLContext tls;
@@ -29,27 +30,33 @@ public final class HttpGet {
     this.tls = tls;
   }
 
-  byte[] fetch(URI first, Limits limits, Deadline deadline) throws IOException {
+  Download fetch(URI first, Limits limits, Deadline deadline) throws IOException {
     URI url = first;
     for (int redirects = 0; redirects <= limits.maxRedirects(); redirects++) {
       boolean secure = isSecure(url, limits);
+      if (limits.shaken()) {
+        ShakenUrl.requireOnlyAPath(url);
+      }
+      boolean anyPublic = !limits.shaken() || ShakenUrl.hasUsualPort(url);
       String host = url.getHost().replaceAll("[\\[\\]]", "");
       int port = url.getPort() >= 0 ? url.getPort() : secure ? 443 : 80;
-      try (Socket plain = dialer.dial(host, port, deadline)) {
+      try (Socket plain = dialer.dial(host, port, anyPublic, deadline)) {
         deadline.watch(plain);
         Socket socket = secure ? startTls(plain, host, port) : plain;
-        socket.getOutputStream().write(request(url));
-        var response = new HttpResponse(new BufferedInputStream(socket.getInputStream()));
-        String location = response.redirect();
-        if (location == null) {
-          return response.body(limits.maxBytes());
+        Exchange.Answer answer = Exchange.get(socket, url, limits.maxBytes());
+        if (answer instanceof Exchange.Found found) {
+          return found.download();
         }
+        String location = ((Exchange.Moved) answer).location();
         url = new URI(url.resolve(new URI(location)).toASCIIString());
       } catch (URISyntaxException e) {
         throw new IOException("it redirects to a malformed URL", e);
       }
     }
-    throw new IOException("it redirects more than " + limits.maxRedirects() + " times");
+    throw new IOException(
+        limits.shaken()
+            ? "it redirects, which SHAKEN does not allow"
+            : "it redirects more than " + limits.maxRedirects() + " times");
   }
 
   private static boolean isSecure(URI url, Limits limits) throws IOException {
@@ -71,20 +78,5 @@ public final class HttpGet {
     socket.setSSLParameters(parameters);
     socket.startHandshake();
     return socket;
-  }
-
-  private static byte[] request(URI url) {
-    String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
-    String query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
-    return String.join(
-            "\r\n",
-            "GET " + path + query + " HTTP/1.1",
-            "Host: " + url.getRawAuthority(),
-            "User-Agent: Proxychain",
-            "Accept: */*",
-            "Connection: close",
-            "",
-            "")
-        .getBytes(US_ASCII);
   }
 }

@@ -26,10 +26,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Validates a served chain against the trust anchors (RFC 5280 section 6). It does no I/O. */
-public final class ChainValidator {
+final class ChainValidator {
   // The cost of building a path grows quickly with the number of candidates.
   private static final int MAX_CHAIN_LENGTH = 5;
-  private static final int DIGITAL_SIGNATURE = 0;
   // JWTClaimConstraints (RFC 8226) and its enhanced form (RFC 9118).
   private static final List<String> CLAIM_CONSTRAINTS =
       List.of("1.3.6.1.5.5.7.1.27", "1.3.6.1.5.5.7.1.33");
@@ -39,8 +38,7 @@ public final class ChainValidator {
   private final List<Provider> providers;
   private final boolean allowWeak;
 
-  public ChainValidator(
-      Collection<X509Certificate> roots, List<Provider> providers, boolean allowWeak) {
+  ChainValidator(Collection<X509Certificate> roots, List<Provider> providers, boolean allowWeak) {
     this.roots = Set.copyOf(roots);
     this.anchors =
         this.roots.stream().map(root -> new TrustAnchor(root, null)).collect(Collectors.toSet());
@@ -48,28 +46,38 @@ public final class ChainValidator {
     this.allowWeak = allowWeak;
   }
 
+  Set<X509Certificate> roots() {
+    return roots;
+  }
+
   Credential validate(List<X509Certificate> chain, boolean pinned, Instant now) throws Refusal {
-    X509Certificate leaf = chain.get(0);
     try {
-      List<X509Certificate> path =
-          pinned || roots.contains(leaf) ? List.of(leaf) : buildPath(chain, now);
-      for (X509Certificate certificate : path) {
-        KeyRules.requireStrength(certificate.getPublicKey(), allowWeak);
-        if (CLAIM_CONSTRAINTS.stream().anyMatch(id -> certificate.getExtensionValue(id) != null)) {
-          throw new CertificateException("It constrains claims, which this verifier cannot check");
-        }
-      }
-      for (X509Certificate issued : path.subList(0, path.size() - 1)) {
-        requireStrongHash(issued);
-      }
-      boolean[] usage = leaf.getKeyUsage();
-      if (usage != null && !usage[DIGITAL_SIGNATURE]) {
+      List<X509Certificate> path = path(chain, pinned, now);
+      if (!KeyUse.SIGNATURES.isAllowedBy(path.get(0))) {
         throw new CertificateException("Its key usage lacks digitalSignature");
       }
       return new Credential(path, providers);
     } catch (GeneralSecurityException | RuntimeException e) {
       throw Refusal.of(Kind.CERTIFICATE_UNTRUSTED, "The certificate is not trusted", e);
     }
+  }
+
+  /** Returns the path from the leaf to its anchor, whatever the leaf's key may be used for. */
+  List<X509Certificate> path(List<X509Certificate> chain, boolean pinned, Instant now)
+      throws GeneralSecurityException {
+    X509Certificate leaf = chain.get(0);
+    List<X509Certificate> path =
+        pinned || roots.contains(leaf) ? List.of(leaf) : buildPath(chain, now);
+    for (X509Certificate certificate : path) {
+      KeyRules.requireStrength(certificate.getPublicKey(), allowWeak);
+      if (CLAIM_CONSTRAINTS.stream().anyMatch(id -> certificate.getExtensionValue(id) != null)) {
+        throw new CertificateException("It constrains claims, which this verifier cannot check");
+      }
+    }
+    for (X509Certificate issued : path.subList(0, path.size() - 1)) {
+      requireStrongHash(issued);
+    }
+    return path;
   }
 
   // The JDK's own builder refuses small curves by a JVM-wide rule, which no caller can lift.

@@ -10,27 +10,37 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Credentials by URL. Each URL is loaded once, however many requests are waiting for it. */
-public final class CredentialCache {
+final class CredentialCache {
   private static final int CAPACITY = 4096;
   private static final int MAX_LOADS = 1024;
   private static final int MAX_WAITERS_PER_LOAD = 256;
   // The fetcher has its own limit. This one is for a source that never answers.
   private static final int MAX_LOAD_SECONDS = 30;
+  private static final int RENEW_IN_LAST_PART = 10;
 
-  private record Entry(CompletableFuture<Credential> result, long fromMillis, long untilMillis) {}
+  /** A credential, or with no {@code loaded} a failure. */
+  private record Entry(
+      CompletableFuture<Loaded> result,
+      @Nullable Loaded loaded,
+      long fromMillis,
+      AtomicLong renewAtMillis,
+      long untilMillis) {}
 
   private static final class Load {
-    final CompletableFuture<Credential> result = new CompletableFuture<>();
+    final CompletableFuture<Loaded> result = new CompletableFuture<>();
     int waiters;
   }
 
   private final Function<String, CompletableFuture<Loaded>> loader;
-  private final long lifetimeMillis;
+  private final Predicate<Loaded> stillTrusted;
   private final long failureLifetimeMillis;
+  private final boolean renewsEarly;
   private final Clock clock;
   // Apart, so that no flood of URLs pushes out those that have signed a call. Anyone can serve a
   // copy of a good certificate.
@@ -38,21 +48,37 @@ public final class CredentialCache {
   private final RecentMap<String, Entry> unproven = new RecentMap<>(CAPACITY);
   private final Map<String, Load> loads = new HashMap<>();
 
-  public CredentialCache(
+  /**
+   * Creates an empty cache.
+   *
+   * @param renewsEarly whether a use near the end of a credential's time loads it again, unawaited
+   */
+  CredentialCache(
       Function<String, CompletableFuture<Loaded>> loader,
-      Duration lifetime,
+      Predicate<Loaded> stillTrusted,
       Duration failureLifetime,
+      boolean renewsEarly,
       Clock clock) {
     this.loader = loader;
-    this.lifetimeMillis = lifetime.toMillis();
+    this.stillTrusted = stillTrusted;
     this.failureLifetimeMillis = failureLifetime.toMillis();
+    this.renewsEarly = renewsEarly;
     this.clock = clock;
   }
 
   /** Returns the credential, or fails with a {@link Refusal}. */
-  public CompletableFuture<Credential> get(String url) {
+  CompletableFuture<Loaded> get(String url) {
     Entry entry = cached(url);
-    return entry != null ? entry.result() : load(url);
+    if (entry == null) {
+      return load(url, false);
+    }
+    long now = clock.millis();
+    long renewAt = entry.renewAtMillis().get();
+    if (now >= renewAt
+        && entry.renewAtMillis().compareAndSet(renewAt, now + failureLifetimeMillis)) {
+      var unused = load(url, true);
+    }
+    return entry.result();
   }
 
   private @Nullable Entry cached(String url) {
@@ -61,24 +87,34 @@ public final class CredentialCache {
   }
 
   /** Notes that this URL's credential has verified a new request. */
-  public void keep(String url) {
+  void keep(String url) {
     Entry entry = unproven.get(url);
-    if (entry != null && !entry.result().isCompletedExceptionally()) {
+    if (entry != null && entry.loaded() != null) {
       proven.put(url, entry);
       unproven.remove(url);
     }
   }
 
-  private @Nullable Entry current(@Nullable Entry entry) {
-    long now = clock.millis();
-    return entry != null && entry.fromMillis() <= now && now < entry.untilMillis() ? entry : null;
+  /** Gives every URL another chance, since whom we trust has changed. */
+  void forgetFailures() {
+    unproven.clear();
   }
 
-  private CompletableFuture<Credential> load(String url) {
+  private @Nullable Entry current(@Nullable Entry entry) {
+    long now = clock.millis();
+    return entry != null
+            && entry.fromMillis() <= now
+            && now < entry.untilMillis()
+            && (entry.loaded() == null || stillTrusted.test(entry.loaded()))
+        ? entry
+        : null;
+  }
+
+  private CompletableFuture<Loaded> load(String url, boolean early) {
     var load = new Load();
     synchronized (loads) {
       Entry entry = cached(url);
-      if (entry != null) {
+      if (entry != null && !early) {
         return entry.result();
       }
       Load running = loads.get(url);
@@ -96,32 +132,44 @@ public final class CredentialCache {
         loader
             .apply(url)
             .orTimeout(MAX_LOAD_SECONDS, TimeUnit.SECONDS)
-            .whenComplete((loaded, error) -> finish(url, load.result, loaded, error));
+            .whenComplete(
+                (loaded, error) -> {
+                  if (error == null) {
+                    succeed(url, load.result, loaded);
+                  } else {
+                    fail(url, load.result, error);
+                  }
+                });
     return load.result;
   }
 
-  private void finish(
-      String url, CompletableFuture<Credential> result, Loaded loaded, @Nullable Throwable error) {
+  private void succeed(String url, CompletableFuture<Loaded> result, Loaded loaded) {
     long now = clock.millis();
-    Refusal refusal =
-        error == null ? null : Refusal.of(Kind.CERTIFICATE_UNAVAILABLE, "Cannot get " + url, error);
+    long lifetime = loaded.lifetime().toMillis();
+    long renewAt = renewsEarly ? now + lifetime - lifetime / RENEW_IN_LAST_PART : Long.MAX_VALUE;
+    var entry = new Entry(result, loaded, now, new AtomicLong(renewAt), now + lifetime);
     synchronized (loads) {
-      if (refusal == null) {
-        long crlMillis = TimeUnit.SECONDS.toMillis(loaded.until());
-        unproven.put(url, new Entry(result, now, Math.min(now + lifetimeMillis, crlMillis)));
-      } else if (refusal.kind() != Kind.UNAVAILABLE) {
-        unproven.put(url, new Entry(result, now, now + failureLifetimeMillis));
+      (current(proven.get(url)) != null ? proven : unproven).put(url, entry);
+      loads.remove(url);
+    }
+    result.complete(loaded);
+  }
+
+  private void fail(String url, CompletableFuture<Loaded> result, Throwable error) {
+    long now = clock.millis();
+    Refusal refusal = Refusal.of(Kind.CERTIFICATE_UNAVAILABLE, "Cannot get " + url, error);
+    synchronized (loads) {
+      // An early renewal that fails leaves the credential its time.
+      if (refusal.kind() != Kind.UNAVAILABLE && cached(url) == null) {
+        var never = new AtomicLong(Long.MAX_VALUE);
+        unproven.put(url, new Entry(result, null, now, never, now + failureLifetimeMillis));
       }
       loads.remove(url);
     }
-    if (refusal == null) {
-      result.complete(loaded.credential());
-    } else {
-      result.completeExceptionally(refusal);
-    }
+    result.completeExceptionally(refusal);
   }
 
-  private static CompletableFuture<Credential> busy(String why) {
+  private static CompletableFuture<Loaded> busy(String why) {
     return CompletableFuture.failedFuture(new Refusal(Kind.UNAVAILABLE, why));
   }
 }

@@ -3,18 +3,22 @@ package dev.proxychain.identity.internal.trust;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.proxychain.identity.CertificateSource;
 import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.identity.internal.fetch.Download;
+import dev.proxychain.identity.internal.fetch.Repository;
 import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.identity.internal.task.Workers;
-import dev.proxychain.internal.table.RecentMap;
+import dev.proxychain.identity.internal.trust.RevocationCheck.Clearance;
 import java.net.URI;
-import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a URL into a credential: fetches the chain, validates it, and asks its CRLs. */
 public final class CredentialLoader {
@@ -24,97 +28,94 @@ public final class CredentialLoader {
   /**
    * A credential that was good when it was loaded.
    *
-   * @param until the second in which the first of its fetched CRLs runs out
+   * @param lifetime how long it may be cached
+   * @param administratorLists the CRLs that must be current whenever it is used
    */
-  public record Loaded(Credential credential, long until) {}
+  record Loaded(
+      Credential credential, boolean pinned, Duration lifetime, List<URI> administratorLists) {}
 
-  private record FetchedList(CompletableFuture<byte[]> bytes, long startMillis) {}
+  private record Served(Known found, Duration maxAge) {}
 
-  // Many certificates name one CRL. Few are kept, since each can be megabytes long.
-  private static final int MAX_SHARED_LISTS = 16;
-  private static final long SHARE_MILLIS = 30_000;
+  private static final Duration MAX_AGE = Duration.ofDays(7);
+  // A CA's own CRL is asked only when the certificate is loaded.
+  private static final Duration OWN_CRL_INTERVAL = Duration.ofHours(1);
 
-  private final RecentMap<URI, FetchedList> recentLists = new RecentMap<>(MAX_SHARED_LISTS);
-  private final CertificateSource source;
+  private final Function<URI, CompletableFuture<Download>> chains;
   private final Map<String, Known> known;
-  private final ChainValidator validator;
-  private final boolean fetchRevocationLists;
+  private final boolean shaken;
+  private final Duration cacheTime;
+  private final Anchors anchors;
+  private final @Nullable RevocationCheck revocation;
   private final Workers workers;
   private final Clock clock;
 
-  public CredentialLoader(
-      CertificateSource source,
-      Map<String, Known> known,
-      ChainValidator validator,
-      boolean fetchRevocationLists,
+  CredentialLoader(
+      TrustSettings settings,
+      Repository repository,
+      Anchors anchors,
+      @Nullable RevocationCheck revocation,
       Workers workers,
       Clock clock) {
-    this.source = source;
-    this.known = Map.copyOf(known);
-    this.validator = validator;
-    this.fetchRevocationLists = fetchRevocationLists;
+    this.shaken = !settings.administrator.isEmpty();
+    this.chains = shaken ? repository::shakenChain : repository::chain;
+    this.known = Map.copyOf(settings.known);
+    this.cacheTime = settings.cacheTime();
+    this.anchors = anchors;
+    this.revocation = revocation;
     this.workers = workers;
     this.clock = clock;
   }
 
-  public CompletableFuture<Loaded> load(String url) {
+  CompletableFuture<Loaded> load(String url) {
     Known given = known.get(url);
-    return (given != null ? completedFuture(given) : fetch(url))
+    return (given != null ? completedFuture(new Served(given, Duration.ZERO)) : fetch(url))
         .thenCompose(
-            found ->
-                workers.submit(
-                    () -> validator.validate(found.chain(), found.pinned(), clock.instant())))
-        .thenCompose(this::askDistributionPoints);
+            served ->
+                anchors.validate(served.found()).thenCompose(signer -> clear(signer, served)));
   }
 
-  private CompletableFuture<Known> fetch(String url) {
+  private CompletableFuture<Served> fetch(String url) {
     return completedFuture(url)
-        .thenCompose(text -> source.certificates(URI.create(text)))
-        .thenCompose(bytes -> workers.submit(() -> new Known(X509Codec.certificates(bytes), false)))
+        .thenCompose(text -> chains.apply(URI.create(text)))
+        .thenCompose(
+            answer ->
+                workers.submit(
+                    () ->
+                        new Served(
+                            new Known(X509Codec.certificates(answer.content()), false),
+                            answer.maxAge())))
         .exceptionallyCompose(
             e -> failedFuture(Refusal.of(Kind.CERTIFICATE_UNAVAILABLE, "Cannot get " + url, e)));
   }
 
-  private CompletableFuture<Loaded> askDistributionPoints(Credential credential) {
-    CompletableFuture<Long> until = completedFuture(Long.MAX_VALUE);
-    List<X509Certificate> path = credential.path();
-    for (int n = 0; fetchRevocationLists && n < path.size() - 1; n++) {
-      URI url;
-      try {
-        url = DistributionPoints.of(path.get(n));
-      } catch (Refusal e) {
-        return failedFuture(e);
-      }
-      if (url != null) {
-        until = until.thenCombine(ask(url, path.get(n), path.get(n + 1)), Math::min);
-      }
-    }
-    return until.thenApply(second -> new Loaded(credential, second));
+  private CompletableFuture<Loaded> clear(Credential signer, Served served) {
+    return (revocation == null
+            ? completedFuture(Clearance.UNASKED)
+            : revocation.clear(signer.path()))
+        .thenApply(
+            cleared ->
+                new Loaded(
+                    signer,
+                    served.found().pinned(),
+                    lifetime(signer, served.maxAge(), cleared.until()),
+                    cleared.administratorLists()));
   }
 
-  private synchronized CompletableFuture<byte[]> revocationList(URI url) {
-    FetchedList list = recentLists.get(url);
-    if (list == null
-        || list.bytes().isCompletedExceptionally()
-        || Math.abs(clock.millis() - list.startMillis()) >= SHARE_MILLIS) {
-      list = new FetchedList(source.revocationList(url), clock.millis());
-      recentLists.put(url, list);
+  private Duration lifetime(Credential signer, Duration maxAge, long crlUntil) {
+    Duration now = Duration.ofMillis(clock.millis());
+    Duration crlLeft = Duration.ofSeconds(crlUntil).minus(now);
+    if (!shaken) {
+      return shortest(cacheTime, crlLeft);
     }
-    return list.bytes();
+    // Once the certificate has expired, the URL may serve its successor.
+    Duration certificateLeft = Duration.ofSeconds(Validity.of(signer.path()).last() + 1).minus(now);
+    Duration asked = Collections.max(List.of(cacheTime, shortest(maxAge, MAX_AGE)));
+    return crlUntil == Long.MAX_VALUE
+        ? shortest(asked, certificateLeft)
+        : shortest(asked, certificateLeft, crlLeft, OWN_CRL_INTERVAL);
   }
 
-  private CompletableFuture<Long> ask(
-      URI url, X509Certificate certificate, X509Certificate issuer) {
-    return revocationList(url)
-        .thenCompose(
-            bytes ->
-                workers.submit(
-                    () -> {
-                      X509CRL list = DistributionPoints.genuine(bytes, url, certificate, issuer);
-                      return new Revocations(List.of(list))
-                          .clear(List.of(certificate), clock.millis() / 1000);
-                    }))
-        .exceptionallyCompose(
-            e -> failedFuture(Refusal.of(Kind.CERTIFICATE_UNTRUSTED, "No CRL from " + url, e)));
+  private static Duration shortest(Duration... times) {
+    return Collections.min(List.of(times));
   }
 }

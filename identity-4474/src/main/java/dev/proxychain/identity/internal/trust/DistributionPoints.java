@@ -10,7 +10,6 @@ import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.x509.CRLDistPoint;
 import org.bouncycastle.asn1.x509.DistributionPointName;
 import org.bouncycastle.asn1.x509.Extension;
@@ -21,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a certificate's CRL is, and whether what came from there is that CRL (RFC 5280 6.3). */
 final class DistributionPoints {
-  private static final int CRL_SIGN = 6;
-
   private DistributionPoints() {}
 
   /**
@@ -30,63 +27,79 @@ final class DistributionPoints {
    * all.
    */
   static @Nullable URI of(X509Certificate certificate) throws Refusal {
-    byte[] extension = certificate.getExtensionValue(Extension.cRLDistributionPoints.getId());
+    byte[] extension = X509Codec.extension(certificate, Extension.cRLDistributionPoints);
     if (extension == null) {
       return null;
     }
-    var points = CRLDistPoint.getInstance(ASN1OctetString.getInstance(extension).getOctets());
-    return Arrays.stream(points.getDistributionPoints())
-        .flatMap(point -> urls(point.getDistributionPoint()))
+    URI url =
+        firstWebUrl(
+            Arrays.stream(CRLDistPoint.getInstance(extension).getDistributionPoints())
+                .flatMap(point -> names(point.getDistributionPoint())));
+    if (url == null) {
+      throw new Refusal(Kind.CERTIFICATE_UNTRUSTED, "No CRL distribution point uses http");
+    }
+    return url;
+  }
+
+  static @Nullable URI firstWebUrl(Stream<GeneralName> names) {
+    return urls(names)
         .filter(url -> url.matches("(?i)https?://.*"))
         .findFirst()
         .map(URI::create)
-        .orElseThrow(
-            () -> new Refusal(Kind.CERTIFICATE_UNTRUSTED, "No CRL distribution point uses http"));
+        .orElse(null);
   }
 
-  /** Reads a fetched CRL, which must be the complete list of this issuer for this certificate. */
-  static X509CRL genuine(
-      byte[] encoded, URI url, X509Certificate certificate, X509Certificate issuer)
+  /** Reads a fetched CRL, which this CA must have signed. */
+  static X509CRL issuersOwn(byte[] encoded, X509Certificate issuer)
       throws GeneralSecurityException {
     X509CRL list = X509Codec.revocationLists(encoded).get(0);
-    if (!list.getIssuerX500Principal().equals(issuer.getSubjectX500Principal())) {
-      throw new CRLException(
-          "it is not from the certificate's issuer. Supply an indirect CRL as a file, and turn"
-              + " off the fetching of CRLs");
-    }
-    boolean[] usage = issuer.getKeyUsage();
-    if (usage != null && !usage[CRL_SIGN]) {
-      throw new CRLException("its issuer may not sign CRLs");
-    }
-    list.verify(issuer.getPublicKey());
-    var critical = list.getCriticalExtensionOIDs();
-    boolean understood =
-        critical == null
-            || List.of(Extension.issuingDistributionPoint.getId()).containsAll(critical);
-    if (!understood || !inScope(Revocations.scopeOf(list), url, certificate)) {
-      throw new CRLException("it is a partial list, or one for other certificates");
-    }
+    requireSigner(list, issuer);
     return list;
   }
 
-  private static boolean inScope(
-      @Nullable IssuingDistributionPoint scope, URI url, X509Certificate certificate) {
-    if (scope == null) {
-      return true;
+  static void requireSigner(X509CRL list, X509Certificate signer) throws GeneralSecurityException {
+    if (!list.getIssuerX500Principal().equals(signer.getSubjectX500Principal())) {
+      throw new CRLException(
+          "it is not from the certificate's issuer. For SHAKEN's CRL, give the policy"
+              + " administrator's root");
     }
-    boolean isCa = certificate.getBasicConstraints() >= 0;
-    return !(isCa ? scope.onlyContainsUserCerts() : scope.onlyContainsCACerts())
-        && !scope.onlyContainsAttributeCerts()
-        && scope.getOnlySomeReasons() == null
-        && (scope.getDistributionPoint() == null
-            || urls(scope.getDistributionPoint()).anyMatch(url.toString()::equals));
+    if (!KeyUse.CRLS.isAllowedBy(signer)) {
+      throw new CRLException("its issuer may not sign CRLs");
+    }
+    list.verify(signer.getPublicKey());
   }
 
-  private static Stream<String> urls(@Nullable DistributionPointName point) {
-    if (point == null || point.getType() != DistributionPointName.FULL_NAME) {
-      return Stream.empty();
+  /** Returns whether a CRL is no delta, has all reasons, and needs nothing that we do not know. */
+  static boolean isComplete(X509CRL list) {
+    var critical = list.getCriticalExtensionOIDs();
+    IssuingDistributionPoint scope = Revocations.scopeOf(list);
+    return (critical == null
+            || List.of(Extension.issuingDistributionPoint.getId()).containsAll(critical))
+        && (scope == null
+            || (!scope.onlyContainsAttributeCerts() && scope.getOnlySomeReasons() == null));
+  }
+
+  /** Returns whether a CRL is the whole list for a certificate that names this URL. */
+  static boolean inScope(X509CRL list, URI url, X509Certificate certificate) {
+    IssuingDistributionPoint scope = Revocations.scopeOf(list);
+    if (scope == null) {
+      return isComplete(list);
     }
-    return Arrays.stream(GeneralNames.getInstance(point.getName()).getNames())
+    boolean isCa = certificate.getBasicConstraints() >= 0;
+    return isComplete(list)
+        && !(isCa ? scope.onlyContainsUserCerts() : scope.onlyContainsCACerts())
+        && (scope.getDistributionPoint() == null
+            || urls(names(scope.getDistributionPoint())).anyMatch(url.toString()::equals));
+  }
+
+  private static Stream<GeneralName> names(@Nullable DistributionPointName point) {
+    return point == null || point.getType() != DistributionPointName.FULL_NAME
+        ? Stream.empty()
+        : Arrays.stream(GeneralNames.getInstance(point.getName()).getNames());
+  }
+
+  private static Stream<String> urls(Stream<GeneralName> names) {
+    return names
         .filter(name -> name.getTagNo() == GeneralName.uniformResourceIdentifier)
         .map(name -> name.getName().toString());
   }

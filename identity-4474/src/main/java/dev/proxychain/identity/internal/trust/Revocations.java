@@ -6,7 +6,6 @@ import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.Collection;
 import java.util.List;
-import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.IssuingDistributionPoint;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +22,8 @@ public final class Revocations {
   long clear(List<X509Certificate> path, long now) throws Refusal {
     long until = Long.MAX_VALUE;
     for (X509CRL list : lists) {
+      requireUnlisted(path, list);
       for (X509Certificate certificate : path) {
-        if (list.getRevokedCertificate(certificate) != null) {
-          throw new Refusal(Kind.CERTIFICATE_UNTRUSTED, "A certificate in the chain is revoked");
-        }
         if (list.getNextUpdate() != null && concerns(list, certificate)) {
           until = Math.min(until, list.getNextUpdate().toInstant().getEpochSecond());
         }
@@ -38,17 +35,27 @@ public final class Revocations {
     return until;
   }
 
+  static void requireUnlisted(List<X509Certificate> path, X509CRL list) throws Refusal {
+    for (X509Certificate certificate : path) {
+      if (list.getRevokedCertificate(certificate) != null) {
+        throw new Refusal(Kind.CERTIFICATE_UNTRUSTED, "A certificate in the chain is revoked");
+      }
+    }
+  }
+
   /** An indirect CRL, such as SHAKEN's, may list the certificates of any issuer. */
   private static boolean concerns(X509CRL list, X509Certificate certificate) {
-    IssuingDistributionPoint scope = scopeOf(list);
     return list.getIssuerX500Principal().equals(certificate.getIssuerX500Principal())
-        || (scope != null && scope.isIndirectCRL());
+        || isIndirect(list);
+  }
+
+  static boolean isIndirect(X509CRL list) {
+    IssuingDistributionPoint scope = scopeOf(list);
+    return scope != null && scope.isIndirectCRL();
   }
 
   static @Nullable IssuingDistributionPoint scopeOf(X509CRL list) {
-    byte[] extension = list.getExtensionValue(Extension.issuingDistributionPoint.getId());
-    return extension == null
-        ? null
-        : IssuingDistributionPoint.getInstance(ASN1OctetString.getInstance(extension).getOctets());
+    byte[] scope = X509Codec.extension(list, Extension.issuingDistributionPoint);
+    return scope == null ? null : IssuingDistributionPoint.getInstance(scope);
   }
 }

@@ -50,15 +50,16 @@ public record TestAuthority(PrivateKey key, List<X509Certificate> chain) {
   public static final Duration LIFETIME = Duration.ofDays(365);
 
   private static final Duration BACKDATING = Duration.ofDays(1);
+  private static final int CA_USAGE = KeyUsage.keyCertSign | KeyUsage.cRLSign;
 
   /** Makes a root CA on P-256. */
   public static TestAuthority root(String name, Instant now) {
-    return make(null, name, keyPair("P-256"), now, true, List.of());
+    return make(null, name, keyPair("P-256"), now, CA_USAGE, List.of());
   }
 
   /** Makes a CA below this one. */
   public TestAuthority intermediate(String name, Instant now, Extension... extensions) {
-    return make(this, name, keyPair("P-256"), now, true, List.of(extensions));
+    return make(this, name, keyPair("P-256"), now, CA_USAGE, List.of(extensions));
   }
 
   /** Makes a signer's or a web server's certificate for one domain or address. */
@@ -68,7 +69,12 @@ public record TestAuthority(PrivateKey key, List<X509Certificate> chain) {
     all.add(
         extension(
             Extension.subjectAlternativeName, new GeneralNames(new GeneralName(type, domain))));
-    return make(this, domain, keys, now, false, all);
+    return make(this, domain, keys, now, KeyUsage.digitalSignature, all);
+  }
+
+  /** Makes one of a policy administrator's signers, for these bits of {@link KeyUsage}. */
+  public TestAuthority listSigner(String name, int usage, Instant now) {
+    return make(this, name, keyPair("P-256"), now, usage, List.of());
   }
 
   /** Makes a key pair: {@code RSA-2048} and the like, or a curve's name such as {@code P-256}. */
@@ -130,7 +136,7 @@ public record TestAuthority(PrivateKey key, List<X509Certificate> chain) {
       String name,
       KeyPair keys,
       Instant now,
-      boolean isCa,
+      int usage,
       List<Extension> extensions) {
     X500Name subject = new X500NameBuilder().addRDN(BCStyle.CN, name).build();
     X509Certificate parent = issuer == null ? null : issuer.certificate();
@@ -146,9 +152,8 @@ public record TestAuthority(PrivateKey key, List<X509Certificate> chain) {
             keys.getPublic());
     try {
       var identifiers = new JcaX509ExtensionUtils();
-      int usage = isCa ? KeyUsage.keyCertSign | KeyUsage.cRLSign : KeyUsage.digitalSignature;
       builder
-          .addExtension(Extension.basicConstraints, true, new BasicConstraints(isCa))
+          .addExtension(Extension.basicConstraints, true, new BasicConstraints(usage == CA_USAGE))
           .addExtension(Extension.keyUsage, true, new KeyUsage(usage))
           .addExtension(
               Extension.subjectKeyIdentifier,

@@ -1,6 +1,8 @@
 package dev.proxychain.identity.internal.trust;
 
 import dev.proxychain.identity.CertificateSource;
+import java.net.URI;
+import java.nio.file.Path;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -15,15 +17,28 @@ public final class TrustSettings {
   public final List<X509Certificate> anchors = new ArrayList<>();
   public final Map<String, CredentialLoader.Known> known = new HashMap<>();
   public final List<X509CRL> revocationLists = new ArrayList<>();
+  public final List<X509Certificate> administrator = new ArrayList<>();
+  public @Nullable URI caList;
+  public @Nullable Path listDirectory;
   public @Nullable CertificateSource source;
   public boolean fetchRevocationLists = true;
   public boolean allowWeakKeys;
-  public Duration cacheTime = Duration.ofHours(1);
+  public @Nullable Duration cacheTime;
   public Duration failureCacheTime = Duration.ofSeconds(30);
 
+  Duration cacheTime() {
+    return cacheTime != null ? cacheTime : Duration.ofHours(administrator.isEmpty() ? 1 : 24);
+  }
+
   public void requireComplete() {
-    if (anchors.isEmpty() && known.values().stream().noneMatch(CredentialLoader.Known::pinned)) {
-      throw new IllegalStateException("Nobody is trusted. Call trust(roots) or pin(url, cert)");
+    if (administrator.isEmpty() && (caList != null || listDirectory != null)) {
+      throw new IllegalStateException("Its lists need policyAdministrator(root) to verify them");
+    }
+    if (anchors.isEmpty()
+        && caList == null
+        && known.values().stream().noneMatch(CredentialLoader.Known::pinned)) {
+      throw new IllegalStateException(
+          "Nobody is trusted. Call trust(roots), caList(url) or pin(url, cert)");
     }
   }
 }

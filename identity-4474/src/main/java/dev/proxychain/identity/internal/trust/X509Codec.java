@@ -10,9 +10,13 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
+import java.security.cert.X509Extension;
 import java.util.List;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.ASN1OctetString;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.jspecify.annotations.Nullable;
 
 /** Reads certificates and CRLs from DER or PEM, and writes PEM. */
 public final class X509Codec {
@@ -32,6 +36,12 @@ public final class X509Codec {
       throw new CRLException("No CRL found");
     }
     return found.stream().map(X509CRL.class::cast).toList();
+  }
+
+  /** Returns the DER of an extension's value, or null if the extension is not there. */
+  static byte @Nullable [] extension(X509Extension owner, ASN1ObjectIdentifier id) {
+    byte[] wrapped = owner.getExtensionValue(id.getId());
+    return wrapped == null ? null : ASN1OctetString.getInstance(wrapped).getOctets();
   }
 
   /** Writes certificates, CRLs and private keys as PEM. */

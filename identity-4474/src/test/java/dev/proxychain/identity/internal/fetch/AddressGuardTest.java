@@ -4,13 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.InetAddress;
-import java.net.Socket;
-import java.net.SocketImpl;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -33,35 +28,8 @@ class AddressGuardTest {
   private Predicate<InetAddress> alsoAllowed = address -> false;
   private InetAddress divertedTo;
   private String response = OK;
-
-  private static final class FakeSocket extends Socket {
-    private final InetAddress peer;
-    private final String response;
-
-    FakeSocket(InetAddress peer, String response) throws IOException {
-      super((SocketImpl) null);
-      this.peer = peer;
-      this.response = response;
-    }
-
-    @Override
-    public InetAddress getInetAddress() {
-      return peer;
-    }
-
-    @Override
-    public InputStream getInputStream() {
-      return new ByteArrayInputStream(response.getBytes(US_ASCII));
-    }
-
-    @Override
-    public OutputStream getOutputStream() {
-      return OutputStream.nullOutputStream();
-    }
-
-    @Override
-    public synchronized void close() {}
-  }
+  private String url = "http://certs.invalid/a";
+  private HttpGet.Limits limits = new HttpGet.Limits(true, 100, 2, false);
 
   private static InetAddress literal(String address) throws UnknownHostException {
     return InetAddress.getByName(address.contains(":") ? "[" + address + "]" : address);
@@ -78,10 +46,8 @@ class AddressGuardTest {
             },
             alsoAllowed);
     return new HttpGet(dialer, null)
-        .fetch(
-            URI.create("http://certs.invalid/a"),
-            new HttpGet.Limits(true, 100, 2),
-            new Deadline(Duration.ofMinutes(1)));
+        .fetch(URI.create(url), limits, new Deadline(Duration.ofMinutes(1)))
+        .content();
   }
 
   @ParameterizedTest
@@ -147,6 +113,21 @@ class AddressGuardTest {
     answers.add(List.of(literal(PUBLIC)));
     divertedTo = literal("10.0.0.1");
     assertThatThrownBy(this::fetch).hasMessageContaining("no public address");
+  }
+
+  @Test
+  void shakensPortsBindAllButTheAddressesThatTheOperatorAllows() throws IOException {
+    limits = new HttpGet.Limits(true, 100, 0, true);
+    alsoAllowed = literal("10.0.0.2")::equals;
+    url = "http://certs.invalid:8080/a";
+    answers.add(List.of(literal(PUBLIC)));
+    assertThatThrownBy(this::fetch).hasMessageContaining("port 443 or 8443");
+    assertThat(connections).isEmpty();
+    answers.add(List.of(literal("10.0.0.2")));
+    assertThat(fetch()).isNotEmpty();
+    url = "http://certs.invalid:8443/a";
+    answers.add(List.of(literal(PUBLIC)));
+    assertThat(fetch()).isNotEmpty();
   }
 
   @Test
