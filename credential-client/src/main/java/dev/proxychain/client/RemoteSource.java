@@ -23,6 +23,7 @@ import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.directory.Directory;
 import dev.proxychain.internal.directory.Registration;
 import dev.proxychain.internal.sip.AccountIds;
+import dev.proxychain.internal.support.SupportDesk;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.time.Clock;
@@ -53,9 +54,9 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   private final LeaseRotation leases;
   private final Prefetcher prefetcher;
   private final HomeUsers homeUsers;
+  private final Respondent respondent;
   private final DirectoryReplica replica = new DirectoryReplica();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private volatile Registration.Keeper registrar = (accountId, end) -> completedFuture(List.of());
 
   // Only the event loop uses it.
   private long cursor;
@@ -77,6 +78,7 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
     this.leases = new LeaseRotation(cache::useLeases, clock);
     this.prefetcher = new Prefetcher(cache, accounts, leases, link::isUp, clock);
     this.homeUsers = new HomeUsers(cache, link, prefetcher::observe, threads.callbacks);
+    this.respondent = new Respondent(cache);
   }
 
   static CredentialClient start(Settings settings) throws IOException {
@@ -188,16 +190,11 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   }
 
   private void answer(ToProxy.Inquiry inquiry) {
-    if (inquiry.end()) {
-      // The revocation may still be on its way, and would end a binding that is made before it.
-      cache.revoke(inquiry.accountId());
-    }
     var unused =
-        registrar
-            .registrationsOf(inquiry.accountId(), inquiry.end())
-            .thenApply(all -> all.stream().limit(Wire.MAX_REGISTRATIONS).toList())
+        respondent
+            .answer(inquiry.question())
             .thenAcceptAsync(
-                found -> link.send(new ToServer.Report(inquiry.id(), found)), threads.loop);
+                answer -> link.send(new ToServer.Report(inquiry.id(), answer)), threads.loop);
   }
 
   // Revoke in the backup first, or a request could reload from it what the cache has just dropped.
@@ -306,7 +303,12 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
 
   @Override
   public void answerWith(Registration.Keeper keeper) {
-    registrar = keeper;
+    respondent.use(keeper);
+  }
+
+  @Override
+  public void answerWith(SupportDesk desk) {
+    respondent.use(desk);
   }
 
   @Override

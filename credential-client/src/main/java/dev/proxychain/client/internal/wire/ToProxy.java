@@ -116,10 +116,6 @@ public sealed interface ToProxy {
     }
   }
 
-  /**
-   * Asks for a {@link ToServer.Report} of an account's registrations.
-   *
-   * @param end whether to end them
-   */
-  record Inquiry(int id, String accountId, boolean end) implements ToProxy {}
+  /** Asks for a {@link ToServer.Report}. */
+  record Inquiry(int id, Question question) implements ToProxy {}
 }

@@ -23,7 +23,6 @@ final class ToProxyFormat {
   private static final int DIRECTORY_START = 0x8c;
   private static final int DIRECTORY_PAGE = 0x8d;
   private static final int DIRECTORY_CHANGES = 0x8e;
-  private static final int INQUIRY = 0x8f;
 
   private static final List<ToProxy.Reason> REASONS =
       List.of(
@@ -64,14 +63,15 @@ final class ToProxyFormat {
     } else if (message instanceof ToProxy.DirectoryChanges changes) {
       out.u8(DIRECTORY_CHANGES).list(changes.entries(), DirectoryFormat::write);
     } else if (message instanceof ToProxy.Inquiry inquiry) {
-      out.u8(INQUIRY).i32(inquiry.id()).text(inquiry.accountId()).flags(inquiry.end());
+      QuestionFormat.write(out, inquiry);
     } else {
       out.u8(PONG);
     }
   }
 
   static ToProxy read(Input in) {
-    return switch (in.u8()) {
+    int type = in.u8();
+    return switch (type) {
       case REFUSAL -> new ToProxy.Refusal(in.choice(REASONS), in.text());
       case READY -> new ToProxy.Ready(in.number());
       case PONG -> new ToProxy.Pong();
@@ -92,8 +92,7 @@ final class ToProxyFormat {
           new ToProxy.DirectoryPage(in.list(Wire.MAX_BATCH, DirectoryFormat::read));
       case DIRECTORY_CHANGES ->
           new ToProxy.DirectoryChanges(in.list(Wire.MAX_BATCH, DirectoryFormat::read));
-      case INQUIRY -> new ToProxy.Inquiry(in.i32(), in.name(), in.flag());
-      default -> throw new IllegalArgumentException("its type is unknown");
+      default -> QuestionFormat.read(type, in);
     };
   }
 

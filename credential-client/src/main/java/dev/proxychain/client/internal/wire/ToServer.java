@@ -4,7 +4,6 @@ import dev.proxychain.internal.chain.ChainUse;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.Lease;
-import dev.proxychain.internal.directory.Registration;
 import java.util.Collection;
 import java.util.List;
 
@@ -25,11 +24,7 @@ public sealed interface ToServer {
   }
 
   /** Answers the {@link ToProxy.Inquiry} with this id. */
-  record Report(int id, List<Registration> registrations) implements ToServer {
-    public Report {
-      registrations = Wire.atMost(Wire.MAX_REGISTRATIONS, registrations);
-    }
-  }
+  record Report(int id, Answer answer) implements ToServer {}
 
   /** Asks for a {@link ToProxy.Pong}. */
   record Ping() implements ToServer {}

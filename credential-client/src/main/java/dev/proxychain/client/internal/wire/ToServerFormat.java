@@ -9,7 +9,6 @@ import dev.proxychain.internal.chain1.Version1Hash;
 import dev.proxychain.internal.credential.Demand;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
-import dev.proxychain.internal.directory.Registration;
 import java.util.List;
 import java.util.Set;
 
@@ -20,7 +19,6 @@ final class ToServerFormat {
   private static final int QUERIES = 0x03;
   private static final int PRELOAD = 0x04;
   private static final int PRELOAD_ACK = 0x05;
-  private static final int REPORT = 0x06;
 
   // "PCCP" in ASCII.
   private static final int MAGIC = 0x50434350;
@@ -37,9 +35,7 @@ final class ToServerFormat {
         out.flags(greeting.hasDirectory());
       }
     } else if (message instanceof ToServer.Report report) {
-      out.u8(REPORT)
-          .i32(report.id())
-          .list(report.registrations(), ToServerFormat::writeRegistration);
+      AnswerFormat.write(out, report);
     } else if (message instanceof ToServer.Queries queries) {
       out.u8(QUERIES).list(queries.asks(), ToServerFormat::writeAsk);
     } else if (message instanceof ToServer.Preload preload) {
@@ -53,16 +49,14 @@ final class ToServerFormat {
   }
 
   static ToServer read(Input in) {
-    return switch (in.u8()) {
+    int type = in.u8();
+    return switch (type) {
       case GREETING -> readGreeting(in);
-      case REPORT ->
-          new ToServer.Report(
-              in.i32(), in.list(Wire.MAX_REGISTRATIONS, ToServerFormat::readRegistration));
       case PING -> new ToServer.Ping();
       case QUERIES -> new ToServer.Queries(in.list(Wire.MAX_BATCH, ToServerFormat::readAsk));
       case PRELOAD -> new ToServer.Preload(in.i32(), readDemand(in), readLeaseIds(in));
       case PRELOAD_ACK -> new ToServer.PreloadAck(in.i32(), in.numberUpTo(Wire.PRELOAD_WINDOW));
-      default -> throw new IllegalArgumentException("its type is unknown");
+      default -> AnswerFormat.read(type, in);
     };
   }
 
@@ -76,15 +70,6 @@ final class ToServerFormat {
     long cursor = in.i64();
     Input.require(cursor >= Wire.NO_CURSOR, "its cursor is negative");
     return new ToServer.Greeting(version, cursor, version != Wire.FIRST_VERSION && in.flag());
-  }
-
-  private static void writeRegistration(Output out, Registration registration) {
-    out.text(registration.address()).text(registration.contact()).text(registration.source());
-    out.number(registration.expiresAtMillis());
-  }
-
-  private static Registration readRegistration(Input in) {
-    return new Registration(in.text(), in.text(), in.text(), in.number());
   }
 
   private static void writeAsk(Output out, ToServer.Ask ask) {

@@ -10,9 +10,6 @@ public final class Wire {
   /** The version that has one realm and no directory. Both ends still speak it. */
   public static final int FIRST_VERSION = 1;
 
-  /** The most registrations in one report. */
-  public static final int MAX_REGISTRATIONS = 256;
-
   /** The most bytes in a frame, after its length. */
   public static final int MAX_FRAME_LENGTH = 1 << 20;
 

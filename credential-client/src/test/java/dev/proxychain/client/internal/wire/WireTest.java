@@ -14,9 +14,15 @@ import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.LeaseStates;
+import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.DirectoryEntry;
 import dev.proxychain.internal.directory.Profile;
+import dev.proxychain.internal.directory.RealmSettings;
 import dev.proxychain.internal.directory.Registration;
+import dev.proxychain.internal.support.CallReport;
+import dev.proxychain.internal.support.ProxyStatus;
+import dev.proxychain.internal.support.RefusalReport;
+import dev.proxychain.internal.support.TraceReport;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -30,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -124,12 +131,13 @@ class WireTest {
               new ToServer.Greeting(2, 300, true),
               new ToServer.Report(
                   6,
-                  List.of(
-                      new Registration(
-                          "sip:pbx@acme.example",
-                          "sip:é@192.0.2.7",
-                          "udp://192.0.2.7:5060",
-                          4_000_000_000_000L)))));
+                  new Answer.Registrations(
+                      List.of(
+                          new Registration(
+                              "sip:pbx@acme.example",
+                              "sip:é@192.0.2.7",
+                              "udp://192.0.2.7:5060",
+                              4_000_000_000_000L))))));
 
   private static final Direction TO_PROXY_2 =
       new Direction(
@@ -149,10 +157,85 @@ class WireTest {
                   List.of(
                       new ToProxy.Granted(1, Samples.trunkGrant(Samples.LEASE)),
                       new ToProxy.Granted(2, Grant.withheld("bob")))),
-              new ToProxy.Inquiry(6, Samples.PBX, true)));
+              new ToProxy.Inquiry(6, new Question.Registrations(Samples.PBX, true))));
+
+  private static final CallReport CALL =
+      new CallReport("é@1", true, "sip:a@b", "tel:+1", "udp://192.0.2.7:5060", "", 1000, 0);
+  private static final TraceReport.Message MESSAGE =
+      new TraceReport.Message(1000, true, "tls://192.0.2.7:5061", "1", "BYE sip:é@b SIP/2.0\r\n");
+
+  private static final Direction ANSWERS =
+      new Direction(
+          "to-server-2-support.frames",
+          Wire::addProxyCodec,
+          Wire::addServerCodec,
+          Stream.of(
+                  new Answer.None(),
+                  new Answer.Status(
+                      new ProxyStatus(
+                          ProxyStatus.State.DRAINING,
+                          1000,
+                          List.of("udp://192.0.2.10:5060"),
+                          12,
+                          -1,
+                          List.of("It is late."),
+                          List.of(new ProxyStatus.Certificate("TLS", 2000)),
+                          List.of(new ProxyStatus.Minute(30_000_000, 4, 1)))),
+                  new Answer.Dropped(2),
+                  new Answer.Calls(List.of(CALL)),
+                  new Answer.Refusals(
+                      List.of(
+                          new RefusalReport(
+                              1000,
+                              "wrong_password",
+                              "It is wrong.",
+                              403,
+                              "INVITE",
+                              "tel:+1",
+                              "udp://192.0.2.7:5060",
+                              3))),
+                  new Answer.Trace(new TraceReport(2000, List.of(MESSAGE), 5)),
+                  new Answer.Full())
+              .map(answer -> new ToServer.Report(7, answer))
+              .toList());
+
+  private static final Direction QUESTIONS =
+      new Direction(
+          "to-proxy-2-support.frames",
+          Wire::addServerCodec,
+          Wire::addProxyCodec,
+          Stream.of(
+                  new Question.Status(),
+                  new Question.DropDevice(Samples.PBX, "sip:é@192.0.2.7"),
+                  new Question.Calls("bob"),
+                  new Question.EndCalls("bob", null),
+                  new Question.EndCalls("bob", "é@1"),
+                  new Question.Refusals("bob"),
+                  new Question.Trace("bob"),
+                  new Question.SetTrace("bob", 1800))
+              .map(question -> new ToProxy.Inquiry(7, question))
+              .toList());
+
+  private static final Direction LIMITS =
+      new Direction(
+          "to-proxy-2-limits.frames",
+          Wire::addServerCodec,
+          Wire::addProxyCodec,
+          List.of(
+              new ToProxy.DirectoryChanges(
+                  List.of(
+                      new DirectoryEntry.Realm(
+                          RealmSettings.named("acme.example")
+                              .withLimits(new CallLimits(0, CallLimits.UNSET))),
+                      new DirectoryEntry.Trunk(
+                          Samples.GATEWAY,
+                          3,
+                          Samples.trunkGrant(Samples.LEASE)
+                              .profile()
+                              .withLimits(new CallLimits(CallLimits.UNLIMITED, 60)))))));
 
   static List<Direction> directions() {
-    return List.of(TO_SERVER, TO_PROXY, TO_SERVER_2, TO_PROXY_2);
+    return List.of(TO_SERVER, TO_PROXY, TO_SERVER_2, TO_PROXY_2, ANSWERS, QUESTIONS, LIMITS);
   }
 
   private static Grant version1Grant() {
@@ -256,6 +339,29 @@ class WireTest {
     assertThat(TO_PROXY.decode(TO_PROXY.encode(List.of(batch)), 65_536))
         .map(part -> ((ToProxy.Preloaded) part).grants().size())
         .containsExactly(2, 2, 2, 3);
+  }
+
+  @Test
+  void longestAnswersAreCutToFitAFrame() {
+    String text = "€".repeat(1000);
+    var call = new CallReport(text, true, text, text, text, text, -1, -1);
+    var last = new TraceReport.Message(2000, false, "", "", "last");
+    List<TraceReport.Message> messages =
+        Stream.concat(Collections.nCopies(299, MESSAGE).stream(), Stream.of(last)).toList();
+
+    List<Object> read =
+        ANSWERS.decode(
+            ANSWERS.encode(
+                List.of(
+                    new ToServer.Report(1, new Answer.Calls(Collections.nCopies(300, call))),
+                    new ToServer.Report(2, new Answer.Trace(new TraceReport(0, messages, 1))))),
+            65_536);
+
+    assertThat(((Answer.Calls) ((ToServer.Report) read.get(0)).answer()).items())
+        .hasSize(256)
+        .allMatch(one -> one.to().equals("€".repeat(256)));
+    assertThat(((ToServer.Report) read.get(1)).answer())
+        .isEqualTo(new Answer.Trace(new TraceReport(0, messages.subList(44, 300), 45)));
   }
 
   @Test

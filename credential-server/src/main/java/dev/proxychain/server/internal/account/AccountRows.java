@@ -95,6 +95,22 @@ public final class AccountRows {
   }
 
   /**
+   * Returns the first ids that start with this text.
+   *
+   * @param realm as in their ids, or null for all realms
+   */
+  public List<String> idsStartingWith(Sql sql, @Nullable String realm, String start, int limit) {
+    String select = "SELECT username FROM pc_accounts WHERE username >= ? ";
+    Sql.Row<String> id = row -> row.getString(1);
+    List<String> next =
+        realm == null
+            ? sql.list(select + "ORDER BY username LIMIT ?", id, start, limit)
+            : sql.list(
+                select + "AND realm = ? ORDER BY realm, username LIMIT ?", id, start, realm, limit);
+    return next.stream().filter(found -> found.startsWith(start)).toList();
+  }
+
+  /**
    * Returns the next accounts that have aliases, oldest first.
    *
    * @param realm as in their ids, or null for all realms

@@ -31,10 +31,12 @@ public final class MasterKey {
 
   private final byte[] bytes;
   private final SecretKeySpec accountsKey;
+  private final SecretKeySpec messagesKey;
 
   private MasterKey(byte[] bytes) {
     this.bytes = bytes;
     this.accountsKey = new SecretKeySpec(derive(Fields.of("accounts")), "AES");
+    this.messagesKey = new SecretKeySpec(derive(Fields.of("messages")), "AES");
   }
 
   public static MasterKey generate() {
@@ -60,13 +62,35 @@ public final class MasterKey {
   }
 
   byte[] seal(String accountId, String sources, Secrets secrets) {
-    byte[] plain = secrets.encode();
+    return encrypt(accountsKey, contextOf(accountId, sources), secrets.encode());
+  }
+
+  /** Returns the secrets, or nothing if they were altered or are another user's. */
+  Optional<Secrets> open(String accountId, String sources, byte[] sealed) {
+    return decrypt(accountsKey, contextOf(accountId, sources), sealed).map(Secrets::decode);
+  }
+
+  private static String contextOf(String accountId, String sources) {
+    return sources.isEmpty() ? accountId : accountId + "\n" + sources;
+  }
+
+  /** Seals what one server tells another, in the same way and under a key of its own. */
+  public byte[] sealMessage(String envelope, byte[] message) {
+    return encrypt(messagesKey, envelope, message);
+  }
+
+  /** Returns the message, or nothing if it or its envelope was altered. */
+  public Optional<byte[]> openMessage(String envelope, byte[] sealed) {
+    return decrypt(messagesKey, envelope, sealed);
+  }
+
+  private static byte[] encrypt(SecretKeySpec key, String context, byte[] plain) {
     byte[] header = new byte[HEADER_LENGTH];
     random.nextBytes(header);
     header[0] = FORMAT;
     byte[] sealed = Arrays.copyOf(header, HEADER_LENGTH + plain.length + TAG_LENGTH);
     try {
-      start(Cipher.ENCRYPT_MODE, header, accountId, sources)
+      start(Cipher.ENCRYPT_MODE, key, header, context)
           .doFinal(plain, 0, plain.length, sealed, HEADER_LENGTH);
       return sealed;
     } catch (GeneralSecurityException e) {
@@ -74,26 +98,23 @@ public final class MasterKey {
     }
   }
 
-  /** Returns the secrets, or nothing if they were altered or are another user's. */
-  Optional<Secrets> open(String accountId, String sources, byte[] sealed) {
+  private static Optional<byte[]> decrypt(SecretKeySpec key, String context, byte[] sealed) {
     if (sealed.length < HEADER_LENGTH + TAG_LENGTH || sealed[0] != FORMAT) {
       return Optional.empty();
     }
     try {
-      Cipher cipher = start(Cipher.DECRYPT_MODE, sealed, accountId, sources);
-      return Optional.of(
-          Secrets.decode(cipher.doFinal(sealed, HEADER_LENGTH, sealed.length - HEADER_LENGTH)));
+      Cipher cipher = start(Cipher.DECRYPT_MODE, key, sealed, context);
+      return Optional.of(cipher.doFinal(sealed, HEADER_LENGTH, sealed.length - HEADER_LENGTH));
     } catch (GeneralSecurityException altered) {
       return Optional.empty();
     }
   }
 
-  private Cipher start(int mode, byte[] header, String accountId, String sources)
+  private static Cipher start(int mode, SecretKeySpec key, byte[] header, String context)
       throws GeneralSecurityException {
     Cipher cipher = ciphers.get();
-    cipher.init(
-        mode, accountsKey, new GCMParameterSpec(TAG_LENGTH * Byte.SIZE, header, 1, NONCE_LENGTH));
-    cipher.updateAAD((sources.isEmpty() ? accountId : accountId + "\n" + sources).getBytes(UTF_8));
+    cipher.init(mode, key, new GCMParameterSpec(TAG_LENGTH * Byte.SIZE, header, 1, NONCE_LENGTH));
+    cipher.updateAAD(context.getBytes(UTF_8));
     return cipher;
   }
 

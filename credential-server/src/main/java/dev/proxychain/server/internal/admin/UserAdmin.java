@@ -85,6 +85,11 @@ public final class UserAdmin {
                     .forEach(account -> visitor.accept(view(account))));
   }
 
+  /** Finds accounts by the start of a name or a number, in every realm that the actor sees. */
+  public AccountSearch.Result search(String text, int limit) {
+    return AccountSearch.run(context, text, limit);
+  }
+
   private UserView view(StoredAccount account) {
     return UserView.of(context.realmOf(account.accountId()), account);
   }
@@ -212,6 +217,15 @@ public final class UserAdmin {
           StoredAccount stored = context.lockAccount(edit, realm, name);
           rows.update(edit, List.of(new AccountRows.Update(stored, stored.user(), true)));
           edit.audit("user unregister", AccountIds.describe(stored.accountId()));
+        });
+  }
+
+  /** Audits what is about to be asked of the proxies that serve an account. */
+  public void audit(UserView user, String action, String detail) {
+    context.change(
+        edit -> {
+          edit.auditIn(user.realm());
+          edit.audit(action, (AccountIds.describe(user.accountId()) + " " + detail).strip());
         });
   }
 

@@ -2,7 +2,9 @@ package dev.proxychain.server.internal.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.gson.JsonObject;
 import dev.proxychain.server.internal.admin.Actor;
 import dev.proxychain.server.internal.admin.Admin;
 import dev.proxychain.server.internal.home.Home;
@@ -10,6 +12,7 @@ import dev.proxychain.server.internal.http.Call;
 import dev.proxychain.server.internal.http.Reply;
 import dev.proxychain.server.internal.http.Route;
 import dev.proxychain.server.internal.serve.CredentialServer;
+import dev.proxychain.server.internal.token.AdminToken;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -25,16 +28,35 @@ public final class Api {
   public static List<Route> routes(Home home, CredentialServer server) throws IOException {
     Function<Call, Admin> admins =
         call -> new Admin(home, new Actor(call.token().actor(), call.token().realm()));
+    Function<Call, Inquirer> inquirers =
+        call -> new Inquirer(call, admins.apply(call), home.proxies(), server);
     return Stream.of(
             List.of(Route.document("/v1/openapi.json", description())),
+            List.of(
+                Route.of("GET", "/v1/token", call -> describe(call.token(), home))
+                    .forRealmTokensToo()),
             new RealmResource(admins).routes(),
             new UserResource(admins).routes(),
             new NumberResource(admins).routes(),
-            new RegistrationResource(admins, home.proxies(), server).routes(),
+            new RegistrationResource(inquirers).routes(),
+            new CallResource(inquirers).routes(),
+            new RefusalResource(inquirers).routes(),
+            new TraceResource(inquirers, home.clock()).routes(),
+            new SearchResource(admins).routes(),
+            new OverviewResource(home, server).routes(),
             new ProxyResource(admins).routes(),
             new AuditResource(admins).routes())
         .flatMap(List::stream)
         .toList();
+  }
+
+  private static Reply describe(AdminToken token, Home home) {
+    var json = new JsonObject();
+    json.addProperty("name", token.name());
+    json.addProperty("realm", token.realm());
+    json.addProperty("readOnly", token.readOnly());
+    json.addProperty("defaultRealm", requireNonNullElse(token.realm(), home.realm()));
+    return Reply.ok(json);
   }
 
   private static Reply description() throws IOException {

@@ -119,6 +119,11 @@ public final class Database implements AutoCloseable {
     return embedded != null && embedded.isGuest();
   }
 
+  /** Returns whether other servers may run on it. */
+  public boolean isShared() {
+    return embedded == null;
+  }
+
   /** Returns the end of a query that keeps its rows as they are until the transaction ends. */
   public String shareLock() {
     return (embedded != null ? Dialect.H2 : Dialect.of(address.url())).shareLock();

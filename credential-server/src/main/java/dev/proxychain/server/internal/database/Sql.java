@@ -47,7 +47,12 @@ public final class Sql {
 
   /** Returns the pattern that matches whatever has this text in it. */
   public static String containing(String text) {
-    return "%" + text.replaceAll("[!%_]", "!$0") + "%";
+    return "%" + exactly(text) + "%";
+  }
+
+  /** Returns the pattern that matches this text alone. */
+  public static String exactly(String text) {
+    return text.replaceAll("[!%_]", "!$0");
   }
 
   /** Returns whether every database keeps the text as it is: no NUL, and no half of a character. */

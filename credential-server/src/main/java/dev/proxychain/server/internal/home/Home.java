@@ -7,6 +7,7 @@ import dev.proxychain.server.internal.account.Accounts;
 import dev.proxychain.server.internal.account.MasterKey;
 import dev.proxychain.server.internal.account.ObservedUse;
 import dev.proxychain.server.internal.change.ChangeLog;
+import dev.proxychain.server.internal.cluster.Mailbox;
 import dev.proxychain.server.internal.database.Database;
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.database.Role;
@@ -195,6 +196,10 @@ public final class Home implements AutoCloseable {
 
   public TokenStore tokens() {
     return tokens;
+  }
+
+  public Mailbox mailbox() {
+    return new Mailbox(database, files.key(), clock);
   }
 
   public ObservedUse observedUse() {

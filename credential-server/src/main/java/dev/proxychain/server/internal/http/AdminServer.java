@@ -11,7 +11,9 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -55,6 +57,7 @@ public final class AdminServer implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("admin-tls", true));
   private final Server jetty;
   private final String url;
+  private final @Nullable AdminTls tls;
 
   /** Starts listening; port 0 picks a free port. */
   public AdminServer(AdminSettings settings, TokenStore tokens, List<Route> routes)
@@ -65,7 +68,7 @@ public final class AdminServer implements AutoCloseable {
   /** The same, with the clock of the rate limits. */
   AdminServer(AdminSettings settings, TokenStore tokens, List<Route> routes, TimeMeter time)
       throws IOException {
-    AdminTls tls = settings.tls() == null ? null : new AdminTls(settings.tls());
+    tls = settings.tls() == null ? null : new AdminTls(settings.tls());
     var threads = new QueuedThreadPool(MAX_THREADS, 2);
     threads.setName("admin-http");
     threads.setDaemon(true);
@@ -126,6 +129,11 @@ public final class AdminServer implements AutoCloseable {
   /** Returns where it listens, as in {@code http://127.0.0.1:7480}. */
   public String url() {
     return url;
+  }
+
+  /** Returns when its certificate expires, if it has one. */
+  public Optional<Instant> certificateExpiry() {
+    return Optional.ofNullable(tls).map(AdminTls::expiry);
   }
 
   @Override

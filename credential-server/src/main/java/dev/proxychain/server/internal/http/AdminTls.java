@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.file.FileErrors;
+import dev.proxychain.server.internal.pki.Certificates;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -12,6 +13,8 @@ import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
@@ -35,14 +38,24 @@ final class AdminTls {
   private final SslContextFactory.Server factory = new SslContextFactory.Server();
   private List<String> seen;
   private String lastFailure = "";
+  private volatile Instant expiry;
 
   AdminTls(AdminSettings.TlsFiles files) throws IOException {
     this.files = files;
     seen = read();
     factory.setKeyStore(keyStoreOf(seen));
+    expiry = expiryIn(seen);
     factory.setKeyStorePassword(PASSWORD);
     factory.setIncludeProtocols("TLSv1.3", "TLSv1.2");
     factory.setRenegotiationAllowed(false);
+  }
+
+  Instant expiry() {
+    return expiry;
+  }
+
+  private Instant expiryIn(List<String> texts) {
+    return Certificates.expiry((X509Certificate) chainIn(texts.get(0))[0]);
   }
 
   SslContextFactory.Server factory() {
@@ -57,6 +70,7 @@ final class AdminTls {
         KeyStore store = keyStoreOf(texts);
         factory.reload(same -> same.setKeyStore(store));
         seen = texts;
+        expiry = expiryIn(texts);
         log.info("The admin API now uses the certificate in {}", files.certificate());
       }
       lastFailure = "";

@@ -1,6 +1,7 @@
 package dev.proxychain.server.internal.number;
 
 import dev.proxychain.internal.directory.NumberRange;
+import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.Edit;
 import dev.proxychain.server.internal.database.Database;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The number store, in which no two ranges overlap. Thread-safe, and every method blocks. */
 public final class Numbers {
@@ -70,6 +72,31 @@ public final class Numbers {
         .filter(owned -> owned.range().contains(number))
         .map(OwnedRange::accountId)
         .findFirst();
+  }
+
+  /**
+   * Returns the lowest rows that have a number of the span.
+   *
+   * @param realm as in accounts' ids, or null for all realms
+   */
+  public List<OwnedRange> overlapping(
+      Sql sql, @Nullable String realm, NumberRange span, int limit) {
+    // One range may begin in the span and end beyond it.
+    long end =
+        endingFrom(sql, span.last(), 1).stream()
+            .map(OwnedRange::range)
+            .filter(range -> range.contains(span.last()))
+            .mapToLong(NumberRange::last)
+            .findFirst()
+            .orElse(span.last());
+    String next = "last_number >= ? AND last_number <= ? ORDER BY last_number LIMIT ?";
+    if (realm == null) {
+      return select(sql, next, span.first(), end, limit);
+    }
+    // The ids of the default realm are those that name none.
+    String inRealm = (realm.isEmpty() ? "account NOT" : "account") + Sql.LIKE + " AND ";
+    String pattern = AccountIds.of("%", realm.isEmpty() ? "%" : Sql.exactly(realm));
+    return select(sql, inRealm + next, pattern, span.first(), end, limit);
   }
 
   /** Visits the rows that have a number of the {@linkplain Ranges set}, once each and ascending. */

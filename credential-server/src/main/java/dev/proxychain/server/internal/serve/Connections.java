@@ -1,11 +1,18 @@
 package dev.proxychain.server.internal.serve;
 
+import dev.proxychain.client.internal.wire.Answer;
+import dev.proxychain.client.internal.wire.AnswerFormat;
+import dev.proxychain.client.internal.wire.Question;
 import dev.proxychain.internal.log.Causes;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,6 +21,7 @@ import org.slf4j.LoggerFactory;
 final class Connections {
   static final int MAX_HANDSHAKES = 512;
   static final int MAX_PROXIES = 4096;
+  static final int MAX_SURVEY_BYTES = 4 << 20;
 
   private static final Logger log = LoggerFactory.getLogger(Connections.class);
 
@@ -51,6 +59,35 @@ final class Connections {
 
   void forEach(Consumer<Session> action) {
     sessions.forEach(action);
+  }
+
+  int size() {
+    return sessions.size();
+  }
+
+  /**
+   * Asks every proxy that may hear the question. Answers that there is no room for count as none.
+   */
+  CompletableFuture<Survey> ask(String server, Question question) {
+    var room = new AtomicLong(MAX_SURVEY_BYTES);
+    List<CompletableFuture<Survey>> parts = new ArrayList<>();
+    for (Session session : sessions) {
+      session
+          .inquire(server, question)
+          .ifPresent(response -> parts.add(response.thenApply(said -> fitted(said, room))));
+    }
+    return Survey.gather(parts);
+  }
+
+  private static Survey fitted(Survey.Response response, AtomicLong room) {
+    int length = AnswerFormat.lengthOf(response.answer());
+    boolean fits = room.getAndUpdate(left -> left < length ? left : left - length) >= length;
+    return new Survey(
+        List.of(
+            fits
+                ? response
+                : new Survey.Response(response.server(), response.proxy(), new Answer.None())),
+        true);
   }
 
   void reportBadClient(Channel channel, Throwable cause) {

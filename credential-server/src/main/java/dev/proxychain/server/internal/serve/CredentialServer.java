@@ -1,9 +1,11 @@
 package dev.proxychain.server.internal.serve;
 
 import dev.proxychain.client.internal.connection.EventLoops;
+import dev.proxychain.client.internal.wire.Question;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.HostPort;
+import dev.proxychain.server.internal.cluster.ServerRecord;
 import dev.proxychain.server.internal.home.Home;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.bootstrap.ServerBootstrap;
@@ -14,14 +16,18 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Serves proxies from a home, which must stay open until this is closed. */
 public final class CredentialServer implements AutoCloseable {
@@ -37,6 +43,12 @@ public final class CredentialServer implements AutoCloseable {
   private final Pool chores = new Pool("chores", 1);
   private final EventLoopGroup loops;
   private final Channel listener;
+  private final ExpiryWatch expiries;
+  private final long id = new SecureRandom().nextLong();
+  private final String name;
+  private final Instant started;
+  private final Relay relay;
+  private volatile boolean stopping;
 
   /** Starts listening; port 0 picks a free port. */
   public CredentialServer(
@@ -45,7 +57,7 @@ public final class CredentialServer implements AutoCloseable {
     this.home = home;
     var metrics = new ServerMetrics(registry);
     tls = new ServerTls(home);
-    var expiries = new ExpiryWatch(home, tls, metrics);
+    expiries = new ExpiryWatch(home, tls, metrics);
     expiries.check();
     services = Services.start(home, policy, metrics);
     connections = new Connections(metrics);
@@ -57,6 +69,9 @@ public final class CredentialServer implements AutoCloseable {
       loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
       throw e;
     }
+    name = NetUtil.toSocketAddressString(tls.host(), address().getPort());
+    started = home.clock().instant();
+    relay = new Relay(home, connections, this::describe);
     poller.repeat("Following the change log", LogWatcher.INTERVAL, this::poll);
     chores.repeat("Reloading the certificate", Duration.ofSeconds(2), tls::reload);
     chores.repeat("Saving observed use", Duration.ofSeconds(10), home.observedUse()::save);
@@ -89,33 +104,63 @@ public final class CredentialServer implements AutoCloseable {
   }
 
   /**
-   * Asks the connected proxies for an account's registrations. It completes within seconds, and
-   * never fails.
-   *
-   * @param end whether they are to end them
+   * Puts a question to the proxies of every server that may hear it. It waits for the database, but
+   * not for them. The result comes within seconds, and never fails.
    */
-  public CompletableFuture<Registrations> registrations(String accountId, boolean end) {
-    List<CompletableFuture<Registrations.Answer>> answers = new ArrayList<>();
-    connections.forEach(session -> session.inquire(accountId, end).ifPresent(answers::add));
-    return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-        .thenApply(all -> Registrations.of(answers.stream().map(CompletableFuture::join).toList()));
+  public CompletableFuture<Survey> ask(Question question) {
+    return Survey.gather(List.of(relay.ask(question), connections.ask(name, question)));
+  }
+
+  /** Returns this server, and then the others that run on its database or lately did. It blocks. */
+  public List<ServerRecord> servers() {
+    return Stream.concat(Stream.of(describe()), relay.others().stream()).toList();
+  }
+
+  private ServerRecord describe() {
+    return new ServerRecord(
+        id,
+        name,
+        started,
+        home.clock().instant(),
+        !listener.isOpen(),
+        whyNotReady().orElse(""),
+        connections.size(),
+        tls.expiry(),
+        expiries.ofAdminApi().orElse(null));
+  }
+
+  /** Watches the admin API's certificate too. The supplier must not block. */
+  public void watchAdminCertificate(Supplier<Optional<Instant>> expiry) {
+    expiries.watchAdminApi(expiry);
   }
 
   public InetSocketAddress address() {
     return (InetSocketAddress) listener.localAddress();
   }
 
-  /** Returns why proxies are being turned away, if they are. Does not block. */
+  /** Returns why proxies should use another server, if they should. Does not block. */
   public Optional<String> whyNotReady() {
+    if (stopping) {
+      return Optional.of("The server is stopping.");
+    }
     return home.clock().instant().isAfter(tls.expiry())
         ? Optional.of("The server's certificate has expired. Run 'server renew'.")
         : services.watcher().whyStale();
   }
 
+  /** Says that it is not ready, and serves on for this long while load balancers take note. */
+  public void drain(Duration time) throws InterruptedException {
+    stopping = true;
+    Thread.sleep(time.toMillis());
+  }
+
+  /** Sends its proxies to another server, where they ask again what is unanswered. */
   @Override
   public void close() {
+    stopping = true;
     listener.close().awaitUninterruptibly();
     connections.forEach(Session::dismiss);
+    relay.close();
     poller.close();
     chores.close();
     services.close();

@@ -22,6 +22,7 @@ final class ExpiryWatch {
   private final RateLimit<String> warned =
       new RateLimit<>(1, Duration.ofDays(1), Connections.MAX_PROXIES);
   private volatile Optional<Instant> firstOfProxies = Optional.empty();
+  private volatile Supplier<Optional<Instant>> adminApi = Optional::empty;
 
   ExpiryWatch(Home home, ServerTls tls, ServerMetrics metrics) {
     this.home = home;
@@ -29,6 +30,15 @@ final class ExpiryWatch {
     gauge(metrics, "server", () -> Optional.of(tls.expiry()));
     gauge(metrics, "ca", () -> Optional.of(Certificates.expiry(home.authorityCertificate())));
     gauge(metrics, "proxy", () -> firstOfProxies);
+    gauge(metrics, "admin", this::ofAdminApi);
+  }
+
+  void watchAdminApi(Supplier<Optional<Instant>> expiry) {
+    adminApi = expiry;
+  }
+
+  Optional<Instant> ofAdminApi() {
+    return adminApi.get();
   }
 
   private void gauge(ServerMetrics metrics, String holder, Supplier<Optional<Instant>> expiry) {
@@ -45,25 +55,28 @@ final class ExpiryWatch {
   }
 
   void check() {
-    warnIfDue("this server", tls.expiry(), "server renew");
+    warnIfDue("this server", tls.expiry(), "Run 'server renew'");
+    ofAdminApi()
+        .ifPresent(
+            expiry -> warnIfDue("the admin API", expiry, "Replace the file of --admin-tls-cert"));
     List<ProxyRecord> proxies =
         home.proxies().list().stream().filter(proxy -> !proxy.revoked()).toList();
     for (ProxyRecord proxy : proxies) {
       warnIfDue(
           "the proxy " + proxy.name(),
           proxy.expiry(),
-          "proxy renew " + proxy.name() + " --out BUNDLE");
+          "Run 'proxy renew " + proxy.name() + " --out BUNDLE'");
     }
     firstOfProxies = proxies.stream().map(ProxyRecord::expiry).min(Comparator.naturalOrder());
   }
 
-  private void warnIfDue(String holder, Instant expiry, String command) {
+  private void warnIfDue(String holder, Instant expiry, String remedy) {
     Instant now = home.clock().instant();
     if (expiry.isBefore(now.plus(Certificates.WARNING_PERIOD))
         && !warned.isExhausted(holder, now.toEpochMilli())) {
       warned.count(holder, now.toEpochMilli());
       String tense = expiry.isBefore(now) ? "expired" : "expires";
-      log.warn("The certificate of {} {} at {}. Run '{}'.", holder, tense, expiry, command);
+      log.warn("The certificate of {} {} at {}. {}.", holder, tense, expiry, remedy);
     }
   }
 }

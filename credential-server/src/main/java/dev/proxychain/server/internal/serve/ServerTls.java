@@ -47,6 +47,11 @@ final class ServerTls {
     return context.newHandler(channel.alloc());
   }
 
+  /** Returns the first host that the certificate is for. */
+  String host() {
+    return Certificates.hosts(certificate).get(0);
+  }
+
   Instant expiry() {
     return Certificates.expiry(certificate);
   }

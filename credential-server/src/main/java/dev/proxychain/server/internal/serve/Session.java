@@ -1,7 +1,10 @@
 package dev.proxychain.server.internal.serve;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.proxychain.client.internal.wire.Answer;
+import dev.proxychain.client.internal.wire.Question;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
@@ -14,6 +17,7 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -29,14 +33,16 @@ import org.slf4j.LoggerFactory;
 final class Session extends SimpleChannelInboundHandler<ToServer> {
   private static final Logger log = LoggerFactory.getLogger(Session.class);
   private static final int MAX_SILENT_SECONDS = 30;
+  private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(2);
 
   private final Channel channel;
   private final Services services;
   private final Connections connections;
+  private final Awaited<Answer> answers = new Awaited<>(ANSWER_TIMEOUT, new Answer.None());
 
   private @Nullable Peer peer;
   private volatile @Nullable ChangeFeed feed;
-  private @Nullable Inquiries inquiries;
+
   private @Nullable Preloader preloader;
   private int silentSeconds;
 
@@ -106,7 +112,6 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
       return;
     }
     peer.speak(greeting.version());
-    inquiries = new Inquiries(peer);
     feed = new ChangeFeed(peer, services, greeting);
     preloader = new Preloader(peer, services);
     review(peer);
@@ -120,7 +125,7 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
     } else if (message instanceof ToServer.PreloadAck ack) {
       requireNonNull(preloader).acknowledge(ack);
     } else if (message instanceof ToServer.Report report) {
-      requireNonNull(inquiries).onReport(report);
+      answers.complete(report.id(), report.answer());
     } else {
       return false;
     }
@@ -150,19 +155,22 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
     channel.eventLoop().execute(() -> review(requireNonNull(peer)));
   }
 
-  /** Asks for an account's registrations, if the proxy may have any. Any thread may call this. */
-  Optional<CompletableFuture<Registrations.Answer>> inquire(String accountId, boolean end) {
+  /** Puts a question to the proxy, if it may hear it. Any thread may call this. */
+  Optional<CompletableFuture<Survey.Response>> inquire(String server, Question question) {
     ChangeFeed greeted = feed;
     if (greeted == null || !greeted.isReady()) {
       return Optional.empty();
     }
     Peer proxy = requireNonNull(peer);
-    return proxy.scope().hasRealmOf(accountId)
-        ? Optional.of(
-            requireNonNull(inquiries)
-                .ask(accountId, end)
-                .thenApply(found -> new Registrations.Answer(proxy.name(), found)))
-        : Optional.empty();
+    if (question instanceof Question.OfAccount about
+        && !proxy.scope().hasRealmOf(about.accountId())) {
+      return Optional.empty();
+    }
+    CompletableFuture<Answer> answer =
+        proxy.speaksFirstVersion()
+            ? completedFuture(new Answer.None())
+            : answers.ask(id -> proxy.send(new ToProxy.Inquiry(id, question)));
+    return Optional.of(answer.thenApply(said -> new Survey.Response(server, proxy.name(), said)));
   }
 
   /** Tells the proxy to try another server. Any thread may call this. */

@@ -2,6 +2,7 @@ package dev.proxychain.server.internal.admin;
 
 import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.server.internal.home.Schema1Test;
+import dev.proxychain.server.internal.serve.RelayContract;
 import dev.proxychain.server.testing.DatabaseServer;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Nested;
@@ -28,6 +29,22 @@ abstract class SharedAdminContract {
 
   @Nested
   class OfUsers extends UserAdminTest {
+    @Override
+    protected DatabaseAddress newDatabase() throws SQLException {
+      return database().newDatabase();
+    }
+  }
+
+  @Nested
+  class OfSearch extends AccountSearchTest {
+    @Override
+    protected DatabaseAddress newDatabase() throws SQLException {
+      return database().newDatabase();
+    }
+  }
+
+  @Nested
+  class OfRelay extends RelayContract {
     @Override
     protected DatabaseAddress newDatabase() throws SQLException {
       return database().newDatabase();

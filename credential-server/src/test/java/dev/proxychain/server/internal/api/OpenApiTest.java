@@ -78,7 +78,7 @@ class OpenApiTest extends Served {
   void hasTheMembersOfTheirBodies() {
     assertThat(routes)
         .filteredOn(route -> operationOf(route).has("requestBody"))
-        .hasSize(7)
+        .hasSize(8)
         .allSatisfy(
             route -> {
               JsonObject members =

@@ -2,11 +2,13 @@ package dev.proxychain.server.internal.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.client.internal.wire.Answer.Registrations;
+import dev.proxychain.client.internal.wire.Question;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
-import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.credential.Revisions;
 import dev.proxychain.internal.directory.Registration;
+import dev.proxychain.internal.support.SupportDesk;
 import dev.proxychain.server.testing.ApiClient;
 import dev.proxychain.server.testing.ApiClient.Answer;
 import dev.proxychain.server.testing.TestServer;
@@ -102,14 +104,16 @@ class RealmAndProxyApiTest extends Served {
     }
     var inquiry = (ToProxy.Inquiry) message;
     var phone = new Registration("sip:100@x", "sip:100@192.0.2.7", "udp://192.0.2.7:5060", 1000);
-    proxy.send(new ToServer.Report(inquiry.id(), Collections.nCopies(count, phone)));
+    proxy.send(
+        new ToServer.Report(inquiry.id(), new Registrations(Collections.nCopies(count, phone))));
     return inquiry;
   }
 
   private static Answer ask(
       ApiClient client, String method, String user, WireProxy proxy, int count) throws IOException {
     CompletableFuture<Answer> reply = client.start(method, user + "/registrations", "");
-    assertThat(answer(proxy, count).end()).isEqualTo(method.equals("DELETE"));
+    assertThat(((Question.Registrations) answer(proxy, count).question()).end())
+        .isEqualTo(method.equals("DELETE"));
     return reply.join().is(200);
   }
 
@@ -131,7 +135,7 @@ class RealmAndProxyApiTest extends Served {
 
       operator.delete("/v1/proxies/away").is(204);
       ask(operator, "GET", user, east, 0).has("{'items': [], 'complete': true, 'unanswered': []}");
-      ask(operator, "GET", user, east, Wire.MAX_REGISTRATIONS)
+      ask(operator, "GET", user, east, SupportDesk.MAX_ITEMS)
           .has("{'complete': false, 'unanswered': ['east']}");
 
       long before = server.admin().users().get(realm, "100").version();

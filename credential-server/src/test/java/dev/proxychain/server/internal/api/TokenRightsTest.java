@@ -20,7 +20,9 @@ class TokenRightsTest extends Served {
 
   private static Answer call(ApiClient client, Route route, String realm) {
     return client.send(
-        route.method(), pathOf(route, realm), route.method().startsWith("P") ? "{}" : "");
+        route.method(),
+        pathOf(route, realm) + (route.parameters().contains("q") ? "?q=1" : ""),
+        route.method().startsWith("P") ? "{}" : "");
   }
 
   @Test
@@ -136,7 +138,12 @@ class TokenRightsTest extends Served {
             "DELETE USER",
             "GET USER/numbers",
             "GET USER/registrations",
-            "DELETE USER/registrations");
+            "DELETE USER/registrations",
+            "GET USER/calls",
+            "DELETE USER/calls",
+            "GET USER/refusals",
+            "GET /v1/search",
+            "GET /v1/token");
   }
 
   @ParameterizedTest

@@ -2,6 +2,8 @@ package dev.proxychain.server.internal.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.client.internal.wire.Answer;
+import dev.proxychain.client.internal.wire.Question;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
@@ -17,7 +19,7 @@ import dev.proxychain.server.testing.Deployed;
 import dev.proxychain.server.testing.WireProxy;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -179,14 +181,20 @@ class DirectoryTest extends Deployed {
     var phone =
         new Registration("sip:alice@example.com", "sip:alice@192.0.2.7", "udp://192.0.2.7:5060", 1);
 
-    CompletableFuture<Registrations> found = serving().registrations("alice", true);
-    ToProxy.Inquiry inquiry = answering.next(ToProxy.Inquiry.class);
-    answering.send(new ToServer.Report(inquiry.id(), List.of(phone)));
+    var question = new Question.Registrations("alice", true);
+    var answer = new Answer.Registrations(List.of(phone));
 
-    assertThat(inquiry).isEqualTo(new ToProxy.Inquiry(inquiry.id(), "alice", true));
-    assertThat(silent.next(ToProxy.Inquiry.class).accountId()).isEqualTo("alice");
-    assertThat(found.join())
-        .isEqualTo(
-            new Registrations(List.of(new Registrations.Item("edge", phone)), Set.of("edge")));
+    CompletableFuture<Survey> found = serving().ask(question);
+    ToProxy.Inquiry inquiry = answering.next(ToProxy.Inquiry.class);
+    answering.send(new ToServer.Report(inquiry.id(), answer));
+
+    assertThat(inquiry.question()).isEqualTo(question);
+    assertThat(silent.next(ToProxy.Inquiry.class).question()).isEqualTo(question);
+    assertThat(found.join().responses())
+        .map(response -> Map.entry(response.proxy(), response.answer()))
+        .containsExactly(
+            Map.entry("edge", answer),
+            Map.entry("old", new Answer.None()),
+            Map.entry("silent", new Answer.None()));
   }
 }
