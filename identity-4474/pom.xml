@@ -16,7 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain.identity</module.name>
-    <mutated>*.IdentityVerifier,*.IdentityPolicy,*.AssertionReader,*.ReplayTable,*.Claims,*.ChainValidator,*.trust.Credential,*.DomainConstraint,*.Revocations,*.TnAuthList*,*.Validity</mutated>
+    <mutated>*.IdentityVerifier,*.IdentityPolicy,*.AssertionReader,*.ReplayTable,*.Verification,*.Destination,*.Caller,*.Claims*,*.ChainValidator,*.trust.Credential,*.DomainConstraint,*.Revocations,*.TnAuthList*,*.Validity</mutated>
   </properties>
 
   <dependencies>
@@ -35,19 +35,14 @@
       <version>5.4.4</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.23.0</version>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
       <artifactId>proxychain-core</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

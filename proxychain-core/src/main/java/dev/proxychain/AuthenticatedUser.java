@@ -3,6 +3,7 @@ package dev.proxychain;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.credential.CachedAccount;
+import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.AccountIds;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +20,16 @@ public final class AuthenticatedUser {
   private final @Nullable String address;
 
   final CachedAccount account;
-  final boolean showsAmbiguousNumber;
+  final Realms realms;
 
   AuthenticatedUser(
       CachedAccount account,
       String realm,
       @Nullable Scheme scheme,
       @Nullable String address,
-      boolean showsAmbiguousNumber) {
-    this.showsAmbiguousNumber = showsAmbiguousNumber;
+      Realms realms) {
     this.account = account;
-
+    this.realms = realms;
     this.realm = realm;
     this.scheme = scheme;
     this.address = address;

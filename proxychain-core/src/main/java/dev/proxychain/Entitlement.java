@@ -27,11 +27,7 @@ final class Entitlement {
     boolean owns = realms.owns(account.accountId(), account.profile(), inbound.subject());
     var user =
         new AuthenticatedUser(
-            account,
-            inbound.realm().name(),
-            scheme,
-            owns ? inbound.subjectUri() : null,
-            realms.readsAsAnothersNumber(inbound.subject(), account.accountId()));
+            account, inbound.realm().name(), scheme, owns ? inbound.subjectUri() : null, realms);
     boolean allowed =
         owns
             || (!inbound.isRegister() && needsNoOwnFrom(realms, inbound, arrival, account))

@@ -62,8 +62,8 @@ final class ProxyInternals extends Internals {
   }
 
   @Override
-  public boolean showsAmbiguousNumber(AuthenticatedUser user) {
-    return user.showsAmbiguousNumber;
+  public Realms realmsOf(AuthenticatedUser user) {
+    return user.realms;
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.proxychain.identity;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.identity.internal.assertion.Draft;
+import dev.proxychain.identity.internal.assertion.PassportHeader;
+import dev.proxychain.identity.internal.passport.Claims;
 import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.identity.internal.signature.KeyRules;
 import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.task.Refusal;
@@ -11,6 +15,8 @@ import java.security.GeneralSecurityException;
 import java.security.Provider;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link SigningKey} that has been checked and loaded into a provider. */
@@ -20,6 +26,7 @@ final class ActiveKey {
   final Signatures signatures;
   private final @Nullable Authority authority;
   private final Validity validity;
+  private final Map<PassportType, PassportHeader> headers = new ConcurrentHashMap<>();
 
   ActiveKey(SigningKey key, List<Provider> providers, boolean allowWeakKeys) {
     X509Certificate certificate = key.certificate;
@@ -55,6 +62,12 @@ final class ActiveKey {
       return false;
     }
     return authority == null || authority.covers(caller, algorithm);
+  }
+
+  Draft draft(Claims claims, boolean compact) {
+    return headers
+        .computeIfAbsent(claims.type(), type -> new PassportHeader(certificateUrl, type))
+        .draft(claims, compact);
   }
 
   void requireValid(long date, long now) throws Refusal {

@@ -40,6 +40,15 @@ public final class IdentityHeaders implements SigningResult {
     return headers;
   }
 
+  /** Returns the value of the Identity header. */
+  public String identity() {
+    return headers.stream()
+        .filter(header -> header.name().equals("Identity"))
+        .findFirst()
+        .orElseThrow()
+        .value();
+  }
+
   /**
    * Returns whether any response could make {@link #signAgainAfter} sign, so it is worth keeping.
    */

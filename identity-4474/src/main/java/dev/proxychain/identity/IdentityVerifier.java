@@ -6,7 +6,11 @@ import dev.proxychain.RequestView;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.internal.assertion.Assertion;
 import dev.proxychain.identity.internal.assertion.AssertionReader;
+import dev.proxychain.identity.internal.assertion.Destination;
+import dev.proxychain.identity.internal.assertion.Passports;
 import dev.proxychain.identity.internal.assertion.ReplayTable;
+import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.task.Pacer;
 import dev.proxychain.identity.internal.task.Refusal;
@@ -15,6 +19,7 @@ import dev.proxychain.identity.internal.trust.Credential;
 import dev.proxychain.identity.internal.trust.CredentialLoader;
 import dev.proxychain.identity.internal.trust.Signers;
 import dev.proxychain.identity.internal.trust.TrustSettings;
+import dev.proxychain.internal.sip.MalformedException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.Provider;
@@ -57,7 +62,8 @@ public final class IdentityVerifier implements AutoCloseable {
             b.dateWindow,
             b.passportWindow,
             b.numberPlan,
-            b.assertedIdentity);
+            b.assertedIdentity,
+            b.shakenRules);
     this.workers = new Workers("identity-verifier", b.executor);
     this.signers =
         new Signers(
@@ -78,69 +84,137 @@ public final class IdentityVerifier implements AutoCloseable {
   }
 
   /**
-   * Checks every Identity header of a request; one good header is enough. It never blocks: the
-   * request is read before this returns, and the result never completes exceptionally.
+   * Checks every Identity header of a request; one good header is enough, and their order does not
+   * matter. It never blocks: the request is read before this returns, and the result never
+   * completes exceptionally.
    */
   public CompletableFuture<IdentityVerdict> verify(RequestView request) {
-    return pacer.pace(() -> verifyAll(request), Refusal::failureOf);
+    return paced(
+        () -> {
+          List<String> values = Passports.values(request);
+          Verification verification =
+              read(values, (value, now) -> reader.read(request, value, now));
+          Destination destination =
+              verification.hasPassport()
+                  ? reader.destinationOf(request, values.size() > 1)
+                  : new Destination(List.of(), null, false, reader.numberPlan());
+          return verification.run(
+              destination, this::check, (original, way) -> spend(original, way, destination));
+        });
   }
 
-  private CompletableFuture<IdentityVerdict> verifyAll(RequestView request) {
-    try {
-      List<String> values = AssertionReader.identityValues(request);
-      CompletableFuture<IdentityVerdict> verdict = verifyOne(request, values.get(0));
-      for (String value : values.subList(1, values.size())) {
-        verdict = verdict.thenCombine(verifyOne(request, value), IdentityVerifier::decisive);
+  /**
+   * Checks the PASSporTs of a call with no SIP message, and so with no check of replays or {@code
+   * mky}. A party is a telephone number or a URI.
+   *
+   * @param callees where the call goes now, after any diversions
+   * @param identities the values of its Identity headers, with their parameters
+   */
+  public CompletableFuture<IdentityVerdict> verify(
+      String caller, List<String> callees, List<String> identities) {
+    return paced(
+        () -> {
+          Party from = Party.named(caller, reader.numberPlan());
+          List<Party> to = Party.named(callees, reader.numberPlan());
+          return read(identities, (value, now) -> reader.read(from, value.strip(), now))
+              .run(
+                  new Destination(to, null, false, reader.numberPlan()),
+                  this::check,
+                  this::keepCertificates);
+        });
+  }
+
+  private interface Steps {
+    CompletableFuture<IdentityVerdict> start() throws MalformedException, Refusal;
+  }
+
+  private interface Reading {
+    Assertion read(String value, long now) throws Refusal;
+  }
+
+  private CompletableFuture<IdentityVerdict> paced(Steps steps) {
+    return pacer.pace(
+        () -> {
+          try {
+            return steps.start();
+          } catch (MalformedException e) {
+            return completedFuture(new IdentityFailure(Kind.INVALID, e.problem()));
+          } catch (Refusal | RuntimeException e) {
+            return completedFuture(Refusal.failureOf(e));
+          }
+        },
+        Refusal::failureOf);
+  }
+
+  private Verification read(List<String> values, Reading reading) throws Refusal {
+    if (values.isEmpty()) {
+      throw new Refusal(Kind.MISSING, "The request has no Identity header");
+    }
+    if (values.size() > Passports.MAX) {
+      throw new Refusal(Kind.INVALID, "More than " + Passports.MAX + " Identity headers");
+    }
+    var verification = new Verification();
+    for (String value : values) {
+      try {
+        verification.add(reading.read(value, clock.millis() / 1000));
+      } catch (Refusal e) {
+        verification.add(e);
       }
-      return verdict;
-    } catch (Refusal | RuntimeException e) {
-      return completedFuture(Refusal.failureOf(e));
     }
+    return verification;
   }
 
-  private CompletableFuture<IdentityVerdict> verifyOne(RequestView request, String value) {
-    try {
-      Assertion assertion = reader.read(request, value, clock.millis() / 1000);
-      return signers
-          .get(assertion.certificateUrl())
-          .thenCompose(signer -> workers.<IdentityVerdict>submit(() -> check(assertion, signer)))
-          .exceptionally(Refusal::failureOf);
-    } catch (Refusal e) {
-      return completedFuture(Refusal.failureOf(e));
-    }
+  private CompletableFuture<Credential> check(Assertion assertion) {
+    return signers
+        .get(assertion.certificateUrl())
+        .thenCompose(signer -> workers.submit(() -> check(assertion, signer)));
   }
 
-  private VerifiedIdentity check(Assertion assertion, Credential signer) throws Refusal {
-    long nowMillis = clock.millis();
+  private Credential check(Assertion assertion, Credential signer) throws Refusal {
     signers.requireUsable(signer, assertion.signedAt());
-    boolean waived = anyCertificateForNumbers && assertion.caller().number() != null;
-    if (!waived && !signer.authority().covers(assertion.caller(), assertion.algorithm())) {
+    Party subject = assertion.subject();
+    // No certificate says who may grant a priority, so that is left to the policy.
+    boolean waived =
+        assertion.is(PassportType.RPH) || (anyCertificateForNumbers && subject.number() != null);
+    if (!waived && !signer.authority().covers(subject, assertion.algorithm())) {
+      String whose = assertion.is(PassportType.DIV) ? "diverting party's" : "caller's";
       throw new Refusal(
           Kind.INVALID,
-          assertion.caller().number() == null
-              ? "The certificate does not cover the caller's domain"
-              : "The certificate has no TNAuthList that covers the caller's number");
+          subject.number() == null
+              ? "The certificate does not cover the " + whose + " domain"
+              : "The certificate has no TNAuthList that covers the " + whose + " number");
     }
     if (!signer.verify(assertion.algorithm(), assertion.input(), assertion.signature())) {
       throw new Refusal(Kind.INVALID, "The signature does not match the request");
     }
-    // Last, so that only genuine requests take up room.
-    if (replays.admit(assertion, nowMillis)) {
-      signers.keep(assertion.certificateUrl());
-    }
-    return new VerifiedIdentity(assertion, signer);
+    return signer;
   }
 
-  private static IdentityVerdict decisive(IdentityVerdict first, IdentityVerdict second) {
-    return weight(second) > weight(first) ? second : first;
+  /** Comes last, so that only genuine requests take up room in the replay table. */
+  private void spend(Assertion original, List<Assertion> way, Destination destination)
+      throws Refusal {
+    Party target = reader.shakenRules() && original.claims() != null ? destination.target() : null;
+    if (target != null && destination.bindsTarget()) {
+      keepCertificates(original, way); // Nobody else can be called with it.
+      return;
+    }
+    String callee = target == null ? null : target.parsed().user();
+    Assertion newest = way.isEmpty() ? original : way.get(way.size() - 1);
+    if (replays.admit(newest, callee, clock.millis())) {
+      keepCertificates(original, way);
+    }
+    if (!way.isEmpty()) {
+      try {
+        replays.admit(original, callee, clock.millis());
+      } catch (Refusal seen) {
+        // A forwarded call may have been here before. What must be new is its last diversion.
+      }
+    }
   }
 
-  /** A replay outweighs a good header, or two signatures would be good for two calls. */
-  private static int weight(IdentityVerdict verdict) {
-    if (!(verdict instanceof IdentityFailure failure)) {
-      return 2;
-    }
-    return failure.kind() == Kind.REPLAYED ? 3 : failure.isUnsigned() ? 0 : 1;
+  private void keepCertificates(Assertion original, List<Assertion> way) {
+    signers.keep(original.certificateUrl());
+    way.forEach(diversion -> signers.keep(diversion.certificateUrl()));
   }
 
   /**
@@ -186,6 +260,7 @@ public final class IdentityVerifier implements AutoCloseable {
     private Set<IdentityAlgorithm> algorithms = EnumSet.allOf(IdentityAlgorithm.class);
     private boolean anyCertificateForNumbers;
     private boolean assertedIdentity;
+    private boolean shakenRules;
     private Duration dateWindow = Duration.ofHours(1);
     private Duration passportWindow = Duration.ofSeconds(60);
     private Duration forkWindow = Duration.ofSeconds(32);
@@ -216,7 +291,7 @@ public final class IdentityVerifier implements AutoCloseable {
         throw new IllegalArgumentException("Give at least the policy administrator's root");
       }
       trust.administrator.addAll(certificates);
-      return this;
+      return shakenRules();
     }
 
     /** Trusts the roots in the policy administrator's signed CA list, at a web or file URL. */
@@ -292,6 +367,16 @@ public final class IdentityVerifier implements AutoCloseable {
     /** Takes a PASSporT's caller from P-Asserted-Identity if there is one, as carriers do. */
     public Builder preferAssertedIdentity() {
       this.assertedIdentity = true;
+      return this;
+    }
+
+    /**
+     * Judges PASSporTs as carriers do. The caller is {@linkplain #preferAssertedIdentity in
+     * P-Asserted-Identity}, a number in the Request-URI must be the last one signed, and a header
+     * may come again in any call to the same target for as long as it is fresh.
+     */
+    public Builder shakenRules() {
+      this.shakenRules = true;
       return this;
     }
 

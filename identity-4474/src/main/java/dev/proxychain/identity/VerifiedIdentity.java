@@ -1,35 +1,83 @@
 package dev.proxychain.identity;
 
+import dev.proxychain.identity.Verification.Signed;
 import dev.proxychain.identity.internal.assertion.Assertion;
-import dev.proxychain.identity.internal.passport.Shaken;
+import dev.proxychain.identity.internal.passport.Claims;
+import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.identity.internal.trust.Credential;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A caller for whom a trusted signer vouches. Only an {@link IdentityVerifier} makes one, so it
- * proves that every check ran. No signature covers the display name.
+ * proves that every check ran. No signature covers the display name, but see {@link #callerName}.
+ *
+ * <p>Of several good signatures it shows SHAKEN's with the lowest attestation.
  */
 public final class VerifiedIdentity implements IdentityVerdict {
   private final String address;
   private final @Nullable String number;
   private final @Nullable String domain;
-  private final @Nullable Shaken shaken;
+  private final @Nullable Origination origination;
   private final IdentityAlgorithm algorithm;
   private final long signedAt;
   private final Credential credential;
+  private final @Nullable String callerName;
+  private final List<String> divertedFrom;
 
-  VerifiedIdentity(Assertion assertion, Credential credential) {
-    this.address = assertion.caller().address();
-    this.number = assertion.caller().number();
-    this.domain = number == null ? assertion.caller().domain() : null;
-    this.shaken = assertion.shaken();
+  /** The verifier's, to find the same number in another spelling. */
+  final UnaryOperator<String> numberPlan;
+
+  /** All who vouch for the caller. */
+  final List<Signed> signatures;
+
+  /** The {@code rph} and {@code rcd} PASSporTs. */
+  private final List<Signed> extensions;
+
+  VerifiedIdentity(
+      List<Signed> signatures,
+      List<Signed> extensions,
+      List<Assertion> diversions,
+      UnaryOperator<String> numberPlan) {
+    Assertion assertion = signatures.get(0).assertion();
+    Claims claims = assertion.claims();
+    this.signatures = signatures;
+    this.extensions = extensions;
+    this.numberPlan = numberPlan;
+    this.address = assertion.subject().address();
+    this.number = assertion.subject().number();
+    this.domain = number == null ? assertion.subject().domain() : null;
+    this.origination = claims == null ? null : claims.origination();
+    this.callerName = claims == null ? null : nameFor(claims, extensions);
+    this.divertedFrom =
+        diversions.isEmpty()
+            ? List.of()
+            : diversions.stream()
+                .map(diversion -> diversion.subject().identifier().value())
+                .toList();
     this.algorithm = assertion.algorithm();
     this.signedAt = assertion.signedAt();
-    this.credential = credential;
+    this.credential = signatures.get(0).signer();
+  }
+
+  private static @Nullable String nameFor(Claims caller, List<Signed> extensions) {
+    String name = caller.callerName();
+    for (Signed extension : extensions) {
+      Claims claims = extension.assertion().claims();
+      if (name == null
+          && claims != null
+          && claims.type() == PassportType.RCD
+          && claims.caller().isSameAs(caller.caller())) {
+        name = claims.callerName();
+      }
+    }
+    return name;
   }
 
   /**
@@ -52,21 +100,46 @@ public final class VerifiedIdentity implements IdentityVerdict {
 
   /** Returns the first service provider code of the signer's certificate, or else of its CA's. */
   public Optional<String> serviceProviderCode() {
-    return providerCodes().stream().findFirst();
-  }
-
-  List<String> providerCodes() {
-    return credential.authority().providerCodes();
+    return credential.authority().providerCodes().stream().findFirst();
   }
 
   /** Returns SHAKEN's {@code attest} claim. With B or C the caller may not own the number. */
   public Optional<Attestation> attestation() {
-    return Optional.ofNullable(shaken).map(Shaken::attestation);
+    return Optional.ofNullable(origination).map(Origination::attestation);
   }
 
   /** Returns SHAKEN's {@code origid} claim, for tracing the call back. */
   public Optional<String> originationId() {
-    return Optional.ofNullable(shaken).map(Shaken::originationId);
+    return Optional.ofNullable(origination).map(Origination::id);
+  }
+
+  /**
+   * Returns the numbers or URIs that forwarded the call, in order, each with a good {@code div}.
+   */
+  public List<String> divertedFrom() {
+    return divertedFrom;
+  }
+
+  /** Returns the name in an {@code rcd} claim, from a signer with authority over the caller. */
+  public Optional<String> callerName() {
+    return Optional.ofNullable(callerName);
+  }
+
+  /**
+   * Returns the values of Resource-Priority that a trusted signer has granted this call with {@code
+   * rph}, such as {@code ets.0}. {@link IdentityPolicy#signedPriority} limits who may.
+   */
+  public List<String> resourcePriorities() {
+    return prioritiesFrom(signer -> true);
+  }
+
+  List<String> prioritiesFrom(Predicate<Signed> authority) {
+    return extensions.stream()
+        .filter(authority)
+        .map(extension -> extension.assertion().claims())
+        .flatMap(claims -> claims == null ? Stream.empty() : claims.priorities().stream())
+        .distinct()
+        .toList();
   }
 
   /** Returns the algorithm that signed. */

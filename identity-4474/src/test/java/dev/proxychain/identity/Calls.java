@@ -1,10 +1,12 @@
 package dev.proxychain.identity;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Header;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.testing.TextRequest;
+import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Requests to sign, and assertions on what becomes of them. */
@@ -45,6 +47,12 @@ final class Calls {
       signed = signed.with(header.name(), header.value());
     }
     return signed;
+  }
+
+  /** Returns the claims of an Identity header, with apostrophes for its quotes. */
+  static String payloadOf(String identity) {
+    byte[] json = Base64.getUrlDecoder().decode(identity.split("\\.", 3)[1]);
+    return new String(json, UTF_8).replace('"', '\'');
   }
 
   static VerifiedIdentity verified(IdentityVerifier verifier, TextRequest request) {

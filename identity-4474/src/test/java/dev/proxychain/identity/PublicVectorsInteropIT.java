@@ -17,6 +17,7 @@ import dev.proxychain.identity.internal.assertion.PassportHeader;
 import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.identity.internal.passport.Claims;
 import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
@@ -78,7 +79,12 @@ class PublicVectorsInteropIT {
     long date = SipDate.parse(request.headers("Date").get(0));
     var reader =
         new AssertionReader(
-            EnumSet.of(RSA_SHA1), Duration.ZERO, Duration.ZERO, UnaryOperator.identity(), false);
+            EnumSet.of(RSA_SHA1),
+            Duration.ZERO,
+            Duration.ZERO,
+            UnaryOperator.identity(),
+            false,
+            false);
     Assertion read = reader.read(request, request.headers("Identity").get(0), date);
     Path archive = VECTORS.resolve("rfc4474/archive");
     assertThat(archive.resolve(name + ".canonical")).hasBinaryContent(read.input());
@@ -149,8 +155,14 @@ class PublicVectorsInteropIT {
     Party caller = Party.of("tel:+1-215-555-1212", UnaryOperator.identity());
     Party callee = Party.of("sip:alice@example.com", UnaryOperator.identity());
     String input =
-        new PassportHeader("https://cert.example.org/passport.cer", false)
-            .signingInput(Claims.of(caller, callee, 1471375418, new byte[0], null));
+        new PassportHeader("https://cert.example.org/passport.cer", PassportType.PLAIN)
+            .signingInput(
+                Claims.of(
+                    caller.identifier(),
+                    List.of(callee.identifier()),
+                    1471375418,
+                    new byte[0],
+                    null));
     assertThat(vector(2).get("token").getAsString()).startsWith(input + ".");
   }
 }

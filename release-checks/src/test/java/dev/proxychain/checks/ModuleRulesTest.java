@@ -40,7 +40,7 @@ class ModuleRulesTest {
         "org.apache.hc.core5..",
         "com.google.gson",
         "org.bouncycastle..",
-        "com.fasterxml.jackson.core..",
+        "com.google.gson..",
         "javax.net..",
         "javax.security..",
         "javax.naming.."),

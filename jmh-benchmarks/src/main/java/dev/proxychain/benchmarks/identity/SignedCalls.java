@@ -126,7 +126,12 @@ final class SignedCalls {
     var signed = unsigned.with(((IdentityHeaders) signer.sign(unsigned, caller).join()).headers());
     var reader =
         new AssertionReader(
-            Set.of(algorithm), Duration.ZERO, Duration.ZERO, UnaryOperator.identity(), false);
+            Set.of(algorithm),
+            Duration.ZERO,
+            Duration.ZERO,
+            UnaryOperator.identity(),
+            false,
+            false);
     try {
       String value = signed.headers("Identity").get(0);
       byte[] input = reader.read(signed, value, clock.instant().getEpochSecond()).input();

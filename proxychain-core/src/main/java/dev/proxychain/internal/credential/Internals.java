@@ -56,8 +56,8 @@ public abstract class Internals {
   /** Returns null if the authenticator takes no Digest. */
   public abstract @Nullable AgreedDigest agreedDigestOf(Authenticator authenticator);
 
-  /** Returns whether a signature over its From would claim a number that is not its own. */
-  public abstract boolean showsAmbiguousNumber(AuthenticatedUser user);
+  /** Returns the realms that say which numbers are the user's. */
+  public abstract Realms realmsOf(AuthenticatedUser user);
 
   /** Returns the account that the user was checked against. */
   public abstract CachedAccount accountOf(AuthenticatedUser user);

@@ -207,20 +207,6 @@ public final class Realms {
   }
 
   /**
-   * Returns whether the digits of an account's address, read with a plus before them, are a number
-   * that is not its to claim. That is how a verifier reads a national number.
-   */
-  public boolean readsAsAnothersNumber(SipUri address, String accountId) {
-    if (!directory.hasNumbers()) {
-      return false;
-    }
-    long read = NumberRange.numberIn("+" + address.dialled());
-    long meant = ownNumberIn(address, accountId);
-    return !address.dialled().startsWith("+")
-        && (meant == NumberRange.NONE ? isOutside(of(accountId), read) : meant != read);
-  }
-
-  /**
    * Returns the number to assert for an account in place of an address that it does not own, or
    * {@link NumberRange#NONE}. Only a proxy asserts, so only there does it stand in.
    */

@@ -6,13 +6,12 @@ import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
-import dev.proxychain.identity.internal.passport.AddressMarks;
+import dev.proxychain.identity.internal.passport.Marks;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
 import java.security.SecureRandom;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -42,7 +41,8 @@ public final class RequestVerifier {
   /**
    * A request that the policy lets pass.
    *
-   * @param request a copy to go on with, whose From and P-Asserted-Identity bear our verstat only
+   * @param request a copy to go on with, which bears only our verstat and {@linkplain
+   *     IdentityPolicy#headers headers}
    * @param verdict a failure too, if the policy tolerates it
    */
   public record Passed(Request request, IdentityVerdict verdict) {}
@@ -86,7 +86,7 @@ public final class RequestVerifier {
     if (defect != null) {
       return reject(transaction, request.response(defect, tags));
     }
-    IdentityFailure refusal = policy.refusal(verdict).orElse(null);
+    IdentityFailure refusal = policy.refusal(request, verdict).orElse(null);
     if (refusal != null) {
       LOG.debug("Rejected a request with {}", refusal);
       return reject(transaction, request.response(refusal.status(), refusal.reason(), tags));
@@ -100,11 +100,12 @@ public final class RequestVerifier {
 
   private Request marked(JainRequest request, IdentityVerdict verdict) throws MalformedException {
     var copy = (Request) request.message().clone();
-    for (String name : AddressMarks.HEADERS) {
-      List<String> values = AddressMarks.marked(request.headers(name), policy, verdict);
-      copy.removeHeader(name);
-      values.forEach(value -> Messages.add(copy, new Header(name, value)));
-    }
+    Marks.of(request, policy, verdict, false)
+        .forEach(
+            (name, values) -> {
+              copy.removeHeader(name);
+              values.forEach(value -> Messages.add(copy, new Header(name, value)));
+            });
     if (new JainRequest(copy).defect() != null) {
       throw new MalformedException("The stack would read a marked address differently");
     }

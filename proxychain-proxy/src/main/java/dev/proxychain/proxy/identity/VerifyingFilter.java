@@ -6,7 +6,7 @@ import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
-import dev.proxychain.identity.internal.passport.AddressMarks;
+import dev.proxychain.identity.internal.passport.Marks;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.message.SipRequest;
@@ -15,6 +15,7 @@ import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -42,7 +43,7 @@ public final class VerifyingFilter implements RequestFilter {
 
   private Optional<RoutingDecision.Reply> act(
       SipRequest request, Admission admission, IdentityVerdict verdict) {
-    IdentityFailure refusal = policy.refusal(verdict).orElse(null);
+    IdentityFailure refusal = policy.refusal(request, verdict).orElse(null);
     if (refusal != null) {
       outcomes.failed(refusal, admission);
       return IdentityMetrics.reply(refusal);
@@ -53,16 +54,18 @@ public final class VerifyingFilter implements RequestFilter {
       outcomes.count("verified");
     }
     try {
-      mark(request, verdict);
+      mark(request, Marks.of(request, policy, verdict, admission.trusted()));
       return Optional.empty();
     } catch (MalformedException e) {
       return Optional.of(RoutingDecision.Reply.refusal(Reason.MALFORMED, 400, e.problem()));
     }
   }
 
-  private void mark(SipRequest request, IdentityVerdict verdict) throws MalformedException {
-    for (String name : AddressMarks.HEADERS) {
-      List<String> values = AddressMarks.marked(request.headers(name), policy, verdict);
+  private static void mark(SipRequest request, Map<String, List<String>> marks)
+      throws MalformedException {
+    for (Map.Entry<String, List<String>> mark : marks.entrySet()) {
+      String name = mark.getKey();
+      List<String> values = mark.getValue();
       request.remove(name);
       for (int n = values.size() - 1; n >= 0; n--) {
         request.prepend(name, values.get(n));

@@ -6,18 +6,17 @@ import dev.proxychain.RequestView;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.internal.passport.Claims;
+import dev.proxychain.identity.internal.passport.Identifier;
 import dev.proxychain.identity.internal.passport.Party;
-import dev.proxychain.identity.internal.passport.Shaken;
+import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.RequestFields;
-import dev.proxychain.internal.sip.Syntax;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,43 +27,59 @@ public record AssertionReader(
     Duration dateWindow,
     Duration passportWindow,
     UnaryOperator<String> numberPlan,
-    boolean preferAssertedIdentity) {
+    boolean preferAssertedIdentity,
+    boolean shakenRules) {
 
-  // Each header can cost a fetch and a signature check.
-  private static final int MAX_HEADERS = 8;
   private static final int MAX_HEADER_LENGTH = 8192;
   private static final int ES256_SIGNATURE_BYTES = 64;
 
-  /** Returns the request's Identity values; there is at least one. */
-  public static List<String> identityValues(RequestView request) throws Refusal {
-    List<String> values = new ArrayList<>(1);
-    for (String line : request.headers("Identity")) {
-      try {
-        values.addAll(line.indexOf(',') < 0 ? List.of(line) : Syntax.split(line, ','));
-      } catch (MalformedException e) {
-        values.add(line); // It fails when it is read, and the other headers still count.
-      }
-    }
-    if (values.isEmpty()) {
-      throw new Refusal(Kind.MISSING, "The request has no Identity header");
-    }
-    if (values.size() > MAX_HEADERS) {
-      throw new Refusal(Kind.INVALID, "More than " + MAX_HEADERS + " Identity headers");
-    }
-    return values;
-  }
-
   public Assertion read(RequestView request, String value, long now) throws Refusal {
     try {
-      if (value.length() > MAX_HEADER_LENGTH) {
-        throw new MalformedException("The Identity header is too long");
+      if (HeaderValue.isQuoted(requireShort(value))) {
+        return readRfc4474(request, value, now);
       }
-      return HeaderValue.isQuoted(value)
-          ? readRfc4474(request, value, now)
-          : readPassport(request, HeaderValue.parse(value), now);
+      Token token = known(value);
+      NameAddress from = RequestFields.from(request);
+      return readPassport(token, callers(request, from), request, now);
     } catch (MalformedException e) {
       throw new Refusal(Kind.INVALID, e.problem());
     }
+  }
+
+  /** Reads a PASSporT that came with no request. */
+  public Assertion read(Party caller, String value, long now) throws Refusal {
+    try {
+      return readPassport(known(requireShort(value)), List.of(caller), null, now);
+    } catch (MalformedException e) {
+      throw new Refusal(Kind.INVALID, e.problem());
+    }
+  }
+
+  /**
+   * Returns where a request goes.
+   *
+   * @param mayBeDiverted false saves reading a Request-URI that cannot matter
+   */
+  public Destination destinationOf(RequestView request, boolean mayBeDiverted)
+      throws MalformedException {
+    Party target = shakenRules || mayBeDiverted ? Party.of(request.requestUri(), numberPlan) : null;
+    boolean binds = shakenRules && target != null && target.digits() != null;
+    return new Destination(List.of(callee(request)), target, binds, numberPlan);
+  }
+
+  private static String requireShort(String value) throws MalformedException {
+    if (value.length() > MAX_HEADER_LENGTH) {
+      throw new MalformedException("The Identity header is too long");
+    }
+    return value;
+  }
+
+  private static Token known(String value) throws MalformedException, Refusal {
+    Token token = Token.parse(value);
+    if (token == null) {
+      throw new Refusal(Kind.UNSUPPORTED_PASSPORT, "The only PASSporTs are of unknown types");
+    }
+    return token;
   }
 
   /** RFC 4474 section 6. */
@@ -92,53 +107,69 @@ public record AssertionReader(
         call(request, from));
   }
 
-  /** RFC 8224 section 6.2. */
-  private Assertion readPassport(RequestView request, HeaderValue header, long now)
+  /** A broken PASSporT that only accompanies another is skipped, as an unknown one is. */
+  private Assertion readPassport(
+      Token token, List<Party> callers, @Nullable RequestView request, long now)
       throws MalformedException, Refusal {
-    Object type = header.parameter("ppt");
-    requireKnown(type);
-    String[] parts = HeaderValue.unfolded(header.value()).split("\\.", -1);
-    if (parts.length != 3) {
-      throw new MalformedException("The Identity header is neither quoted nor a PASSporT");
+    try {
+      return assertionOf(token, callers, request, now);
+    } catch (MalformedException | Refusal e) {
+      if (token.type().standsAlone()) {
+        throw e;
+      }
+      throw new Refusal(Kind.UNSUPPORTED_PASSPORT, "No PASSporT vouches for the caller");
     }
-    IdentityAlgorithm algorithm = accepted(header.parameter("alg"), true);
-    String url = CertificateUrl.unbracket(header.parameter("info"));
-    NameAddress from = RequestFields.from(request);
-    List<Party> callers = callers(request, from);
-    Party callee = Party.of(RequestFields.to(request).uri(), numberPlan);
+  }
+
+  /** RFC 8224 section 6.2. */
+  private Assertion assertionOf(
+      Token token, List<Party> callers, @Nullable RequestView request, long now)
+      throws MalformedException, Refusal {
+    IdentityAlgorithm algorithm = accepted(token.header().parameter("alg"), true);
+    String url = CertificateUrl.unbracket(token.header().parameter("info"));
     Claims claims;
     String input;
-    if (parts[0].isEmpty() && parts[1].isEmpty()) {
-      if (type != null) {
-        throw new MalformedException("SHAKEN has no compact form");
+    if (token.isCompact()) {
+      if (token.type() != PassportType.PLAIN || request == null) {
+        throw new MalformedException("Only a plain PASSporT in a request has a compact form");
       }
-      claims = Claims.of(callers.get(0), callee, date(request), request.body(), null);
-      input = new PassportHeader(url, false).signingInput(claims);
+      var callees = List.of(callee(request).identifier());
+      claims = Claims.of(callers.get(0).identifier(), callees, date(request), request.body(), null);
+      input = new PassportHeader(url, PassportType.PLAIN).signingInput(claims);
     } else {
-      Map<?, ?> jose = PassportHeader.decode(parts[0]);
-      // Some signers leave the parameter out. The signed header has the last word.
-      type = type == null ? jose.get("ppt") : type;
-      requireKnown(type);
-      PassportHeader.requireMirror(jose, url, type);
-      claims = Claims.matching(parts[1], type != null, callers, callee, request.body());
-      input = parts[0] + '.' + parts[1];
+      PassportHeader.requireMirror(PassportHeader.decode(token.jose()), url, token.type());
+      claims = token.claims();
+      if (request != null) {
+        claims.requireMediaOf(request.body());
+      }
+      input = token.jose() + '.' + token.payload();
     }
+    Party caller = named(claims.caller(), callers);
     SipDate.requireFresh(claims.issuedAt(), now, passportWindow);
+    Identifier diverter = claims.divertedFrom();
     return new Assertion(
         algorithm,
         url,
         input.getBytes(US_ASCII),
-        es256Signature(parts[2]),
-        claims.caller(),
+        es256Signature(token.signature()),
+        diverter == null ? caller : diverter.party(),
         claims.issuedAt(),
-        claims.shaken(),
-        call(request, from) + unsignedByPassport(request));
+        claims,
+        request == null ? "" : call(request, token.type()));
   }
 
-  private static void requireKnown(@Nullable Object type) throws Refusal {
-    if (type != null && !type.equals(Shaken.TYPE)) {
-      throw new Refusal(Kind.UNSUPPORTED_PASSPORT, "The only PASSporTs are of unknown types");
+  /** The caller is always the request's, never the token's (RFC 8224 section 6.2.4). */
+  private Party named(Identifier orig, List<Party> callers) throws MalformedException {
+    for (Party caller : callers) {
+      if (caller.is(orig) || (shakenRules && caller.isWrittenAs(orig))) {
+        return caller.as(orig);
+      }
     }
+    throw new MalformedException("The PASSporT's orig is not the request's caller");
+  }
+
+  private Party callee(RequestView request) throws MalformedException {
+    return Party.of(RequestFields.to(request).uri(), numberPlan);
   }
 
   private IdentityAlgorithm accepted(@Nullable String token, boolean passport) throws Refusal {
@@ -154,7 +185,7 @@ public record AssertionReader(
 
   private List<Party> callers(RequestView request, NameAddress from) throws MalformedException {
     List<NameAddress> asserted =
-        preferAssertedIdentity
+        preferAssertedIdentity || shakenRules
             ? NameAddress.parseAll(request.headers("P-Asserted-Identity"))
             : List.of();
     List<Party> callers = new ArrayList<>(2);
@@ -180,10 +211,15 @@ public record AssertionReader(
     return SipDate.parse(RequestFields.required(request, "Date"));
   }
 
-  /** What RFC 4474 signs and a PASSporT does not, and no fork changes. */
-  private static String unsignedByPassport(RequestView request) throws MalformedException {
-    return '\n'
-        + RequestFields.sequenceNumber(request)
+  /**
+   * Adds what RFC 4474 signs and a PASSporT does not, and no fork changes. Carriers send the same
+   * PASSporT with the next CSeq after a 407 or a 422.
+   */
+  private String call(RequestView request, PassportType type) throws MalformedException {
+    boolean mayRetry = shakenRules || type != PassportType.PLAIN;
+    return call(request, RequestFields.from(request))
+        + '\n'
+        + (mayRetry ? "" : RequestFields.sequenceNumber(request))
         + request.method()
         + '\n'
         + String.join(",", request.headers("Contact"));

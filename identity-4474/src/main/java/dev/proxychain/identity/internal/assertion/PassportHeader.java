@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.proxychain.Header;
 import dev.proxychain.identity.internal.passport.Claims;
 import dev.proxychain.identity.internal.passport.Json;
-import dev.proxychain.identity.internal.passport.Shaken;
+import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.table.RecentMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The JOSE header of a PASSporT, and the Identity parameters that mirror it (RFC 8224 4.1). */
 public final class PassportHeader {
@@ -22,19 +21,19 @@ public final class PassportHeader {
   private final String encoded;
   private final String parameters;
 
-  public PassportHeader(String certificateUrl, boolean shaken) {
+  public PassportHeader(String certificateUrl, PassportType type) {
+    String ppt = type.token();
     this.encoded =
         Json.encode(
             json -> {
-              json.writeStringField("alg", "ES256");
-              if (shaken) {
-                json.writeStringField("ppt", Shaken.TYPE);
+              json.name("alg").value("ES256");
+              if (ppt != null) {
+                json.name("ppt").value(ppt);
               }
-              json.writeStringField("typ", "passport");
-              json.writeStringField("x5u", certificateUrl);
+              json.name("typ").value("passport").name("x5u").value(certificateUrl);
             });
     this.parameters =
-        ";info=<" + certificateUrl + ">;alg=ES256" + (shaken ? ";ppt=" + Shaken.TYPE : "");
+        ";info=<" + certificateUrl + ">;alg=ES256" + (ppt == null ? "" : ";ppt=" + ppt);
   }
 
   /** Returns the text that a signature over these claims covers. */
@@ -66,14 +65,15 @@ public final class PassportHeader {
   }
 
   /** Checks that a received header says what the unsigned parameters say. */
-  static void requireMirror(Map<?, ?> header, String certificateUrl, @Nullable Object type)
+  static void requireMirror(Map<?, ?> header, String certificateUrl, PassportType type)
       throws MalformedException {
     if (!"ES256".equals(header.get("alg"))
         || !"passport".equals(header.get("typ"))
         || header.containsKey("crit")) {
       throw new MalformedException("The token is not an ES256 PASSporT");
     }
-    if (!certificateUrl.equals(header.get("x5u")) || !Objects.equals(type, header.get("ppt"))) {
+    if (!certificateUrl.equals(header.get("x5u"))
+        || !Objects.equals(type.token(), header.get("ppt"))) {
       throw new MalformedException("The PASSporT's x5u or ppt differs from the header's parameter");
     }
   }

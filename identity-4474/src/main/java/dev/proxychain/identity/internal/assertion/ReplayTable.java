@@ -10,6 +10,7 @@ import dev.proxychain.internal.bytes.Hashes;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The signatures that have been accepted, in a table of fixed size.
@@ -27,6 +28,8 @@ public final class ReplayTable {
   private static final int LONGS_PER_ENTRY = 4;
   private static final int LONGS_PER_BUCKET = ENTRIES_PER_BUCKET * LONGS_PER_ENTRY;
   private static final int ES256_R_BYTES = 32;
+  // The half of CALL that stands for the target, if there is one.
+  private static final long TARGET_BITS = 0xffff_ffffL;
 
   // Secret, so that no signer can aim at the bucket of somebody else's request.
   private final byte[] salt = Bytes16.random(new SecureRandom()).toByteArray();
@@ -43,6 +46,12 @@ public final class ReplayTable {
 
   /** Returns whether the request is new, and not a retransmission or a fork. */
   public boolean admit(Assertion assertion, long nowMillis) throws Refusal {
+    return admit(assertion, null, nowMillis);
+  }
+
+  /** The same, but the signature may also come again at any time, in any call to this target. */
+  public boolean admit(Assertion assertion, @Nullable String target, long nowMillis)
+      throws Refusal {
     // Anyone can turn an ECDSA signature (r, s) into (r, -s), so s must not count. A PASSporT does
     // need r: two calls between the same parties in one second have the same claims.
     MessageDigest sha256 = Hashes.SHA_256.start();
@@ -51,19 +60,31 @@ public final class ReplayTable {
       sha256.update(assertion.signature(), 0, ES256_R_BYTES);
     }
     Bytes16 id = Bytes16.of(sha256.digest(assertion.input()));
-    sha256.update(salt);
-    long call = Bytes16.of(sha256.digest(assertion.call().getBytes(UTF_8))).high();
+    long call = hash(sha256, assertion.call());
+    if (target != null) {
+      call = (call & ~TARGET_BITS) | (hash(sha256, target) & TARGET_BITS);
+    }
     int bucket = Math.floorMod(id.low(), forgottenUpTo.length);
-    return admit(bucket, id.high(), call, assertion.signedAt(), nowMillis);
+    return admit(bucket, id.high(), call, target != null, assertion.signedAt(), nowMillis);
   }
 
-  private synchronized boolean admit(int bucket, long id, long call, long signedAt, long nowMillis)
+  private long hash(MessageDigest sha256, String text) {
+    sha256.update(salt);
+    return Bytes16.of(sha256.digest(text.getBytes(UTF_8))).high();
+  }
+
+  private synchronized boolean admit(
+      int bucket, long id, long call, boolean hasTarget, long signedAt, long nowMillis)
       throws Refusal {
     int start = bucket * LONGS_PER_BUCKET;
     int earliest = start;
     for (int at = start; at < start + LONGS_PER_BUCKET; at += LONGS_PER_ENTRY) {
       if (entries[at + ID] == id) {
-        if (entries[at + CALL] != call) {
+        long difference = entries[at + CALL] ^ call;
+        if (hasTarget && (difference & TARGET_BITS) == 0) {
+          return false;
+        }
+        if ((hasTarget ? difference & ~TARGET_BITS : difference) != 0) {
           throw new Refusal(Kind.REPLAYED, "The signature was used for another call");
         }
         if (Math.abs(nowMillis - entries[at + FIRST_SEEN]) > forkWindowMillis) {

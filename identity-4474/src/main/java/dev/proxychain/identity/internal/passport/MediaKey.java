@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Locale;
 
 /** An SDP fingerprint, as an element of the {@code mky} claim (RFC 8225 section 5.2.2). */
-record MediaKey(String algorithm, String digest) {
+public record MediaKey(String algorithm, String digest) {
   private static final String ATTRIBUTE = "a=fingerprint:";
   private static final Comparator<MediaKey> ORDER =
       Comparator.comparing(key -> key.algorithm() + key.digest());
 
-  MediaKey {
+  public MediaKey {
     algorithm = algorithm.toLowerCase(Locale.ROOT);
     digest = digest.replace(":", "").toUpperCase(Locale.ROOT);
   }

@@ -3,6 +3,8 @@ package dev.proxychain.identity.internal.passport;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param isNumber whether the party is that number, and not the URI
  */
 public record Party(String address, SipUri parsed, @Nullable String digits, boolean isNumber) {
-  private static final int MAX_E164_DIGITS = 15;
   // Fewer digits with no label are an extension, which means something only in its domain.
   private static final int MIN_UNLABELLED_DIGITS = 7;
+  private static final int MAX_NAME_LENGTH = 256;
+  private static final int MAX_NAMED = 16;
 
   /** Reads an address as a number where section 8.1 allows that. */
   public static Party of(String address, UnaryOperator<String> numberPlan)
@@ -34,6 +37,27 @@ public record Party(String address, SipUri parsed, @Nullable String digits, bool
     return new Party(address, uri, canonical, isNumber);
   }
 
+  /** Reads what an application calls a party: a number, or a URI. */
+  public static Party named(String party, UnaryOperator<String> numberPlan)
+      throws MalformedException {
+    if (party.length() > MAX_NAME_LENGTH || (party.indexOf(':') < 0 && digitsOf(party) == null)) {
+      throw new MalformedException("A party is neither a telephone number nor a URI");
+    }
+    return of(party.indexOf(':') < 0 ? "tel:" + party.replace(" ", "") : party, numberPlan);
+  }
+
+  public static List<Party> named(List<String> parties, UnaryOperator<String> numberPlan)
+      throws MalformedException {
+    if (parties.isEmpty() || parties.size() > MAX_NAMED) {
+      throw new MalformedException("A call has from 1 to " + MAX_NAMED + " callees");
+    }
+    List<Party> named = new ArrayList<>(parties.size());
+    for (String party : parties) {
+      named.add(named(party, numberPlan));
+    }
+    return named;
+  }
+
   /** Reads an address as RFC 4474 does: as a user in a domain, whatever the user looks like. */
   public static Party ofDomain(String address) throws MalformedException {
     return new Party(address, SipUri.parse(address), null, false);
@@ -44,7 +68,7 @@ public record Party(String address, SipUri parsed, @Nullable String digits, bool
    * number signed.
    */
   static @Nullable String digitsOf(String user) {
-    var digits = new StringBuilder(MAX_E164_DIGITS);
+    var digits = new StringBuilder(user.length());
     for (int at = 0; at < user.length() && user.charAt(at) != ';'; at++) {
       char c = user.charAt(at);
       if (Syntax.isDigit(c) || c == '*' || c == '#') {
@@ -53,7 +77,7 @@ public record Party(String address, SipUri parsed, @Nullable String digits, bool
         return null;
       }
     }
-    return digits.isEmpty() || digits.length() > MAX_E164_DIGITS ? null : digits.toString();
+    return digits.isEmpty() ? null : digits.toString();
   }
 
   /** Returns the number, if that is what the party is. */
@@ -108,8 +132,46 @@ public record Party(String address, SipUri parsed, @Nullable String digits, bool
     return Syntax.lowerCase(user.toString());
   }
 
+  public Identifier identifier() {
+    return isNumber && digits != null ? new Identifier(true, digits) : new Identifier(false, uri());
+  }
+
+  /** Returns whether a claim names this party, as a number or as a URI. */
+  public boolean is(Identifier claim) {
+    return claim.isNumber() ? claim.value().equals(digits) : claim.value().equalsIgnoreCase(uri());
+  }
+
+  /** Returns whether a claim has this party's digits as they were written, with no plan applied. */
+  public boolean isWrittenAs(Identifier claim) {
+    return digits != null && claim.isNumber() && claim.value().equals(digitsOf(parsed.user()));
+  }
+
+  /** Returns whether a claim names this party, or would under a number plan that we lack. */
+  public boolean mayBe(Identifier claim) {
+    if (is(claim) || digits == null || !claim.isNumber()) {
+      return is(claim);
+    }
+    String ours = withoutPrefix(digits);
+    String theirs = withoutPrefix(claim.value());
+    return Math.min(ours.length(), theirs.length()) >= MIN_UNLABELLED_DIGITS
+        && (ours.endsWith(theirs) || theirs.endsWith(ours));
+  }
+
+  private static String withoutPrefix(String digits) {
+    return digits.startsWith("0") ? digits.substring(1) : digits;
+  }
+
   /** Returns this party as a number or as a URI, whichever its signer chose. */
-  Party as(boolean number) {
-    return new Party(address, parsed, digits, number);
+  public Party as(Identifier claim) {
+    return claim.isNumber() ? withNumber(claim.value()) : new Party(address, parsed, digits, false);
+  }
+
+  public Party withNumber(String number) {
+    return new Party(address, parsed, number, true);
+  }
+
+  /** Returns this party as a number however few its digits are, as a short code is. */
+  public Party asDialled() {
+    return digits == null ? this : withNumber(digits);
   }
 }

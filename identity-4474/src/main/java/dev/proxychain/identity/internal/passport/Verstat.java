@@ -14,6 +14,10 @@ public enum Verstat {
     this.value = value;
   }
 
+  public String value() {
+    return value;
+  }
+
   /** Returns the URI with this value as its only verstat. */
   public String put(String uri) {
     String clean = Verstats.removeFrom(uri);

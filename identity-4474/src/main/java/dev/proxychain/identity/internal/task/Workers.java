@@ -1,6 +1,7 @@
 package dev.proxychain.identity.internal.task;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.internal.table.FairShare;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,7 @@ public final class Workers implements AutoCloseable {
 
   private final Executor executor;
   private final @Nullable ExecutorService own;
+  private final FairShare shares = new FairShare();
 
   public Workers(String name, @Nullable Executor given) {
     if (given != null) {
@@ -59,6 +61,23 @@ public final class Workers implements AutoCloseable {
           new Refusal(Kind.UNAVAILABLE, "The signature pool is full or closed"));
     }
     return result;
+  }
+
+  /**
+   * The same, but one party cannot fill our own pool for the others.
+   *
+   * @param weight more than 1 for a party that stands for many
+   */
+  public <T> CompletableFuture<T> submitFor(int party, int weight, Callable<T> task) {
+    if (own == null) {
+      return submit(task);
+    }
+    if (!shares.hasRoom(party, QUEUE_LENGTH, weight)) {
+      return CompletableFuture.failedFuture(
+          new Refusal(Kind.UNAVAILABLE, "The sender's share of the signature pool is full"));
+    }
+    shares.add(party, 1);
+    return submit(task).whenComplete((result, error) -> shares.add(party, -1));
   }
 
   /** Runs a short task that must not be dropped: on the pool if it has room, else right here. */

@@ -38,7 +38,8 @@ public record TnAuthList(List<String> providerCodes, List<Range> ranges) {
     }
 
     private static boolean isDecimal(String number) {
-      return number.chars().allMatch(c -> c >= '0' && c <= '9');
+      // A long holds 18 digits, and a PASSporT's number may have more.
+      return number.length() <= 18 && number.chars().allMatch(c -> c >= '0' && c <= '9');
     }
   }
 

@@ -17,7 +17,7 @@ class PartyTest {
     "sip:911@example.com;user=phone, 911",
     "sip:1001@example.com, sip:1001@example.com",
     "sip:x12155551212@example.com;user=phone, sip:x12155551212@example.com",
-    "sip:+1234567890123456@example.com, sip:+1234567890123456@example.com",
+    "sip:+1234567890123456@example.com, 1234567890123456",
     "SIPS:%41lice%40x:secret@Example.COM:5061;lr?subject=x, sips:alice%40x@example.com",
     "sip:example.com?to=a, sip:example.com",
     "urn:service:sos, urn:service:sos"

@@ -1,0 +1,49 @@
+package dev.proxychain.identity.internal.passport;
+
+import dev.proxychain.RequestView;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.SipUri;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells an emergency call by its Request-URI. To does not count, since nobody routes by it. */
+public final class Emergencies {
+  /** What every mobile phone takes for an emergency number, and 911 as some PBXs spell it. */
+  public static final Emergencies STANDARD = new Emergencies(Set.of("112", "911", "1911"));
+
+  private static final Pattern SERVICE =
+      Pattern.compile("urn:service:sos(\\..*)?", Pattern.CASE_INSENSITIVE);
+
+  private final Set<String> numbers;
+
+  private Emergencies(Set<String> numbers) {
+    this.numbers = numbers;
+  }
+
+  public Emergencies and(Collection<String> more) {
+    Set<String> all = new HashSet<>(numbers);
+    for (String number : more) {
+      String digits = Party.digitsOf(number);
+      if (digits == null) {
+        throw new IllegalArgumentException("'" + number + "' is not a number, such as 999");
+      }
+      all.add(digits);
+    }
+    return new Emergencies(all);
+  }
+
+  public boolean include(RequestView request) {
+    return numbers.contains(dialled(request)) || SERVICE.matcher(request.requestUri()).matches();
+  }
+
+  /** Returns the digits in the Request-URI, which are none if it holds no number. */
+  public static String dialled(RequestView request) {
+    try {
+      return SipUri.parse(request.requestUri()).dialled().replace("+", "");
+    } catch (MalformedException e) {
+      return "";
+    }
+  }
+}
