@@ -7,12 +7,15 @@ import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.Provider;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -29,6 +32,8 @@ public final class IdentityOptions {
       description = "Allow RSA below 2048 bits and curves below 224.")
   private boolean allowWeakKeys;
 
+  private volatile @Nullable Upkeep upkeep;
+
   /**
    * Starts whatever the options ask for, and returns the proxy's filter.
    *
@@ -37,9 +42,31 @@ public final class IdentityOptions {
    */
   public RequestFilter start(Consumer<AutoCloseable> owner, MeterRegistry metrics)
       throws IOException {
+    var started = new Upkeep(owner, metrics, false);
+    upkeep = started;
+    return filter(started);
+  }
+
+  /** Reads the files and checks the options as {@link #start} does, with no port and no fetch. */
+  public void check(Consumer<AutoCloseable> owner) throws IOException {
+    filter(new Upkeep(owner, new SimpleMeterRegistry(), true));
+  }
+
+  /** Returns when the signing certificate in use expires, if there is one. */
+  public Optional<Instant> certificateExpiry() {
+    return signing.certificateExpiry();
+  }
+
+  /** Returns what needs attention, such as a CRL that is going stale. */
+  public Optional<String> problem() {
+    return Optional.ofNullable(upkeep).flatMap(Upkeep::problem);
+  }
+
+  private RequestFilter filter(Upkeep upkeep) throws IOException {
     try {
-      SigningFilter signs = signing.start(this, owner, metrics);
-      VerifyingFilter verifies = verifying.start(this, owner, metrics);
+      SigningFilter signs = signing.start(this, upkeep);
+      VerifyingFilter verifies = verifying.start(this, upkeep);
+      upkeep.start();
       if (signs == null) {
         return verifies == null ? RequestFilter.NONE : verifies;
       }

@@ -3,23 +3,20 @@ package dev.proxychain.examples.identity;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.PemFiles;
-import dev.proxychain.identity.SigningKey;
-import dev.proxychain.identity.internal.trust.Validity;
 import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.proxy.transport.TrialHandshake;
-import dev.proxychain.runtime.Failure;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -29,7 +26,7 @@ final class KeyOptions {
   @Option(
       names = "--identity-key",
       paramLabel = "PEM",
-      description = "Sign our users' requests with this key.")
+      description = "Sign our users' requests with this key. It is read again when it changes.")
   private @Nullable Path key;
 
   @Option(
@@ -41,8 +38,8 @@ final class KeyOptions {
   @Option(
       names = "--identity-cert-url",
       paramLabel = "URL",
-      description = "Where verifiers find that certificate.")
-  private @Nullable URI url;
+      description = "Where verifiers find that certificate. {serial} stands for its serial number.")
+  private @Nullable String url;
 
   @Option(
       names = "--identity-alg",
@@ -67,7 +64,7 @@ final class KeyOptions {
       names = "--identity-fallback-cert-url",
       paramLabel = "URL",
       description = "Where verifiers find it.")
-  private @Nullable URI fallbackUrl;
+  private @Nullable String fallbackUrl;
 
   @Option(
       names = "--identity-serve",
@@ -87,7 +84,7 @@ final class KeyOptions {
       description = "That web server certificate's key.")
   private @Nullable Path webKey;
 
-  private record Holding(SigningKey key, URI url, Path file, List<X509Certificate> chain) {}
+  private @Nullable KeyFiles own;
 
   /**
    * Builds the signer, or returns null if no key is given.
@@ -95,87 +92,100 @@ final class KeyOptions {
    * @param mayBeExpired whether to start with a certificate that is not valid now
    */
   @Nullable IdentitySigner start(
-      Consumer<IdentitySigner.Builder> settings,
-      boolean mayBeExpired,
-      Consumer<AutoCloseable> owner,
-      MeterRegistry metrics)
+      Consumer<IdentitySigner.Builder> settings, boolean mayBeExpired, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
-    var chosen = algorithm == null ? IdentityAlgorithm.ES256 : algorithm;
-    Holding own = read("--identity", chosen, key, certificate, url);
-    Holding fallback =
-        read(
-            "--identity-fallback",
-            IdentityAlgorithm.RSA_SHA1,
-            fallbackKey,
-            fallbackCertificate,
-            fallbackUrl);
-    if (own == null) {
-      if (anyGiven(algorithm, fallback, serveAt, webKey, webCertificate)) {
+    requireAllOrNone("--identity", key, certificate, url);
+    requireAllOrNone("--identity-fallback", fallbackKey, fallbackCertificate, fallbackUrl);
+    if (key == null || certificate == null || url == null) {
+      if (anyGiven(algorithm, fallbackKey, serveAt, webKey, webCertificate)) {
         throw new IllegalArgumentException("The options for signing need --identity-key");
       }
       return null;
     }
+    var chosen = algorithm == null ? IdentityAlgorithm.ES256 : algorithm;
+    var first = new KeyFiles("signing", chosen, key, certificate, url, upkeep);
     if (!mayBeExpired) {
-      requireValid(own);
+      first.requireValid();
     }
-    var builder = IdentitySigner.builder(own.key());
+    var builder = IdentitySigner.builder(first.key());
+    KeyFiles fallback = fallbackFor(first, upkeep);
     if (fallback != null) {
-      requireValid(fallback);
       builder.fallBackTo(fallback.key());
     }
     settings.accept(builder);
-    IdentitySigner signer = builder.build();
-    owner.accept(signer);
-    if (serveAt != null) {
-      var server = new CertificateServer(serveAt, webTls());
-      owner.accept(server);
-      server.publish(own.url(), own.chain());
-      if (fallback != null) {
-        server.publish(fallback.url(), fallback.chain());
-      }
-    } else if (anyGiven(webCertificate, webKey)) {
-      throw new IllegalArgumentException("--identity-serve-cert needs --identity-serve");
+    IdentitySigner signer = upkeep.own(builder.build());
+    CertificateServer server = serve(upkeep);
+    first.keepCurrent(signer::replaceKey, server);
+    if (fallback != null) {
+      fallback.keepCurrent(signer::replaceFallbackKey, server);
     }
+    own = first;
     return signer;
   }
 
-  private static @Nullable Holding read(
-      String prefix,
-      IdentityAlgorithm algorithm,
-      @Nullable Path key,
-      @Nullable Path certificate,
-      @Nullable URI url)
-      throws IOException {
-    if (!anyGiven(key, certificate, url)) {
-      return null;
-    }
-    if (key == null || certificate == null || url == null) {
+  /** Returns when the signing certificate expires, once a signer has started. */
+  Optional<Instant> expiry() {
+    return Optional.ofNullable(own).map(KeyFiles::expiry);
+  }
+
+  private static void requireAllOrNone(String prefix, @Nullable Object... options) {
+    if (anyGiven(options) && Arrays.stream(options).anyMatch(Objects::isNull)) {
       throw new IllegalArgumentException(
           "Give all three of %1$s-key, %1$s-cert and %1$s-cert-url".formatted(prefix));
     }
-    List<X509Certificate> chain = PemFiles.certificates(certificate);
-    var signing = SigningKey.of(algorithm, PemFiles.privateKey(key), url);
-    return new Holding(signing.withCertificate(chain.get(0)), url, certificate, chain);
   }
 
-  private static void requireValid(Holding held) {
-    Validity validity = Validity.of(held.chain());
-    if (!validity.includes(Instant.now().getEpochSecond())) {
-      throw new Failure(held.file() + " is valid only " + validity + ". Renew it.");
+  private @Nullable KeyFiles fallbackFor(KeyFiles first, Upkeep upkeep) throws IOException {
+    if (fallbackKey == null || fallbackCertificate == null || fallbackUrl == null) {
+      return null;
     }
+    var fallback =
+        new KeyFiles(
+            "fallback",
+            IdentityAlgorithm.RSA_SHA1,
+            fallbackKey,
+            fallbackCertificate,
+            fallbackUrl,
+            upkeep);
+    fallback.requireValid();
+    String path = CertificateServer.pathOf(fallback.url());
+    if (serveAt != null && path.equals(CertificateServer.pathOf(first.url()))) {
+      throw new IllegalArgumentException("Two certificates cannot share the path " + path);
+    }
+    return fallback;
   }
 
-  private @Nullable SSLContext webTls() throws IOException, GeneralSecurityException {
+  private @Nullable CertificateServer serve(Upkeep upkeep)
+      throws IOException, GeneralSecurityException {
+    if (serveAt == null) {
+      if (anyGiven(webCertificate, webKey)) {
+        throw new IllegalArgumentException("--identity-serve-cert needs --identity-serve");
+      }
+      return null;
+    }
+    Supplier<SSLContext> tls = null;
     if (webCertificate != null && webKey != null) {
-      var tls = WebTls.serving(PemFiles.privateKey(webKey), PemFiles.certificates(webCertificate));
-      TrialHandshake.requirePair(webCertificate, webKey);
-      return tls;
-    }
-    if (anyGiven(webCertificate, webKey)) {
+      tls = followWebTls(webCertificate, webKey, upkeep);
+    } else if (anyGiven(webCertificate, webKey)) {
       throw new IllegalArgumentException(
           "Give both --identity-serve-cert and --identity-serve-key");
     }
-    return null;
+    return upkeep.isDryRun ? null : upkeep.own(new CertificateServer(serveAt, tls));
+  }
+
+  private static Supplier<SSLContext> followWebTls(Path certificate, Path key, Upkeep upkeep)
+      throws IOException, GeneralSecurityException {
+    Upkeep.Watch files = upkeep.watch("web server certificate", List.of(certificate, key));
+    var tls = new AtomicReference<>(webTls(certificate, key));
+    files.onChange(() -> tls.set(webTls(certificate, key)));
+    return () -> Objects.requireNonNull(tls.get());
+  }
+
+  private static SSLContext webTls(Path certificate, Path key)
+      throws IOException, GeneralSecurityException {
+    var tls = WebTls.serving(PemFiles.privateKey(key), PemFiles.certificates(certificate));
+    TrialHandshake.requirePair(certificate, key);
+    return tls;
   }
 
   private static boolean anyGiven(@Nullable Object... options) {

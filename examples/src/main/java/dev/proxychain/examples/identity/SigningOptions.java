@@ -3,13 +3,13 @@ package dev.proxychain.examples.identity;
 import dev.proxychain.identity.Attestation;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.proxy.identity.SigningFilter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,18 +40,27 @@ final class SigningOptions {
   private List<String> vouchedPeers = new ArrayList<>();
 
   /** Returns null if the proxy is not to sign. */
-  @Nullable SigningFilter start(
-      IdentityOptions shared, Consumer<AutoCloseable> owner, MeterRegistry metrics)
+  @Nullable SigningFilter start(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
-    IdentitySigner signer =
-        keys.start(settings -> applyTo(settings, shared), false, owner, metrics);
+    IdentitySigner signer = signer(shared, upkeep);
+    return signer == null ? null : new SigningFilter(signer, vouchedPeers, upkeep.metrics);
+  }
+
+  Optional<Instant> certificateExpiry() {
+    return keys.expiry();
+  }
+
+  /** Returns null if no key is given. */
+  @Nullable IdentitySigner signer(IdentityOptions shared, Upkeep upkeep)
+      throws IOException, GeneralSecurityException {
+    IdentitySigner signer = keys.start(settings -> applyTo(settings, shared), false, upkeep);
     if (signer == null) {
       if (compact || !vouchedPeers.isEmpty() || attestation != null || originationId != null) {
         throw new IllegalArgumentException("The options for signing need --identity-key");
       }
       return null;
     }
-    return new SigningFilter(signer, vouchedPeers, metrics);
+    return signer;
   }
 
   private void applyTo(IdentitySigner.Builder signer, IdentityOptions shared) {

@@ -1,11 +1,11 @@
 package dev.proxychain.examples.identity;
 
-import dev.proxychain.client.internal.file.WatchedFile;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.PemFiles;
-import dev.proxychain.identity.internal.task.Workers;
-import dev.proxychain.runtime.file.FileErrors;
-import io.micrometer.core.instrument.MeterRegistry;
+import dev.proxychain.identity.TrustListStatus;
+import dev.proxychain.runtime.Failure;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -16,25 +16,40 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say which signers to trust, and how to fetch their certificates. */
 final class TrustOptions {
-  private static final Logger log = LoggerFactory.getLogger(TrustOptions.class);
-  private static final int CRL_REFRESH_SECONDS = 30;
   // The proxy gives up on a filter after 10 s, and a chain and its CRL are fetched in turn.
   private static final int MAX_WAIT_MILLIS = 4500;
 
   @Option(
       names = "--identity-trust",
       paramLabel = "PEM",
-      description = "Trust anchors for signers. Repeatable.")
+      description = "Trust anchors for signers, read again when they change. Repeatable.")
   private List<Path> anchors = new ArrayList<>();
+
+  @Option(
+      names = "--identity-pa-trust",
+      paramLabel = "PEM",
+      description = "The STI-PA's root: follow its CRL, and verify by SHAKEN's rules. Repeatable.")
+  private List<Path> administrator = new ArrayList<>();
+
+  @Option(
+      names = "--identity-ca-list",
+      paramLabel = "URL|FILE",
+      description = "Trust the roots in the STI-PA's signed CA list.")
+  private @Nullable String caList;
+
+  @Option(
+      names = "--identity-lists-dir",
+      paramLabel = "DIR",
+      description =
+          "Where the last good CA list and CRL are kept. Default: the name of --identity-pa-trust"
+              + " with .lists added.")
+  private @Nullable Path listDirectory;
 
   @Option(
       names = "--identity-preload",
@@ -87,49 +102,79 @@ final class TrustOptions {
   private List<Path> webAuthorities = new ArrayList<>();
 
   boolean isGiven() {
-    return !List.<List<?>>of(anchors, preloaded, pinned, revocationLists).stream()
-        .allMatch(List::isEmpty);
+    return caList != null
+        || listDirectory != null
+        || !Stream.<List<?>>of(anchors, administrator, preloaded, pinned, revocationLists)
+            .allMatch(List::isEmpty);
   }
 
-  /** Builds the verifier, and keeps its trust up to date until the owner closes it. */
-  IdentityVerifier start(
-      IdentityVerifier.Builder settings, Consumer<AutoCloseable> owner, MeterRegistry metrics)
+  /** Builds the verifier, and keeps its trust up to date. */
+  IdentityVerifier start(IdentityVerifier.Builder settings, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
-    if (anchors.isEmpty() && pinned.isEmpty()) {
+    if (anchors.isEmpty() && pinned.isEmpty() && caList == null) {
       throw new IllegalArgumentException(
-          "--identity-verify needs --identity-trust or --identity-pin");
+          "--identity-verify needs --identity-trust, --identity-ca-list or --identity-pin");
     }
-    List<WatchedFile> watched = revocationLists.stream().map(WatchedFile::new).toList();
-    IdentityVerifier verifier = applyTo(settings).build();
-    owner.accept(verifier);
-    if (!watched.isEmpty()) {
-      var thread = Executors.newSingleThreadScheduledExecutor(Workers.daemons("identity-crl"));
-      owner.accept(thread::shutdownNow);
-      var unused =
-          thread.scheduleWithFixedDelay(
-              () -> refresh(verifier, watched),
-              CRL_REFRESH_SECONDS,
-              CRL_REFRESH_SECONDS,
-              TimeUnit.SECONDS);
+    Upkeep.Watch anchorFiles = upkeep.watch("trust anchors", anchors);
+    Upkeep.Watch administratorFiles = upkeep.watch("STI-PA certificates", administrator);
+    Upkeep.Watch crlFiles = upkeep.watch("CRLs", revocationLists);
+    applyTo(settings);
+    if (upkeep.isDryRun) {
+      TrustFiles.revocationLists(revocationLists);
+      return upkeep.own(
+          settings.certificates(url -> failedFuture(new IOException("Not now"))).build());
+    }
+    if (!administrator.isEmpty()) {
+      settings.keepListsIn(
+          listDirectory != null ? listDirectory : Path.of(administrator.get(0) + ".lists"));
+    }
+    IdentityVerifier verifier = upkeep.own(TrustFiles.build(settings, revocationLists));
+    anchorFiles.onChange(() -> verifier.replaceTrust(TrustFiles.certificates(anchors)));
+    administratorFiles.onChange(
+        () -> verifier.replacePolicyAdministrator(TrustFiles.certificates(administrator)));
+    crlFiles.onChange(
+        () -> verifier.replaceRevocationLists(TrustFiles.revocationLists(revocationLists)));
+    if (!administrator.isEmpty()) {
+      followLists(verifier, upkeep);
     }
     return verifier;
   }
 
-  private IdentityVerifier.Builder applyTo(IdentityVerifier.Builder verifier)
+  /** The administrator's outage must not keep us from starting; a wrong file is ours to mend. */
+  private void followLists(IdentityVerifier verifier, Upkeep upkeep) {
+    verifier.renewTrustLists().join();
+    for (TrustListStatus list : verifier.trustLists()) {
+      if (list.expires().isEmpty() && caList != null && !TrustFiles.isUrl(caList)) {
+        throw new Failure(caList + " cannot be used: " + list.problem().orElse("it is empty"));
+      }
+    }
+    var watch = new ListWatch(verifier, upkeep.metrics);
+    watch.run();
+    upkeep.repeat(watch);
+    upkeep.report(watch::problem);
+  }
+
+  private void applyTo(IdentityVerifier.Builder verifier)
       throws IOException, GeneralSecurityException {
     if (Math.max(fetchTimeoutMillis, minimumResponseMillis) > MAX_WAIT_MILLIS) {
       throw new IllegalArgumentException(
           "--identity-fetch-timeout and --identity-min-response go up to " + MAX_WAIT_MILLIS);
     }
+    if ((caList != null || listDirectory != null) && administrator.isEmpty()) {
+      throw new IllegalArgumentException(
+          "--identity-ca-list and --identity-lists-dir need --identity-pa-trust");
+    }
     var fetcher = TrustFiles.fetcher(allowHttp, networks, webAuthorities);
     verifier
         .trust(TrustFiles.certificates(anchors))
-        .revocationLists(TrustFiles.revocationLists(revocationLists))
         .certificates(fetcher.timeout(Duration.ofMillis(fetchTimeoutMillis)).build())
         .minimumResponseTime(Duration.ofMillis(minimumResponseMillis));
+    TrustFiles.administrator(verifier, administrator, caList);
     byUrl(preloaded).forEach(verifier::preload);
     byUrl(pinned).forEach((url, chain) -> verifier.pin(url, chain.get(0)));
-    return noCrlFetch ? verifier.withoutFetchingRevocationLists() : verifier;
+    if (noCrlFetch) {
+      verifier.withoutFetchingRevocationLists();
+    }
   }
 
   private static Map<URI, List<X509Certificate>> byUrl(List<String> pairs) throws IOException {
@@ -144,17 +189,5 @@ final class TrustOptions {
           PemFiles.certificates(Path.of(pair.substring(equals + 1))));
     }
     return chains;
-  }
-
-  static void refresh(IdentityVerifier verifier, List<WatchedFile> files) {
-    try {
-      if (!files.stream().filter(WatchedFile::hasChanged).toList().isEmpty()) {
-        verifier.replaceRevocationLists(
-            TrustFiles.revocationLists(files.stream().map(WatchedFile::path).toList()));
-        log.info("Read the changed CRLs");
-      }
-    } catch (IOException | RuntimeException e) {
-      log.warn("The CRLs in use stay in use. {}", FileErrors.describe(e));
-    }
   }
 }

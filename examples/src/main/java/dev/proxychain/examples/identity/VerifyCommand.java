@@ -39,8 +39,13 @@ final class VerifyCommand extends BaseCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, GeneralSecurityException {
+    checkUsage(trust.trustsAnybody(), "Give --trust PEM, or --ca-list with --pa-trust");
+    checkUsage(!trust.lacksAdministrator(), "--ca-list needs --pa-trust, to check who signed it");
     RequestFile request = RequestFile.read(file);
-    IdentityVerdict verdict = verifier().verify(request).join();
+    IdentityVerdict verdict;
+    try (IdentityVerifier verifier = trust.build(verifier(), request)) {
+      verdict = verifier.verify(request).join();
+    }
     if (!(verdict instanceof VerifiedIdentity identity)) {
       throw new Failure(verdict.toString());
     }
@@ -69,20 +74,19 @@ final class VerifyCommand extends BaseCommand implements Callable<Integer> {
     return text.replaceAll("\\p{C}", "?");
   }
 
-  private IdentityVerifier verifier() throws IOException, GeneralSecurityException {
+  private IdentityVerifier.Builder verifier() {
     var verifier =
         IdentityVerifier.builder()
             .providers(options.providers.inOrder())
             .clock(options.clock())
             .replayCapacity(1)
             .executor(Runnable::run);
-    trust.applyTo(verifier);
     if (preferAssertedIdentity) {
       verifier.preferAssertedIdentity();
     }
     if (anyNumber) {
       verifier.trustAnyCertificateForAnyNumber();
     }
-    return (options.allowWeakKeys ? verifier.allowWeakKeys() : verifier).build();
+    return options.allowWeakKeys ? verifier.allowWeakKeys() : verifier;
   }
 }

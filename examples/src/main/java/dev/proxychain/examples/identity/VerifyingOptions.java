@@ -4,12 +4,10 @@ import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.proxy.identity.VerifyingFilter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,8 +52,7 @@ final class VerifyingOptions {
   private boolean preferAssertedIdentity;
 
   /** Returns null if the proxy is not to verify. */
-  @Nullable VerifyingFilter start(
-      IdentityOptions shared, Consumer<AutoCloseable> owner, MeterRegistry metrics)
+  @Nullable VerifyingFilter start(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
     if (mode == null) {
       // Otherwise a list would seem to be in force while nothing is verified.
@@ -65,7 +62,7 @@ final class VerifyingOptions {
       return null;
     }
     IdentityPolicy policy = policy(mode);
-    return new VerifyingFilter(trust.start(verifier(shared), owner, metrics), policy, metrics);
+    return new VerifyingFilter(trust.start(verifier(shared), upkeep), policy, upkeep.metrics);
   }
 
   private IdentityPolicy policy(String name) {

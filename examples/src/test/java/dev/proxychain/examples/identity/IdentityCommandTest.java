@@ -4,15 +4,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Header;
-import dev.proxychain.client.internal.file.WatchedFile;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentityVerifier;
+import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.X509Codec;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.testing.TextRequest;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,12 +143,15 @@ class IdentityCommandTest {
       request = request.with(header.name(), header.value());
     }
     Path file = directory.resolve("list.crl");
-    var watched = List.of(new WatchedFile(file));
+    var upkeep = new Upkeep(part -> {}, new SimpleMeterRegistry(), false);
+    upkeep
+        .watch("CRLs", List.of(file))
+        .onChange(() -> verifier.replaceRevocationLists(PemFiles.revocationLists(file)));
     assertThat(verifier.verify(request).join()).isInstanceOf(VerifiedIdentity.class);
     var revoking = domain.root.revoke(now, now.plusSeconds(60), domain.ec.certificate());
     for (String content : List.of(X509Codec.pem(List.of(revoking)), "damaged")) {
       Files.writeString(file, content);
-      TrustOptions.refresh(verifier, watched);
+      upkeep.round();
       assertThat(verifier.verify(request).join()).asString().contains("revoked");
     }
   }

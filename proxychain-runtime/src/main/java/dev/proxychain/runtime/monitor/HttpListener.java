@@ -28,9 +28,11 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +45,13 @@ public final class HttpListener implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(HttpListener.class);
   private static final int MAX_CONNECTION_SECONDS = 10;
 
-  /** An answer. */
+  /** An answer, which may be cached for {@code maxAge} if that is not zero. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Page(int status, String type, byte[] content) {
+  public record Page(int status, String type, byte[] content, Duration maxAge) {
+    public Page(int status, String type, byte[] content) {
+      this(status, type, content, Duration.ZERO);
+    }
+
     public static Page text(int status, String text) {
       return new Page(status, "text/plain; charset=utf-8", text.getBytes(UTF_8));
     }
@@ -55,7 +61,7 @@ public final class HttpListener implements AutoCloseable {
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("http", true), NioIoHandler.newFactory());
   private final int maxConnections;
-  private final @Nullable SSLContext tls;
+  private final @Nullable Supplier<SSLContext> tls;
   private final Function<String, Page> pages;
   private final Channel listener;
   private int connections;
@@ -69,7 +75,7 @@ public final class HttpListener implements AutoCloseable {
   public HttpListener(
       InetSocketAddress address,
       int maxConnections,
-      @Nullable SSLContext tls,
+      @Nullable Supplier<SSLContext> tls,
       Function<String, Page> pages) {
     this.maxConnections = maxConnections;
     this.tls = tls;
@@ -109,7 +115,7 @@ public final class HttpListener implements AutoCloseable {
               cutOff.cancel(false);
             });
     if (tls != null) {
-      SSLEngine engine = tls.createSSLEngine();
+      SSLEngine engine = tls.get().createSSLEngine();
       engine.setUseClientMode(false);
       connection.pipeline().addLast(new SslHandler(engine));
     }
@@ -151,6 +157,11 @@ public final class HttpListener implements AutoCloseable {
           .set(HttpHeaderNames.CONTENT_TYPE, page.type())
           .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)
           .setInt(HttpHeaderNames.CONTENT_LENGTH, page.content().length);
+      if (!page.maxAge().isZero()) {
+        response
+            .headers()
+            .set(HttpHeaderNames.CACHE_CONTROL, "public, max-age=" + page.maxAge().toSeconds());
+      }
       context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
     }
 

@@ -16,6 +16,7 @@ import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.MessageConstraintException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.impl.io.DefaultHttpResponseParserFactory;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.impl.io.SocketHolder;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
@@ -100,7 +101,8 @@ final class Exchange {
   /** HttpCore limits each line, and this the whole answer. */
   private static final class Connection extends DefaultBHttpClientConnection {
     Connection(Socket socket, long maxBytes) throws IOException {
-      super(FRAMING);
+      // Before 5.4, the default parser has no limits.
+      super(FRAMING, null, null, null, null, null, new DefaultHttpResponseParserFactory(FRAMING));
       bind(
           new SocketHolder(socket) {
             @Override

@@ -48,12 +48,10 @@ final class PolicyAdministrator implements AutoCloseable {
 
   /** Reads the stored copies, and starts nothing yet. */
   PolicyAdministrator(
-      TrustSettings settings,
-      Repository repository,
-      Workers workers,
-      Clock clock,
-      Runnable onChange) {
+      TrustSettings settings, Repository repository, Clock clock, Runnable onChange) {
     this.repository = repository;
+    // Not the verifier's pool, which calls can fill, and which may be an event loop.
+    var workers = new Workers("identity-lists", timer);
     var signers = new ListSigners(settings.administrator, repository, workers, clock);
     var store = new ListStore(settings.listDirectory);
     this.context = new Subscription.Context(signers, store, workers, clock, onChange);
@@ -184,6 +182,6 @@ final class PolicyAdministrator implements AutoCloseable {
 
   @Override
   public void close() {
-    timer.shutdownNow();
+    timer.shutdown();
   }
 }

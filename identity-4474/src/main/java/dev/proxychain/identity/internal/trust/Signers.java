@@ -34,7 +34,7 @@ public final class Signers implements AutoCloseable {
     this.administrator =
         settings.administrator.isEmpty()
             ? null
-            : new PolicyAdministrator(settings, repository, workers, clock, this::forgetFailures);
+            : new PolicyAdministrator(settings, repository, clock, this::forgetFailures);
     this.anchors =
         new Anchors(
             settings,
