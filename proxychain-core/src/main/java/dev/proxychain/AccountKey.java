@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The 32-byte secret that a user agent shares with the issuer of credentials, and with no proxy. It
  * is immutable, compares in constant time, and never prints.
+ *
+ * <p>{@linkplain #generate Generate} one in place of a password when both ends have this library.
+ * One that is {@linkplain #fromPassword derived from a password} can be guessed as easily as that.
+ * What {@link #toHex} returns logs in as the user, so store it as a secret.
  */
 public final class AccountKey {
   private static final int LENGTH = 32;

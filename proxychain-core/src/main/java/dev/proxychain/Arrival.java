@@ -7,7 +7,17 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** How a request reached this server. Immutable. */
+/**
+ * How a request reached this server, for a stack with no adapter to pass to {@link
+ * Authenticator#authenticate}. Immutable.
+ *
+ * <pre>{@code
+ * Arrival arrival = Arrival.from(packetSource).asDatagram(() -> ByteBuffer.wrap(bytes));
+ * }</pre>
+ *
+ * <p>All of it is believed. A source taken from Via lets a guesser escape the throttle, and a
+ * dialog taken from a To tag lets a user show any From.
+ */
 public final class Arrival {
   final InetSocketAddress source;
   final @Nullable Supplier<ByteBuffer> datagram;

@@ -1,6 +1,9 @@
 package dev.proxychain;
 
-/** The hashes that Digest can use in SIP (RFC 8760). */
+/**
+ * The hashes that Digest can use in SIP (RFC 8760), for a server's offer and for stored HA1 values.
+ * An offer is only as strong as its weakest hash, and none of them protects a weak password.
+ */
 public enum DigestAlgorithm {
   /** The only one that every phone supports. */
   MD5,

@@ -1,6 +1,10 @@
 package dev.proxychain;
 
-/** Digest's quality of protection (RFC 7616 section 3.3). */
+/**
+ * Digest's quality of protection (RFC 7616 section 3.3), for {@link
+ * Authenticator.Builder#digestQop}. Neither value covers From, To or Contact, which only TLS or
+ * Proxychain keeps from being changed.
+ */
 public enum DigestQop {
   /** Covers the method and the URI. */
   AUTH,

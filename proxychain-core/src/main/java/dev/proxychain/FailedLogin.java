@@ -5,7 +5,8 @@ import java.net.InetSocketAddress;
 
 /**
  * A wrong secret, or an unknown or disabled user, from a source that has shown that it received our
- * challenge. Its address is therefore not forged, and safe to ban.
+ * challenge. Its address is therefore not forged, and safe to ban. An {@link
+ * AuthenticationListener} hears of it. Many users may share the address, behind one NAT.
  *
  * @param source where the request came from
  * @param username as the sender gave it: untrusted text

@@ -1,6 +1,9 @@
 package dev.proxychain;
 
-/** A way to authenticate a request. */
+/**
+ * A way to authenticate a request, for the {@code schemes} of a server or a user agent. An attacker
+ * chooses among those that you allow, so allow only those that your peers need.
+ */
 public enum Scheme {
   /** Proxychain version 2: hash chains and mutual authentication. Both ends need this library. */
   PROXYCHAIN,

@@ -4,7 +4,21 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What to do with a request: let it in, or send the response of a {@link Rejection}. */
+/**
+ * What to do with a request: let it in, or send the response of a {@link Rejection}. The adapters
+ * carry it out; with a stack of your own, you do.
+ *
+ * <pre>{@code
+ * if (verdict instanceof Verdict.Accepted accepted) {
+ *   route(request, accepted.user());
+ * } else if (verdict instanceof Verdict.Rejection rejection) {
+ *   respond(rejection.status(), rejection.reason(), rejection.headers());
+ * }
+ * }</pre>
+ *
+ * <p>Test for {@link Accepted}, and never for the absence of one kind of rejection. A verdict holds
+ * only what the sender may learn; its {@link Refusal} has the reason.
+ */
 public sealed interface Verdict {
 
   /**

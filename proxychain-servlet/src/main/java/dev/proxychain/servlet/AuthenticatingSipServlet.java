@@ -13,6 +13,17 @@ import org.jspecify.annotations.Nullable;
  * A SIP servlet whose {@code doRequest}, {@code doInvite} and the like see only the requests that a
  * {@link ServletAuthenticator} has let in. {@link ServletAuthenticator#user} tells who sent one.
  * Configure it with {@code proxychain.*} init parameters, or override {@link #createAuthenticator}.
+ *
+ * <pre>{@code
+ * public class Registrar extends AuthenticatingSipServlet {
+ *   protected void doRegister(SipServletRequest request) throws IOException {
+ *     bind(ServletAuthenticator.user(request).orElseThrow(), request);
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>ACK, CANCEL and exempt requests arrive with no user. After a fetch, a request arrives on one
+ * of the adapter's threads, outside any lock that the container holds on its session.
  */
 public abstract class AuthenticatingSipServlet extends SipServlet {
   private transient volatile @Nullable ServletAuthenticator authenticator;

@@ -39,7 +39,9 @@ import org.slf4j.LoggerFactory;
  * authenticator.handle(request, admitted -> identity.sign(admitted, signer, super::doRequest));
  * }</pre>
  *
- * <p>A handler may run after the call has returned, on one of four threads that this owns.
+ * <p>A handler may run after the call has returned, on one of four threads that this owns. Under a
+ * policy that requires no signature, it also gets unverified requests: read {@link #verdict} before
+ * you trust From.
  */
 public final class ServletIdentity implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ServletIdentity.class);

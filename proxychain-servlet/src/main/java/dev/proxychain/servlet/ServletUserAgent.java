@@ -33,6 +33,9 @@ import javax.servlet.sip.URI;
  *   }
  * }
  * }</pre>
+ *
+ * <p>For many accounts make an agent each; any one's {@link #retry} serves the requests of all.
+ * Name as the proxy only a server that you trust to see the account's credentials.
  */
 public final class ServletUserAgent {
   private static final String ATTEMPTS = "dev.proxychain.attempts";
@@ -57,7 +60,9 @@ public final class ServletUserAgent {
    * Makes an agent for one account.
    *
    * @param proxy the user's own proxy or registrar. Only a request whose next hop has this host and
-   *     port carries Proxychain headers, since whoever gets one can try to guess the password.
+   *     port carries Proxychain headers, or the answer of an account {@linkplain
+   *     ClientAuthenticator#forAnyRealm for any realm}, since whoever gets one can try to guess the
+   *     password.
    */
   public ServletUserAgent(ClientAuthenticator client, SipURI proxy) {
     this.client = client;

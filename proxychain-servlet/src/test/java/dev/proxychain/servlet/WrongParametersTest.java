@@ -48,6 +48,8 @@ class WrongParametersTest {
           scheme            | proxychain      | proxychain.scheme is unknown
           schemes           | basic           | is not one of [proxychain, digest
           role              | router          | is not one of [proxy, proxy-and-registrar, endpoint]
+          realms            | acme.example    | is not one of [default, all]
+          addresses         | any             | is not one of [strict, own-name-at-any-host
           digest-algorithms | SHA-1           | proxychain.digest-algorithms: Digest algorithms are
           methods           | ''              | proxychain.methods: it is empty
           methods           | INVITE, ACK     | ACK and CANCEL cannot be challenged

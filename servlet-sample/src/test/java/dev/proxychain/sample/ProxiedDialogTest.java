@@ -1,12 +1,24 @@
 package dev.proxychain.sample;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.Account;
+import dev.proxychain.AccountStore;
+import dev.proxychain.AuthenticationListener;
+import dev.proxychain.Authenticator;
+import dev.proxychain.InProcessCredentials;
+import dev.proxychain.Refusal;
+import dev.proxychain.RequestView;
 import dev.proxychain.Scheme;
 import dev.proxychain.testing.TextRequest;
+import dev.proxychain.testing.conformance.Caller;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.WireMessage;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 /** The container forwards these requests by itself, unless the adapter stops it in time. */
@@ -161,6 +173,32 @@ class ProxiedDialogTest extends ContainerCase {
     assertThat(mallory.complete(call.fromCaller("BYE")).status()).isEqualTo(403);
 
     hangUp(call);
+  }
+
+  @Test
+  void norCanTheCallersNamesakeInAnotherRealm() {
+    AccountStore store = name -> completedFuture(Optional.of(Account.withPassword("secret")));
+    var credentials = InProcessCredentials.builder("example.com", store).build();
+    credentials.addRealm("acme.example", store);
+    List<String> refused = new CopyOnWriteArrayList<>();
+    var listener =
+        new AuthenticationListener() {
+          @Override
+          public void onRefusal(RequestView request, Refusal refusal) {
+            refused.add(refusal.reason() + " " + refusal.username() + "@" + refusal.realm());
+          }
+        };
+    core = Authenticator.builder().credentials(credentials).listener(listener).build();
+    configure(settings -> settings);
+    Call call = call(200);
+    var namesake =
+        new Caller(phone, container.address(), "alice", "acme.example", "secret", Scheme.DIGEST);
+
+    TextRequest bye = call.fromCaller("BYE").replace("alice@example.com", "alice@acme.example");
+    assertThat(namesake.complete(bye).text()).startsWith("SIP/2.0 403 Not Your Dialog");
+
+    hangUp(call);
+    assertThat(refused).containsExactly("ADDRESS_NOT_ALLOWED alice@acme.example");
   }
 
   @Test

@@ -16,7 +16,11 @@ import org.junit.jupiter.api.Test;
 
 /** A Java block in the manual that follows a comment naming a sample must be that sample. */
 class SnippetsTest {
-  private static final Path SOURCES = Path.of("src/main/java/dev/proxychain/examples/samples");
+  // The servlets' samples are with the only tests that have a container to run them in.
+  private static final List<Path> SOURCES =
+      List.of(
+          Path.of("src/main/java/dev/proxychain/examples/samples"),
+          Path.of("../servlet-sample/src/test/java/dev/proxychain/sample"));
   private static final Path PROJECT = Path.of("..");
   private static final Pattern IN_SOURCE =
       Pattern.compile("(?s)// sample: (\\S+)\n(.*?)\n *// end\n");
@@ -41,15 +45,26 @@ class SnippetsTest {
   }
 
   @Test
-  void protectingAServerTakesAtMostTenLines() throws IOException {
-    assertThat(samples().get("protect-a-server").lines()).hasSizeBetween(1, 10);
+  void theAdaptersPagesHaveOnlySamplesOfAtMostTenLines() throws IOException {
+    for (String name : List.of("docs/jain-sip.md", "docs/servlet.md")) {
+      Path page = PROJECT.resolve(name);
+      assertThat(find(IN_MANUAL, page))
+          .as(name)
+          .hasSameSizeAs(find(Pattern.compile("```java"), page))
+          .allSatisfy(snippet -> assertThat(snippet.group(2).lines()).hasSizeBetween(1, 10));
+    }
   }
 
   private static Map<String, String> samples() throws IOException {
     Map<String, String> samples = new HashMap<>();
-    for (Path source : filesIn(SOURCES, ".java")) {
+    List<Path> sources = new ArrayList<>();
+    for (Path folder : SOURCES) {
+      sources.addAll(filesIn(folder, ".java"));
+    }
+    for (Path source : sources) {
       for (MatchResult sample : find(IN_SOURCE, source)) {
-        assertThat(samples.put(sample.group(1), sample.group(2).stripIndent())).isNull();
+        assertThat(samples.put(sample.group(1), sample.group(2).stripTrailing().stripIndent()))
+            .isNull();
       }
     }
     return samples;

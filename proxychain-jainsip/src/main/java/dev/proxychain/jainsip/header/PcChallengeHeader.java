@@ -3,8 +3,8 @@ package dev.proxychain.jainsip.header;
 import javax.sip.header.WWWAuthenticateHeader;
 
 /**
- * A well-formed version 2 challenge in WWW-Authenticate or Proxy-Authenticate. Nothing in it is
- * verified.
+ * A well-formed version 2 challenge in WWW-Authenticate or Proxy-Authenticate. Test a header with
+ * {@code instanceof} to trace it. Nothing in it is verified, so leave answering it to the client.
  */
 public interface PcChallengeHeader extends WWWAuthenticateHeader {
   /** Returns the name of the proxy to which the chain was issued. */

@@ -14,6 +14,9 @@ import gov.nist.javax.sip.stack.SIPTransactionStack;
  * <pre>{@code
  * properties.setProperty(StrictParserFactory.PROPERTY, StrictParserFactory.class.getName());
  * }</pre>
+ *
+ * <p>Use it on a server that faces the network. It sets no limit on a message's size, which is the
+ * stack's {@code MAX_MESSAGE_SIZE}.
  */
 public final class StrictParserFactory implements MessageParserFactory {
   /** The stack property that takes this class's name. */

@@ -32,6 +32,8 @@ import javax.sip.message.Response;
  * <p>Each method puts the headers on the request that it is given, so leave that request alone
  * until the result completes. That happens on the signer's pool: move work that can block, such as
  * sending over TCP, to an executor of your own.
+ *
+ * <p>A signature vouches for From, so sign only for a sender whom you have authenticated.
  */
 public final class RequestSigner {
   private final IdentitySigner signer;

@@ -34,6 +34,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>It works on a server transaction, which absorbs retransmissions and can be cancelled while a
  * certificate is fetched. Thread-safe.
+ *
+ * <p>Under a policy that requires no signature, a request that passes may be unverified: read its
+ * verdict before you trust its From.
  */
 public final class RequestVerifier {
   private static final Logger LOG = LoggerFactory.getLogger(RequestVerifier.class);
