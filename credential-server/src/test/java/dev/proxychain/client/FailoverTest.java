@@ -8,6 +8,7 @@ import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.server.testing.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** A proxy whose real server goes away or cannot be used. */
@@ -26,6 +27,29 @@ class FailoverTest extends Site {
     agent("alice", Scheme.DIGEST).calls(1);
     assertThat(stats().fetches()).isEqualTo(1);
     assertThat(cache().leases().current()).isEqualTo(lease);
+  }
+
+  @Test
+  void noFetchFailsWhileAServerStops() throws Exception {
+    int second = realm.start().address().getPort();
+    startProxy(builder -> builder.server("127.0.0.1", second));
+    agent("carol", Scheme.DIGEST).calls(1);
+
+    CompletableFuture<Void> stop = CompletableFuture.runAsync(() -> realm.stop(server));
+    do {
+      assertThat(cache().fetchUncached("carol").join().exists()).isTrue();
+    } while (!stop.isDone());
+
+    stop.join();
+    assertThat(server.whyNotReady()).contains("The server is stopping.");
+    assertThat(
+            realm
+                .metrics()
+                .get("proxychain.server.refusals")
+                .tag("reason", "unavailable")
+                .counter()
+                .count())
+        .isOne();
   }
 
   @Test

@@ -2,8 +2,11 @@ package dev.proxychain.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.proxychain.client.internal.wire.ToProxy;
+import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.server.internal.admin.Actor;
 import dev.proxychain.server.internal.admin.Admin;
@@ -14,6 +17,7 @@ import dev.proxychain.server.internal.home.Home;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.ServerJar;
 import dev.proxychain.server.testing.WireProxy;
+import dev.proxychain.testing.Program;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -80,6 +84,24 @@ class PackagedJarIT {
         .doesNotContain("ERROR", "Exception");
     jar.run("", "user", "disable", "bob").failed(1, "no user bob");
     jar.run("", "serve", "--listen", "7400").failed(2, "HOST:PORT");
+  }
+
+  @Test
+  void drainFailsReadinessAndServesOn() throws Exception {
+    ServerJar.Serving serving = jar.serve("--drain-seconds=600");
+    assertThat(get(serving.metrics(), "/ready")).isEqualTo("ready\n");
+
+    serving.program().terminate();
+
+    await()
+        .atMost(Program.PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(() -> get(serving.metrics(), "/ready"))
+                    .hasMessageContaining("503"));
+    try (WireProxy proxy = WireProxy.ready(serving.address(), bundle)) {
+      assertThat(proxy.fetch("nobody").revision()).isEqualTo(Grant.NO_ACCOUNT);
+    }
   }
 
   @Test

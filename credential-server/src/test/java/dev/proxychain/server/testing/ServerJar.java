@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.stream.Stream;
 
 /** The packaged jar, run as an operator runs it. Closing this kills what is still running. */
 public final class ServerJar implements AutoCloseable {
@@ -30,8 +31,13 @@ public final class ServerJar implements AutoCloseable {
   }
 
   /** Starts {@code serve} on free ports, and waits for its ready line. */
-  public Serving serve() {
-    Program program = start("serve", "--listen=127.0.0.1:0", "--metrics=127.0.0.1:0");
+  public Serving serve(String... options) {
+    Program program =
+        start(
+            Stream.concat(
+                    Stream.of("serve", "--listen=127.0.0.1:0", "--metrics=127.0.0.1:0"),
+                    Stream.of(options))
+                .toArray(String[]::new));
     MatchResult ready = program.await("\\Aready (\\S+) realm \\S+ metrics (\\S+)\\R");
     return new Serving(
         program,

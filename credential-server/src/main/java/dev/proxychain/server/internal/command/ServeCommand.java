@@ -71,6 +71,13 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
       description = "Queries a second from which all chains get longer. Default: ${DEFAULT-VALUE}.")
   private int busyRate = IssuingPolicy.DEFAULT.busyRate();
 
+  @Option(
+      names = "--drain-seconds",
+      paramLabel = "N",
+      description =
+          "How long to serve on after SIGTERM while /ready fails, for a load balancer. Default: ${DEFAULT-VALUE}.")
+  private int drainSeconds = 0;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     var policy =
@@ -80,6 +87,7 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
             Duration.ofSeconds(inRange("--chain-seconds", chainSeconds, 10, MAX_SECONDS)),
             Duration.ofSeconds(inRange("--lease-seconds", leaseSeconds, 10, MAX_SECONDS)),
             atLeast("--busy-rate", busyRate, 1));
+    Duration drain = Duration.ofSeconds(inRange("--drain-seconds", drainSeconds, 0, 600));
     AdminSettings api = admin.settings(this).orElse(null);
     try (var foreground = new Foreground()) {
       Home home = foreground.own(Home.open(folder(), Role.SERVER, clock()));
@@ -91,8 +99,11 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
       if (api != null) {
         List<Route> routes = new ArrayList<>(Api.routes(home, server));
         routes.addAll(Console.routes());
-        details += " admin " + foreground.own(new AdminServer(api, home.tokens(), routes)).url();
+        var adminServer = foreground.own(new AdminServer(api, home.tokens(), routes));
+        server.watchAdminCertificate(adminServer::certificateExpiry);
+        details += " admin " + adminServer.url();
       }
+      foreground.<AutoCloseable>own(() -> server.drain(drain));
       foreground.ready(out(), details);
     }
     return 0;

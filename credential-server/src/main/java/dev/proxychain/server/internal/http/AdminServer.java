@@ -116,6 +116,9 @@ public final class AdminServer implements AutoCloseable {
             ? new ServerConnector(jetty, 1, 1, http)
             : new ServerConnector(
                 jetty, 1, 1, new SslConnectionFactory(tls.factory(), http.getProtocol()), http);
+    if (tls != null) {
+      connector.addBean(tls);
+    }
     connector.setHost(settings.address().getAddress().getHostAddress());
     connector.setPort(settings.address().getPort());
     connector.setIdleTimeout(IDLE.toMillis());

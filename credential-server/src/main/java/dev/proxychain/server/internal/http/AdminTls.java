@@ -2,9 +2,11 @@ package dev.proxychain.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxychain.internal.log.Causes;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.file.FileErrors;
 import dev.proxychain.server.internal.pki.Certificates;
+import io.github.bucket4j.TimeMeter;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -14,6 +16,7 @@ import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,16 +27,19 @@ import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+import org.eclipse.jetty.io.ssl.SslHandshakeListener;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The admin API's certificate, from PEM files that may be renewed while it serves. */
-final class AdminTls {
+final class AdminTls implements SslHandshakeListener {
   private static final Logger log = LoggerFactory.getLogger(AdminTls.class);
   // The key store lives only in memory, but must have one.
   private static final String PASSWORD = "in memory";
 
+  private final RateLimit warnings =
+      new RateLimit(1, Duration.ofSeconds(10), TimeMeter.SYSTEM_NANOTIME);
   private final AdminSettings.TlsFiles files;
   private final SslContextFactory.Server factory = new SslContextFactory.Server();
   private List<String> seen;
@@ -60,6 +66,16 @@ final class AdminTls {
 
   SslContextFactory.Server factory() {
     return factory;
+  }
+
+  @Override
+  public void handshakeFailed(Event event, Throwable failure) {
+    if (warnings.take("").isEmpty()) {
+      log.warn(
+          "A TLS handshake of the admin API with {} failed: {}",
+          Senders.of(event.getEndPoint().getRemoteSocketAddress()),
+          Causes.describe(failure));
+    }
   }
 
   /** Gives new connections the files' certificate, if they have changed and fit together. */

@@ -28,9 +28,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Serves proxies from a home, which must stay open until this is closed. */
 public final class CredentialServer implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(CredentialServer.class);
   private static final int EVENT_LOOPS = Math.min(4, Runtime.getRuntime().availableProcessors());
   private static final WriteBufferWaterMark UNSENT_BYTES =
       new WriteBufferWaterMark(1 << 20, 2 << 20);
@@ -151,6 +154,7 @@ public final class CredentialServer implements AutoCloseable {
   /** Says that it is not ready, and serves on for this long while load balancers take note. */
   public void drain(Duration time) throws InterruptedException {
     stopping = true;
+    log.info("Stopping in {} s", time.toSeconds());
     Thread.sleep(time.toMillis());
   }
 

@@ -7,6 +7,7 @@ import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.sip.AccountIds;
+import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.proxy.LeaseStore;
@@ -37,13 +38,15 @@ final class Peer {
   private final Channel channel;
   private final X509Certificate certificate;
   private final String name;
+  private final ServerMetrics metrics;
   private final AtomicInteger openQueries = new AtomicInteger();
   private final AtomicBoolean refused = new AtomicBoolean();
   private volatile @Nullable Scope scope;
   private volatile int version;
   private volatile List<Lease> leases = List.of();
 
-  Peer(Channel channel, X509Certificate certificate) {
+  Peer(Channel channel, X509Certificate certificate, ServerMetrics metrics) {
+    this.metrics = metrics;
     this.channel = channel;
     this.certificate = certificate;
     this.name = Bundle.nameIn(certificate);
@@ -137,7 +140,9 @@ final class Peer {
   /** Says why, and closes the connection whether or not the proxy reads that. */
   void refuse(ToProxy.Reason reason, String detail) {
     if (channel.isActive() && !refused.getAndSet(true)) {
-      log.info("Disconnecting the proxy {}: {}", name, detail);
+      metrics.refused(reason);
+      log.info(
+          "Disconnecting the proxy {} ({}): {}", name, Syntax.lowerCase(reason.name()), detail);
       channel
           .writeAndFlush(new ToProxy.Refusal(reason, detail))
           .addListener(ChannelFutureListener.CLOSE);

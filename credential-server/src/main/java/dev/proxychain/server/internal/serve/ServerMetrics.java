@@ -1,11 +1,17 @@
 package dev.proxychain.server.internal.serve;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.internal.credential.Grant;
+import dev.proxychain.internal.sip.Syntax;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,6 +33,7 @@ final class ServerMetrics {
   private final Counter version1Chains;
   private final Counter digestStates;
   private final Timer latency;
+  private final Map<ToProxy.Reason, Counter> refusals = new EnumMap<>(ToProxy.Reason.class);
 
   ServerMetrics(MeterRegistry registry) {
     this.registry = registry;
@@ -40,6 +47,15 @@ final class ServerMetrics {
     preloaded = counter("preloaded", "Accounts sent in preloads");
     revocations = counter("revocations", "Changed accounts announced, once for each proxy");
     badClients = counter("bad.clients", "Connections closed for a bad handshake or frame");
+    for (ToProxy.Reason reason : ToProxy.Reason.values()) {
+      refusals.put(
+          reason,
+          counter(
+              "refusals",
+              "Proxies that were turned away",
+              "reason",
+              Syntax.lowerCase(reason.name())));
+    }
     latency =
         Timer.builder(PREFIX + "query.duration")
             .description("From a query's arrival to its grant")
@@ -66,6 +82,10 @@ final class ServerMetrics {
   void gauge(String name, String description, Supplier<Number> value, String... tags) {
     registry.find(PREFIX + name).tags(tags).gauges().forEach(registry::remove);
     Gauge.builder(PREFIX + name, value).description(description).tags(tags).register(registry);
+  }
+
+  void refused(ToProxy.Reason reason) {
+    requireNonNull(refusals.get(reason)).increment();
   }
 
   void answered(Grant grant, long nanos) {

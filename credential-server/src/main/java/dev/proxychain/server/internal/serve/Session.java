@@ -78,7 +78,11 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
     connections.endHandshake(channel);
     if (handshake.isSuccess()) {
       SSLEngine engine = context.pipeline().get(SslHandler.class).engine();
-      peer = new Peer(channel, (X509Certificate) engine.getSession().getPeerCertificates()[0]);
+      peer =
+          new Peer(
+              channel,
+              (X509Certificate) engine.getSession().getPeerCertificates()[0],
+              services.metrics());
       if (!connections.add(this)) {
         peer.refuse(ToProxy.Reason.UNAVAILABLE, "The server has too many connections.");
       }
