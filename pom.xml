@@ -158,6 +158,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>io.lettuce</groupId>
+        <artifactId>lettuce-core</artifactId>
+        <version>7.9.0.RELEASE</version>
+      </dependency>
+      <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
         <version>1.18.0</version>
