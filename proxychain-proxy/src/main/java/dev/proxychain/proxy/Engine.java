@@ -77,7 +77,7 @@ final class Engine {
     this.transports = transports;
     this.connectable = connectable;
     connectable.allow(new Trunks(realms.directory(), listeners));
-    this.largeRequests = new LargeRequests(listeners, flow -> connectable.endpointAt(flow) != null);
+    this.largeRequests = new LargeRequests(listeners, connectable::takesLargeRequests);
     this.tokens = Tokens.under(settings.tokenKey, listeners);
     this.owners = new Owners(authenticator, realms);
     this.registrar = new Registrar(config, bindings, owners, transports::keepOpen);

@@ -4,6 +4,7 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.cluster.ClusterSettings;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.NameServers;
 import dev.proxychain.proxy.locate.Routes;
@@ -55,6 +56,7 @@ public final class ProxyBuilder {
   @Nullable TlsFiles tls;
   Origins origins = Origins.ANY;
   @Nullable Path bindingsFile;
+  @Nullable ClusterSettings cluster;
   byte[] tokenKey = Bytes16.random(new SecureRandom()).toByteArray();
   int threads = Runtime.getRuntime().availableProcessors();
   Duration batchInterval = Duration.ZERO;
@@ -154,6 +156,15 @@ public final class ProxyBuilder {
   /** Keeps registrations in this file across restarts. By default they are only in memory. */
   public ProxyBuilder bindingsFile(Path file) {
     this.bindingsFile = file;
+    return this;
+  }
+
+  /** Shares registrations with other proxies. Call it after {@link #listen}, as it may add one. */
+  public ProxyBuilder cluster(ClusterSettings settings) {
+    this.cluster = settings;
+    if (settings.listener() != null && !listeners.contains(settings.listener())) {
+      listeners.add(settings.listener());
+    }
     return this;
   }
 
@@ -279,6 +290,9 @@ public final class ProxyBuilder {
     require(
         !allowsInbound || routes.upstreams().isEmpty(),
         "--allow-inbound reaches only phones that register here, so it excludes --upstream");
+    require(
+        cluster == null || routes.upstreams().isEmpty(),
+        "--location shares the phones that register here, so it excludes --upstream");
 
     return SipProxy.start(this);
   }

@@ -84,7 +84,8 @@ final class ResponsePipeline {
   private void screen(SipResponse response, Sender responder, Flow back) {
     Peers peers = engine.config.peers();
     boolean trusted = responder.source().isLoopback() || peers.isTrusted(responder);
-    if (!trusted || (Assertions.isPrivate(response) && !peers.isTrusted(back))) {
+    boolean mayAssert = trusted || peers.members().of(responder) != null;
+    if (!mayAssert || (Assertions.isPrivate(response) && !peers.isTrusted(back))) {
       Assertions.removeFrom(response);
     }
     if (trusted && response.status() / 100 == 2 && response.sequenceMethod().equals("REGISTER")) {

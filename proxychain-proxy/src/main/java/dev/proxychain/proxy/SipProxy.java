@@ -2,6 +2,7 @@ package dev.proxychain.proxy;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.proxychain.proxy.cluster.Cluster;
 import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.NameServers;
 import dev.proxychain.proxy.locate.Peer;
@@ -112,6 +113,16 @@ public final class SipProxy implements AutoCloseable {
         new KeepAlives(bindings, audit, transports::send)::visitNextSlice);
     workers.every(settings.probeInterval, engine.probes::nextRound);
     measure(metrics, workers, engine.budget, bindings, peers);
+    if (settings.cluster != null) {
+      parts.push(
+          Cluster.join(
+              settings.cluster,
+              engine.config,
+              bindings,
+              settings.stateful,
+              settings.clock,
+              metrics));
+    }
     transports.start();
     return listeners;
   }

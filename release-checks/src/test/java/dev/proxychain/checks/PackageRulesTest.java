@@ -29,6 +29,7 @@ class PackageRulesTest {
           "transaction",
           "routing",
           "registrar",
+          "cluster",
           "forward",
           "identity");
 

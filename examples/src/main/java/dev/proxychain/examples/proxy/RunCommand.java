@@ -32,6 +32,7 @@ public final class RunCommand extends ServiceCommand {
 
   @Mixin private final AuthenticationOptions authentication = new AuthenticationOptions();
   @Mixin private final RelayOptions relay = new RelayOptions();
+  @Mixin private final LocationOptions location = new LocationOptions();
   @Mixin private final TransportOptions transport = new TransportOptions();
   @Mixin private final IdentityOptions identity = new IdentityOptions();
   @Mixin private final MetricsOption metrics = new MetricsOption();
@@ -50,6 +51,7 @@ public final class RunCommand extends ServiceCommand {
     }
     ProxyBuilder settings = SipProxy.builder();
     relay.applyTo(settings);
+    location.applyTo(settings, authentication.bundle());
     transport.applyTo(settings);
     Optional<CredentialClient> client =
         authentication.applyTo(settings, relay.firstName()).map(foreground::own);

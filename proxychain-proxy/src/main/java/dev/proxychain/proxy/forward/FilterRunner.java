@@ -34,7 +34,7 @@ public final class FilterRunner {
   }
 
   public boolean appliesTo(SipRequest request, Admission admission) {
-    return filter != RequestFilter.NONE && !admission.isSpiral() && !request.followsInvite();
+    return filter != RequestFilter.NONE && !admission.isFiltered() && !request.followsInvite();
   }
 
   /** Completes on any thread, and never exceptionally. */

@@ -10,8 +10,9 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * A step between admission and forwarding, such as signing or verifying Identity. It sees every
- * admitted request but ACK, CANCEL and spirals, after our credentials and untrusted assertions have
- * been removed, and before the request is addressed to a target.
+ * admitted request but ACK, CANCEL, spirals and those that another proxy of the cluster has
+ * filtered, after our credentials and untrusted assertions have been removed, and before the
+ * request is addressed to a target.
  *
  * <p>Its methods must not block. The request is the filter's own until the result completes, on any
  * thread. If the result fails or is late, the request gets 503.

@@ -18,6 +18,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.locate.Member;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.HeaderName;
@@ -27,6 +28,7 @@ import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
+import dev.proxychain.proxy.token.HopProof;
 import dev.proxychain.proxy.token.Tokens;
 import dev.proxychain.proxy.transport.Listener;
 import java.util.ArrayList;
@@ -56,6 +58,9 @@ public final class Rewriter {
     removeOwnCredentials(request, admission);
     request.remove(ROUTE);
     request.remove(SECURITY_VERIFY);
+    if (!config.peers().members().all().isEmpty()) {
+      request.remove(HopProof.HEADER);
+    }
     AuthenticatedUser user = admission.user();
     String identity = user == null ? null : Assertions.identityOf(user, request, config);
     if (!admission.trusted() && !admission.isSpiral()) {
@@ -121,6 +126,11 @@ public final class Rewriter {
       via += tokens.branches().spiralParameter(request, branch, spiral);
     }
     request.prependOwn(VIA, via);
+    Member member = config.peers().members().at(target.flow());
+    if (member != null && (admission.dialog() != null || admission.forks())) {
+      var purpose = admission.dialog() != null ? HopProof.Purpose.DIALOG : HopProof.Purpose.DEVICE;
+      new HopProof(purpose, admission.party()).addTo(request, branch, member);
+    }
     return branch;
   }
 
@@ -185,14 +195,15 @@ public final class Rewriter {
             recorded != null
                 && DialogTokens.isToken(Tokens.in(uriOf(Syntax.split(recorded, ',').get(0)))),
             dialogs.accountMark(owner.account(), request.callId()));
+    boolean toProxy =
+        target.flow().isLoopback() || config.peers().members().at(target.flow()) != null;
     var callee =
         new DialogTokens.Hop(
             target.flow(),
             false,
             false,
             false,
-            dialogs.accountMark(
-                target.flow().isLoopback() ? "" : target.owner().account(), request.callId()));
+            dialogs.accountMark(toProxy ? "" : target.owner().account(), request.callId()));
     return new DialogTokens.Hops(
         caller, callee, true, dialogs.mask(owner.epoch(), owner.account(), request.callId()));
   }

@@ -79,6 +79,13 @@ public final class Connectable {
     return name == null ? address : new Endpoint(Transport.TLS, name, remote.getPort());
   }
 
+  /** Returns whether this TCP flow may stand in for UDP. A cluster keeps to its one transport. */
+  public boolean takesLargeRequests(Flow flow) {
+    return endpointAt(flow) != null
+        && peers.members().all().stream()
+            .noneMatch(one -> one.flow().remote().equals(flow.remote()));
+  }
+
   // Whoever listens on UDP listens on TCP at the same port (RFC 3261 section 18.2.1).
   private boolean isUdpPeer(InetSocketAddress remote) {
     return peers.all().stream()

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A proxy's bindings, as routing reads them. */
 public interface LocationService {
-  /** Returns the devices that are registered here for an address, most preferred first. */
+  /** Returns the devices that are registered for an address, most preferred first. */
   List<Target> find(SipUri address, Realm realm);
 
   /** Returns the devices of the accounts that have the address as an alias, up to a limit. */
@@ -16,6 +16,11 @@ public interface LocationService {
   /** Returns the realm's one device whose Contact this is, or null. */
   @Nullable Target withContact(String uri, Realm realm);
 
-  /** Returns every flow that is registered for an account's own address, also at an upstream. */
+  /** Returns a device that another proxy of the cluster asks for, or null if it is not here. */
+  @Nullable Target device(String address, long device);
+
+  /**
+   * Returns every flow that is registered here for an account's own address, also at an upstream.
+   */
   List<Target> flowsOf(String accountId);
 }

@@ -26,6 +26,7 @@ public final class Peers {
   private final List<Peer> upstreams;
   private final List<Peer> carriers;
   private final TrustList trusted;
+  private final Members members = new Members();
 
   public Peers(List<Endpoint> upstreams, Map<String, List<Endpoint>> routes, TrustList trusted) {
     this(new Routes(upstreams, routes), Map.of(), trusted);
@@ -60,6 +61,16 @@ public final class Peers {
     return Collections.unmodifiableCollection(all.values());
   }
 
+  /** Returns the other proxies of the cluster, which are not among {@link #all}. */
+  public Members members() {
+    return members;
+  }
+
+  /** Returns all whose health is watched. */
+  List<Peer> probed() {
+    return Stream.concat(all().stream(), members.all().stream().map(Member::peer)).toList();
+  }
+
   /** Returns those of all realms. */
   public List<Peer> upstreams() {
     return upstreams;
@@ -78,7 +89,11 @@ public final class Peers {
 
   /** Returns the peer that this flow leads to. The proxy opens connections to nobody else. */
   public @Nullable Peer at(Flow flow) {
-    return all.values().stream().filter(p -> p.flows().contains(flow)).findFirst().orElse(null);
+    Member member = members.at(flow);
+    return all.values().stream()
+        .filter(p -> p.flows().contains(flow))
+        .findFirst()
+        .orElse(member == null ? null : member.peer());
   }
 
   /** Returns the peer's address as the operator wrote it, or null if this flow leads to none. */
@@ -90,7 +105,11 @@ public final class Peers {
   /** Returns the flow by which to reach the sender later: ours to it, if it is a named peer. */
   public Flow flowTo(Sender sender) {
     Flow flow = recognise(all.values(), sender);
-    return flow != null ? flow : sender.reply();
+    if (flow != null) {
+      return flow;
+    }
+    Member member = members.of(sender);
+    return member != null ? member.flow() : sender.reply();
   }
 
   public boolean isTrusted(Sender sender) {
@@ -104,7 +123,7 @@ public final class Peers {
         peer != null && flow.transport() == Transport.TLS
             ? Set.of(peer.endpoint().certifiedName())
             : Set.of();
-    return flow.isLoopback() || isTrusted(Sender.of(flow, names));
+    return flow.isLoopback() || members.at(flow) != null || isTrusted(Sender.of(flow, names));
   }
 
   public boolean isUpstream(Sender sender) {

@@ -45,7 +45,7 @@ public final class Probes {
   /** Judges the earlier probes, and sends the next ones. */
   public void nextRound() {
     Map<Flow, Endpoint> addresses = new LinkedHashMap<>();
-    for (Peer peer : peers.all()) {
+    for (Peer peer : peers.probed()) {
       peer.flows().forEach(flow -> addresses.putIfAbsent(flow, peer.endpoint()));
     }
     judge(addresses.keySet());
@@ -143,13 +143,16 @@ public final class Probes {
   /** Returns whether that is news. Several names can lead to one address. */
   private boolean mark(Flow flow, boolean up) {
     boolean news = false;
-    for (Peer peer : peers.all()) {
+    for (Peer peer : peers.probed()) {
       news |= peer.markUp(flow, up);
     }
     return news;
   }
 
   private String roleOf(Flow flow) {
+    if (peers.members().at(flow) != null) {
+      return "proxy";
+    }
     return peers.upstreams().stream().anyMatch(peer -> peer.flows().contains(flow))
         ? "upstream"
         : "route target";

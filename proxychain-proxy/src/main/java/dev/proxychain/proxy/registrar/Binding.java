@@ -1,11 +1,13 @@
 package dev.proxychain.proxy.registrar;
 
+import dev.proxychain.internal.bytes.Fields;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.transport.Flow;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -20,6 +22,7 @@ import java.util.regex.Pattern;
  * @param epoch that of the account as its {@link Owner}
  * @param sequence the CSeq number of the REGISTER that last changed it
  * @param aliases the other addresses of record whose calls it gets
+ * @param origin orders it among the bindings of a cluster
  */
 record Binding(
     String contact,
@@ -31,11 +34,37 @@ record Binding(
     String callId,
     long sequence,
     long expiresAtMillis,
-    List<String> aliases) {
+    List<String> aliases,
+    Origin origin) {
   private static final int FIXED_BYTES = 400;
   private static final int BYTES_PER_STRING = 48;
   private static final int BYTES_PER_ALIAS = 200;
   private static final Pattern Q_VALUE = Pattern.compile("[01](\\.\\d{0,3})?");
+
+  Binding(
+      String contact,
+      List<String> parameters,
+      Flow flow,
+      List<String> path,
+      String account,
+      int epoch,
+      String callId,
+      long sequence,
+      long expiresAtMillis,
+      List<String> aliases) {
+    this(
+        contact,
+        parameters,
+        flow,
+        path,
+        account,
+        epoch,
+        callId,
+        sequence,
+        expiresAtMillis,
+        aliases,
+        Origin.UNSHARED);
+  }
 
   /**
    * Returns whether one replaces the other. Two devices behind different NATs may have one Contact,
@@ -48,6 +77,39 @@ record Binding(
     }
     boolean bothNumbered = !regId().isEmpty() && !other.regId().isEmpty();
     return instance.equals(other.instance()) && (!bothNumbered || regId().equals(other.regId()));
+  }
+
+  /** Returns whether this proxy took its REGISTER. */
+  boolean isOwn() {
+    return origin.holder() == null;
+  }
+
+  /** Returns whether a later REGISTER at another proxy has moved or removed it. */
+  boolean givesWayTo(Binding other) {
+    boolean later = other.origin.atMillis() > origin.atMillis();
+    if (other.origin.removal()) {
+      return later && isSameAs(other);
+    }
+    if (origin.hasSameHolder(other.origin)) {
+      return false;
+    }
+    // A phone keeps its Call-ID when it moves, though a NAT may give it another Contact.
+    return (callId.equals(other.callId) && sequence != other.sequence)
+        ? other.sequence > sequence && (isSameAs(other) || hasSameNames(other))
+        : later && isSameAs(other);
+  }
+
+  private boolean hasSameNames(Binding other) {
+    return account.equals(other.account)
+        && instance().equals(other.instance())
+        && regId().equals(other.regId());
+  }
+
+  /** Returns what names it to the cluster's other proxies, and outlasts a change of its flow. */
+  long deviceId() {
+    Fields names =
+        Fields.of(account).text(instance().isEmpty() ? contact : instance()).text(regId());
+    return ByteBuffer.wrap(names.sha256()).getLong();
   }
 
   /** Returns what names the device, or nothing. */
@@ -71,7 +133,8 @@ record Binding(
         callId,
         sequence,
         expiresAtMillis,
-        aliases);
+        aliases,
+        origin);
   }
 
   Binding withAliases(List<String> aliases) {
@@ -85,7 +148,23 @@ record Binding(
         callId,
         sequence,
         expiresAtMillis,
-        aliases);
+        aliases,
+        origin);
+  }
+
+  Binding withOrigin(Origin origin) {
+    return new Binding(
+        contact,
+        parameters,
+        flow,
+        path,
+        account,
+        epoch,
+        callId,
+        sequence,
+        expiresAtMillis,
+        aliases,
+        origin);
   }
 
   /** Returns who registered it, at this address. */

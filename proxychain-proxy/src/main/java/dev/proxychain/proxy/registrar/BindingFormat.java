@@ -29,7 +29,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The bindings file: a signature and a version, then records. A record is its length, its CRC-32C,
  * and all the bindings of one address. A later record replaces an earlier one. A record may end
- * with the connection and the epoch of each binding, and then with the aliases of each.
+ * with the connection and the epoch of each binding, then with the aliases of each, and in a
+ * cluster then with the time of each one's REGISTER.
  */
 final class BindingFormat {
   static final String KIND = "bindings file";
@@ -68,10 +69,14 @@ final class BindingFormat {
       out.writeInt(binding.flow().connection());
       out.writeInt(binding.epoch());
     }
-    if (bindings.stream().anyMatch(binding -> !binding.aliases().isEmpty())) {
+    boolean timed = bindings.stream().anyMatch(binding -> binding.origin().atMillis() != 0);
+    if (timed || bindings.stream().anyMatch(binding -> !binding.aliases().isEmpty())) {
       for (Binding binding : bindings) {
         writeList(binding.aliases(), out);
       }
+    }
+    for (int n = 0; timed && n < bindings.size(); n++) {
+      out.writeLong(bindings.get(n).origin().atMillis());
     }
     byte[] content = bytes.toByteArray();
     return ByteBuffer.allocate(FRAME_BYTES + content.length)
@@ -163,11 +168,17 @@ final class BindingFormat {
       listed.set(n, binding == null ? null : binding.with(connection, epoch));
     }
     boolean hasAliases = in.available() > 0;
+    for (int n = 0; hasAliases && n < listed.size(); n++) {
+      Binding binding = listed.get(n);
+      List<String> aliases = readList(in);
+      listed.set(n, binding == null ? null : binding.withAliases(aliases));
+    }
+    boolean timed = in.available() > 0;
     List<Binding> bindings = new ArrayList<>();
     for (Binding binding : listed) {
-      List<String> aliases = hasAliases ? readList(in) : List.of();
+      Origin origin = timed ? Origin.here(in.readLong()) : Origin.UNSHARED;
       if (binding != null) {
-        bindings.add(binding.withAliases(aliases));
+        bindings.add(binding.withOrigin(origin));
       }
     }
     return bindings;

@@ -36,6 +36,7 @@ public final class Bindings implements AutoCloseable {
   private final int capacity;
   private final Clock clock;
   private @Nullable Journal journal;
+  private volatile @Nullable SharedBindings shared;
 
   /** Creates a table that lives in memory only, until {@link #keepIn} is called. */
   public Bindings(int capacity, Clock clock) {
@@ -51,6 +52,15 @@ public final class Bindings implements AutoCloseable {
       BindingFormat.read(file, listeners, (address, bindings) -> set(address, live(bindings)));
     }
     opened.start();
+  }
+
+  void shareThrough(SharedBindings cluster) {
+    shared = cluster;
+  }
+
+  /** Returns null for a proxy on its own. */
+  @Nullable SharedBindings shared() {
+    return shared;
   }
 
   /** Returns how many there are. One that has expired counts until it is swept away. */
@@ -69,6 +79,12 @@ public final class Bindings implements AutoCloseable {
 
   List<Binding> of(String address) {
     return live(byAddress.getOrDefault(address, List.of()));
+  }
+
+  /** Returns an address's bindings at every proxy of the cluster. */
+  List<Binding> everywhere(String address) {
+    SharedBindings cluster = shared;
+    return cluster == null ? of(address) : cluster.of(address);
   }
 
   /** Returns whether {@link #replace} may be called with these bindings. */
@@ -96,6 +112,10 @@ public final class Bindings implements AutoCloseable {
     List<Binding> fixed = List.copyOf(bindings);
     synchronized (lockOf(address)) {
       set(address, fixed);
+      SharedBindings cluster = shared;
+      if (cluster != null) {
+        cluster.onChange(address);
+      }
       return journal == null ? completedFuture(fixed) : journal.append(address, fixed);
     }
   }
@@ -122,6 +142,10 @@ public final class Bindings implements AutoCloseable {
   /** Returns every address, with no harm from changes in the meantime. */
   Iterator<String> addresses() {
     return byAddress.keySet().iterator();
+  }
+
+  Stream<String> addressStream() {
+    return byAddress.keySet().stream();
   }
 
   /** Forgets an address's expired bindings, and returns the others. */

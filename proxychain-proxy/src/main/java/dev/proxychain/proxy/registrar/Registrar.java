@@ -47,6 +47,10 @@ public final class Registrar {
   private static final RoutingDecision.Reply NO_OUTBOUND =
       RoutingDecision.Reply.refusal(Reason.UNSUPPORTED, 439, "First Hop Lacks Outbound Support");
 
+  private static final RoutingDecision.Reply OUT_OF_ORDER =
+      RoutingDecision.Reply.refusal(Reason.OUT_OF_ORDER, 500, "Out Of Order");
+  private static final String AT_UPSTREAM = "upstream ";
+
   private final ProxyConfig config;
   private final Bindings bindings;
   private final Owners owners;
@@ -101,22 +105,35 @@ public final class Registrar {
     List<String> path = decision.trusted() ? request.headers(HeaderName.PATH) : List.of();
     List<Binding> updated = new ArrayList<>(bindings.of(address));
     updated.removeIf(old -> isOfFormerOwner(old, address, decision.owner()));
-    List<Binding> requested = requested(address, request, flow, path, decision, updated);
+    SharedBindings cluster = bindings.shared();
+    List<Binding> elsewhere =
+        cluster == null
+            ? List.of()
+            : cluster.elsewhere(address).stream()
+                .filter(old -> !isOfFormerOwner(old, address, decision.owner()))
+                .toList();
+    Origin origin = cluster == null ? Origin.UNSHARED : cluster.nextOrigin(address);
+    List<Binding> requested =
+        requested(address, request, flow, path, decision, both(updated, elsewhere), origin);
     boolean outbound = Outbound.isAskedFor(request, requested);
     if (outbound && !Outbound.isPossible(request, path)) {
       return completedFuture(NO_OUTBOUND);
     }
     if (requested.isEmpty()) {
-      return completedFuture(accepted(updated, path, false));
+      return completedFuture(accepted(both(updated, elsewhere), path, false));
     }
     for (Binding binding : requested) {
+      for (Binding old : elsewhere) {
+        if (old.isSameAs(binding) && supersedes(old, binding)) {
+          return completedFuture(OUT_OF_ORDER);
+        }
+      }
       // A refresh keeps its place, so that it does not change which phone is preferred.
       int place = 0;
       for (int n = updated.size() - 1; n >= 0; n--) {
         if (updated.get(n).isSameAs(binding)) {
           if (supersedes(updated.remove(n), binding)) {
-            return completedFuture(
-                RoutingDecision.Reply.refusal(Reason.OUT_OF_ORDER, 500, "Out Of Order"));
+            return completedFuture(OUT_OF_ORDER);
           }
           place = n;
         }
@@ -131,8 +148,22 @@ public final class Registrar {
           RoutingDecision.Reply.unavailable(Reason.OVERLOADED, Duration.ofMinutes(1)));
     }
     requested.forEach(this::keepFlowOpen);
+    CompletableFuture<?> stored = bindings.replace(address, kept);
+    if (cluster != null && !elsewhere.isEmpty()) {
+      cluster.end(
+          address,
+          origin,
+          old ->
+              requested.stream().anyMatch(one -> one.expiresAtMillis() == 0 && one.isSameAs(old)));
+      List<Binding> left = cluster.elsewhere(address);
+      kept = both(kept, elsewhere.stream().filter(left::contains).toList());
+    }
     RoutingDecision.Reply reply = accepted(kept, path, outbound);
-    return bindings.replace(address, kept).thenApply(written -> reply);
+    return stored.thenApply(written -> reply);
+  }
+
+  private static List<Binding> both(List<Binding> here, List<Binding> elsewhere) {
+    return elsewhere.isEmpty() ? here : Stream.concat(here.stream(), elsewhere.stream()).toList();
   }
 
   /** A phone that restarts often leaves stale contacts, so those that expire first give way. */
@@ -160,7 +191,8 @@ public final class Registrar {
       Flow flow,
       List<String> pathLines,
       RoutingDecision.Register decision,
-      List<Binding> existing)
+      List<Binding> existing,
+      Origin origin)
       throws MalformedException {
     int expires = seconds(RequestFields.optional(request, "Expires"), DEFAULT_EXPIRES);
     List<NameAddress> contacts = NameAddress.parseAll(request.headers("Contact"));
@@ -206,7 +238,8 @@ public final class Registrar {
               callId,
               request.sequence(),
               expiresAt,
-              aliases));
+              aliases,
+              origin));
     }
     return requested;
   }
@@ -283,7 +316,11 @@ public final class Registrar {
 
   /** Returns where an edge keeps the flows of an address. No Request-URI spells it. */
   static String atUpstream(String address) {
-    return "upstream " + address;
+    return AT_UPSTREAM + address;
+  }
+
+  static boolean isAtUpstream(String key) {
+    return key.startsWith(AT_UPSTREAM);
   }
 
   /** A malformed value counts as an hour (RFC 3261 section 20.10). */

@@ -40,6 +40,11 @@ public final class RegistrationReports implements Registration.Keeper {
         config.addressesOf(requireNonNullElse(owners.aliasesOf(accountId), List.of()), accountId));
     List<Registration> found = new ArrayList<>();
     for (String address : addresses) {
+      SharedBindings cluster = bindings.shared();
+      if (end && cluster != null) {
+        // Their own proxies are told too, but one may be down.
+        cluster.end(address, cluster.nextOrigin(address), copy -> copy.account().equals(accountId));
+      }
       for (String key : List.of(address, Registrar.atUpstream(address))) {
         for (Binding binding : bindings.of(key)) {
           if (!binding.account().equals(accountId)) {

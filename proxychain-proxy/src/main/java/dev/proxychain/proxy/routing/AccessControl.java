@@ -9,12 +9,14 @@ import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.AuthHeader;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
+import dev.proxychain.proxy.locate.Member;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Trunks;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
+import dev.proxychain.proxy.token.HopProof;
 import dev.proxychain.proxy.token.Tokens;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +64,18 @@ final class AccessControl {
       Branches.Spiral spiral = tokens.branches().spiralOf(request);
       return spiral == null
           ? null
-          : new Access(TrustLevel.valueOf(spiral.trustLevel()), false, null, spiral);
+          : new Access(TrustLevel.valueOf(spiral.trustLevel()), false, null, spiral, null);
     }
+    Member member = config.peers().members().of(context.sender());
     if (context.hasToTag() && context.routes().hasDialogToken()) {
-      return inDialog(context);
+      Access access = inDialog(context);
+      // Without a proof it still passes on its token, and only loses what it asserts.
+      return access == null || member == null
+          ? access
+          : access.with(HopProof.check(request, HopProof.Purpose.DIALOG, member));
+    }
+    if (context.routes().hasDeviceRoute() || (member != null && HopProof.isIn(request))) {
+      return member == null ? null : fromMember(context, member);
     }
     if (context.trusted()) {
       return Access.as(TrustLevel.TRUSTED);
@@ -74,6 +84,20 @@ final class AccessControl {
       return Access.as(TrustLevel.INBOUND);
     }
     return isChallenged(request) ? AFTER_AUTHENTICATION : Access.as(TrustLevel.EXEMPT);
+  }
+
+  /**
+   * The CANCEL or ACK that a transaction makes has no proof, and counts as any stranger's would.
+   */
+  private static @Nullable Access fromMember(RequestContext context, Member member) {
+    SipRequest request = context.request();
+    if (!context.routes().hasDeviceRoute()) {
+      return null;
+    } else if (request.followsInvite() && !HopProof.isIn(request)) {
+      return Access.as(TrustLevel.EXEMPT);
+    }
+    HopProof proof = HopProof.check(request, HopProof.Purpose.DEVICE, member);
+    return proof == null ? null : Access.as(TrustLevel.CLUSTER).with(proof);
   }
 
   private @Nullable Access inDialog(RequestContext context) throws MalformedException {

@@ -37,6 +37,11 @@ public record Admission(
     return level == TrustLevel.INBOUND || level == TrustLevel.EXEMPT;
   }
 
+  /** Returns whether this proxy, or another of its cluster, has filtered the request already. */
+  public boolean isFiltered() {
+    return isSpiral() || level == TrustLevel.CLUSTER;
+  }
+
   /** Returns whether this proxy has admitted, cleaned and filtered the request once already. */
   public boolean isSpiral() {
     return sender.source().isLoopback();

@@ -45,7 +45,7 @@ final class Admitter {
     this.context = context;
     this.access = access;
     this.user = user;
-    this.mayAssert = selector.border.mayAssert(context);
+    this.mayAssert = access.proof() != null || selector.border.mayAssert(context);
   }
 
   /** Leaves out each phone whose owner no longer has the account. */
@@ -119,6 +119,8 @@ final class Admitter {
   private int party(Target first) {
     if (access.spiral() != null) {
       return access.spiral().party();
+    } else if (access.proof() != null) {
+      return FairShare.partyOf(context.sender().reply() + " " + access.proof().party());
     } else if (user != null) {
       return FairShare.partyOf(Owner.of(user).account());
     } else if (!context.trusted()) {

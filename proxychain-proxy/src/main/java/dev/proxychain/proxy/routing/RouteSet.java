@@ -4,6 +4,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.token.DeviceRoute;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.token.PathTokens;
 import dev.proxychain.proxy.token.Tokens;
@@ -60,6 +61,10 @@ record RouteSet(String requestUri, SipUri target, List<String> values, String to
 
   boolean hasDialogToken() {
     return DialogTokens.isToken(token);
+  }
+
+  boolean hasDeviceRoute() {
+    return DeviceRoute.isToken(token);
   }
 
   boolean hasPathToken() {

@@ -5,12 +5,14 @@ import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.LocationService;
+import dev.proxychain.proxy.locate.Member;
 import dev.proxychain.proxy.locate.NextHops;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
 import dev.proxychain.proxy.locate.Peer;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.Trunks;
+import dev.proxychain.proxy.token.DeviceRoute;
 import dev.proxychain.proxy.token.PathTokens;
 import dev.proxychain.proxy.token.Tokens;
 import java.util.List;
@@ -57,6 +59,9 @@ final class TargetSelector {
           ? new RoutingDecision.Register(owner, context.trusted(), aliases)
           : admitter.toPeers(upstreams);
     }
+    if (context.routes().hasDeviceRoute()) {
+      return toDevice(context, admitter);
+    }
     return context.trusted() && context.routes().hasPathToken()
         ? downPath(context, origin, admitter)
         : new Destination(this, context, origin).route(access, admitter);
@@ -65,6 +70,26 @@ final class TargetSelector {
   /** Returns whether the Request-URI is a number of ours, or an address with a registered phone. */
   boolean reachesSomebody(RequestContext context) throws MalformedException {
     return new Destination(this, context, border.originOf(context)).isSomebody();
+  }
+
+  /** The other proxy has applied the realms' borders, and chosen the Request-URI. */
+  private RoutingDecision toDevice(RequestContext context, Admitter admitter) {
+    DeviceRoute route = DeviceRoute.parse(context.routes().token());
+    Member asker = config.peers().members().of(context.sender());
+    if (route == null || asker == null) {
+      return RoutingDecision.Reply.INVALID_TOKEN;
+    }
+    Target device = locations.device(route.address(), route.device());
+    if (device == null) {
+      return RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE;
+    }
+    if (!device.flow().isLoopback()) {
+      device =
+          new Target(device.flow(), context.routes().requestUri(), device.routes(), device.owner());
+    }
+    // Whoever forks turns a 430 into a 480, and a stateless proxy cannot.
+    return admitter.toPhones(
+        List.of(device), !asker.stateful(), () -> RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE);
   }
 
   private RoutingDecision downPath(RequestContext context, Realm origin, Admitter admitter)

@@ -8,6 +8,8 @@ public enum TrustLevel {
   TRUSTED,
   /** It bears our token, and comes from one of that dialog's two hops. */
   IN_DIALOG,
+  /** Another proxy of the cluster has admitted it, for a phone that is registered here. */
+  CLUSTER,
   /** It comes from another domain, for a registered phone. */
   INBOUND,
   /** Its method is not challenged: ACK, CANCEL, or one that the operator left out. */

@@ -49,15 +49,12 @@ final class TokenSigner {
 
   /** Returns a token's content, or null unless we made it, of this kind and for this context. */
   @Nullable ByteBuffer verify(String kind, String token, String... context) {
-    if (!token.startsWith(kind)) {
+    ByteBuffer decoded = decode(kind, token);
+    if (decoded == null) {
       return null;
     }
-    byte[] bytes;
-    try {
-      bytes = Base64.getUrlDecoder().decode(token.substring(kind.length()));
-    } catch (IllegalArgumentException e) {
-      return null;
-    }
+    byte[] bytes = new byte[decoded.remaining()];
+    decoded.get(bytes);
     int length = bytes.length - MAC_BYTES;
     if (length < 0) {
       return null;
@@ -67,6 +64,17 @@ final class TokenSigner {
     return MessageDigest.isEqual(expected, Arrays.copyOfRange(bytes, length, bytes.length))
         ? ByteBuffer.wrap(content)
         : null;
+  }
+
+  /** Returns the bytes that follow the kind, unchecked, or null if it is of another form. */
+  static @Nullable ByteBuffer decode(String kind, String token) {
+    try {
+      return token.startsWith(kind)
+          ? ByteBuffer.wrap(Base64.getUrlDecoder().decode(token.substring(kind.length())))
+          : null;
+    } catch (IllegalArgumentException e) {
+      return null;
+    }
   }
 
   /** Returns whether the text starts as a token of this family does, in any version. */

@@ -14,9 +14,12 @@ public record Tokens(DialogTokens dialogs, PathTokens paths, Branches branches) 
         new Branches(signer, listeners));
   }
 
-  /** Returns the dialog or Path token in a URI of Route, which is empty if it has none. */
+  /** Returns the dialog, Path or device token in a URI of Route, which is empty if it has none. */
   public static String in(SipUri route) {
     String user = route.user();
-    return route.isSip() && (DialogTokens.isToken(user) || PathTokens.isToken(user)) ? user : "";
+    return route.isSip()
+            && (DialogTokens.isToken(user) || PathTokens.isToken(user) || DeviceRoute.isToken(user))
+        ? user
+        : "";
   }
 }

@@ -101,6 +101,11 @@ final class RouterRig {
   private LocationService locationsOf(ProxyConfig config) {
     return new LocationService() {
       @Override
+      public Target device(String address, long device) {
+        return null;
+      }
+
+      @Override
       public List<Target> find(SipUri address, Realm realm) {
         return registered.getOrDefault(ProxyConfig.addressOfRecord(address, realm), List.of());
       }
