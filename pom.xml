@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+    child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.proxychain</groupId>
@@ -11,6 +12,7 @@
 
   <name>Proxychain</name>
   <description>SIP authentication that keeps the subscriber database off the call path</description>
+  <url>${publish.url}</url>
 
   <licenses>
     <license>
@@ -19,7 +21,22 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>${publish.developer.name}</name>
+      <email>${publish.developer.email}</email>
+    </developer>
+  </developers>
+
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false"
+      child.scm.developerConnection.inherit.append.path="false">
+    <url>${publish.scm.url}</url>
+    <connection>${publish.scm.connection}</connection>
+    <developerConnection>${publish.scm.connection}</developerConnection>
+  </scm>
+
   <modules>
+    <module>proxychain-bom</module>
     <module>proxychain-core</module>
     <module>identity-4474</module>
     <module>credential-client</module>
@@ -36,6 +53,13 @@
   </modules>
 
   <properties>
+    <!-- Only the project's owner can supply these, and -Prelease needs them: see docs/maven.md. -->
+    <publish.url/>
+    <publish.scm.url/>
+    <publish.scm.connection/>
+    <publish.developer.name/>
+    <publish.developer.email/>
+
     <server.notices>META-INF/third-party/**</server.notices>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
@@ -254,6 +278,10 @@
           <version>3.5.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
@@ -376,6 +404,9 @@
           <showWarnings>true</showWarnings>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-path,-classfile,-try</arg>
+            <!-- JAIN-SIP and others are automatic modules, some dependencies are optional, and a
+                 module is compiled before those that it exports to. -->
+            <arg>-Xlint:-requires-automatic,-requires-transitive-automatic,-exports,-module,-opens</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <!-- A class generated for each concatenation would slow the start and the JIT. -->
             <arg>-XDstringConcat=inline</arg>
@@ -407,6 +438,8 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <!-- Tests reach into other modules. .ci/consumer-check tries the module path. -->
+              <useModulePath>false</useModulePath>
               <compilerArgs combine.children="append">
                 <arg>${lint} -Xep:NullAway:OFF -Xep:RequireExplicitNullMarking:OFF</arg>
               </compilerArgs>
@@ -422,6 +455,7 @@
           <!-- Tests are short-lived, so the optimising compiler never pays for itself.
                The small heap is the one in which every limit must hold. -->
           <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <useModulePath>false</useModulePath>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <includes>
             <include>**/*Test.java</include>
@@ -436,6 +470,7 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <useModulePath>false</useModulePath>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <excludes>
             <exclude>**/*InteropIT.java</exclude>
@@ -468,6 +503,29 @@
         </executions>
       </plugin>
 
+      <!-- An installed POM has no parent, no test dependencies and no repositories. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <configuration>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>published-pom.xml</flattenedPomFilename>
+          <flattenMode>ossrh</flattenMode>
+          <pomElements>
+            <repositories>remove</repositories>
+          </pomElements>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+
       <!-- Sources and Javadoc wait for verify, so that package stays quick. -->
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
@@ -489,7 +547,6 @@
           <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
           <doclint>all,-missing</doclint>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <legacyMode>true</legacyMode>
           <notimestamp>true</notimestamp>
           <quiet>true</quiet>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
@@ -510,6 +567,11 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+              <include>spring-boot-sample/src/**/*.java</include>
+              <include>.ci/consumer/*/src/**/*.java</include>
+            </includes>
             <googleJavaFormat>
               <version>${formatter.version}</version>
             </googleJavaFormat>
@@ -536,6 +598,69 @@
         <!-- The first version that Spotless accepts on JDK 25. -->
         <formatter.version>1.30.0</formatter.version>
       </properties>
+    </profile>
+
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>publish.url</property>
+                      <regex>https://.+</regex>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.scm.url</property>
+                      <regex>https://.+</regex>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.scm.connection</property>
+                      <regex>scm:.+</regex>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.developer.name</property>
+                      <regex>.+</regex>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>publish.developer.email</property>
+                      <regex>.+@.+</regex>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <excludeArtifacts>proxychain-parent,proxychain-proxy,servlet-sample,examples,jmh-benchmarks,release-checks</excludeArtifacts>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <profile>

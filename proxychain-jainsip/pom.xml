@@ -40,7 +40,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>log4j-over-slf4j</artifactId>
-      <scope>runtime</scope>
     </dependency>
 
     <dependency>

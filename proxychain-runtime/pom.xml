@@ -16,7 +16,6 @@
 
   <properties>
     <module.name>dev.proxychain.runtime</module.name>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -19,21 +19,30 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.source.skip>true</maven.source.skip>
+    <released.jar>${project.build.directory}/released-api.jar</released.jar>
   </properties>
 
   <dependencies>
-    <!-- These put this module last in the build. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+    <!-- These put this module last in the build, and give japicmp its class path. -->
     <dependency>
       <groupId>dev.proxychain</groupId>
       <artifactId>proxychain-servlet</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
+      <artifactId>proxychain-restcomm</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
@@ -51,6 +60,83 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <mainClass>dev.proxychain.checks.ApiListing</mainClass>
+        </configuration>
+        <executions>
+          <execution>
+            <id>released-api</id>
+            <phase>post-integration-test</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>jar</argument>
+                <argument>${project.basedir}/released-api.txt</argument>
+                <argument>${released.jar}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion>
+            <file>
+              <path>${released.jar}</path>
+            </file>
+          </oldVersion>
+          <newVersions>
+            <configurationFile>
+              <path>${project.basedir}/../proxychain-core/target/proxychain-core-${project.version}.jar</path>
+            </configurationFile>
+            <configurationFile>
+              <path>${project.basedir}/../identity-4474/target/identity-4474-${project.version}.jar</path>
+            </configurationFile>
+            <configurationFile>
+              <path>${project.basedir}/../credential-client/target/credential-client-${project.version}.jar</path>
+            </configurationFile>
+            <configurationFile>
+              <path>${project.basedir}/../credential-server/target/credential-server-${project.version}.jar</path>
+            </configurationFile>
+            <configurationFile>
+              <path>${project.basedir}/../proxychain-jainsip/target/proxychain-jainsip-${project.version}.jar</path>
+            </configurationFile>
+            <configurationFile>
+              <path>${project.basedir}/../proxychain-servlet/target/proxychain-servlet-${project.version}.jar</path>
+            </configurationFile>
+            <configurationFile>
+              <path>${project.basedir}/../proxychain-restcomm/target/proxychain-restcomm-${project.version}.jar</path>
+            </configurationFile>
+          </newVersions>
+          <parameter>
+            <excludes>
+              <exclude>*.internal</exclude>
+            </excludes>
+            <ignoreMissingClassesByRegularExpressions>
+              <ignoreMissingClassesByRegularExpression>javax\.servlet\..*</ignoreMissingClassesByRegularExpression>
+            </ignoreMissingClassesByRegularExpressions>
+            <onlyModified>true</onlyModified>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>

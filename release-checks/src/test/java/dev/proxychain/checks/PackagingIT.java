@@ -21,31 +21,6 @@ class PackagingIT {
   private static final String PROXY = "examples/target/proxychain-proxy.jar";
   private static final String BENCHMARKS = "jmh-benchmarks/target/benchmarks.jar";
 
-  /** Applications name these in module-info.java, so they can never change. */
-  @ParameterizedTest
-  @CsvSource({
-    "proxychain-core, dev.proxychain",
-    "identity-4474, dev.proxychain.identity",
-    "credential-client, dev.proxychain.client",
-    "proxychain-jainsip, dev.proxychain.jainsip",
-    "proxychain-servlet, dev.proxychain.servlet"
-  })
-  void libraryHasItsModuleNameLicenceSourcesAndJavadoc(String module, String moduleName)
-      throws IOException {
-    String base = module + "/target/" + module + "-" + System.getProperty("project.version");
-    String folder = moduleName.replace('.', '/');
-
-    try (var jar = new JarFile(inProject(base + ".jar").toFile())) {
-      assertThat(jar.getManifest().getMainAttributes().getValue("Automatic-Module-Name"))
-          .isEqualTo(moduleName);
-    }
-    assertThat(entries(base + ".jar")).contains("META-INF/LICENSE");
-    assertThat(entries(base + "-sources.jar")).contains(folder + "/package-info.java");
-    assertThat(entries(base + "-javadoc.jar"))
-        .contains(folder + "/package-summary.html")
-        .noneMatch(name -> name.contains("/internal/"));
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {SERVER, PROXY, BENCHMARKS})
   void runnableJarCreditsWhatItBundlesAndHoldsNoContainer(String path) throws IOException {
@@ -60,6 +35,15 @@ class PackagingIT {
         .noneMatch(
             name ->
                 name.matches("(org/mobicents|org/restcomm|org/apache/catalina|javax/servlet)/.*"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {SERVER, PROXY, BENCHMARKS})
+  void runnableJarHasOneJsonLibrary(String path) throws IOException {
+    assertThat(entries(path))
+        .contains("com/google/gson/Gson.class")
+        .noneMatch(
+            name -> name.matches(".*(jackson|org/json|(javax|jakarta)/json|moshi)/.*\\.class"));
   }
 
   @ParameterizedTest
@@ -92,13 +76,13 @@ class PackagingIT {
     assertThat(process.exitValue()).isZero();
   }
 
-  private static List<String> entries(String path) throws IOException {
+  static List<String> entries(String path) throws IOException {
     try (var jar = new JarFile(inProject(path).toFile())) {
       return jar.stream().map(JarEntry::getName).toList();
     }
   }
 
-  private static Path inProject(String path) {
+  static Path inProject(String path) {
     return Path.of("..", path);
   }
 }
