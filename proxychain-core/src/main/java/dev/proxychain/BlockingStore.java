@@ -52,9 +52,7 @@ final class BlockingStore implements AccountStore {
     try {
       return lookup.find(username);
     } catch (Exception e) {
-      if (e instanceof InterruptedException) {
-        Thread.currentThread().interrupt();
-      }
+      // An interrupt too, as in a FutureTask: it has ended this task, and the thread is not ours.
       throw new CompletionException(e);
     }
   }
