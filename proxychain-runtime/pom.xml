@@ -46,7 +46,8 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <scope>test</scope>
+      <!-- The runnable jars bring it. An application keeps its own logger. -->
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

@@ -15,6 +15,6 @@ public final class Main {
   /** Runs one command, and exits with 0 if it was done, 1 if it failed, or 2 for wrong usage. */
   public static void main(String[] args) {
     ConsoleLog.configure();
-    System.exit(Cli.run(new RootCommand(System.in, Clock.systemUTC()), args));
+    System.exit(Cli.runProgram(() -> new RootCommand(System.in, Clock.systemUTC()), args));
   }
 }

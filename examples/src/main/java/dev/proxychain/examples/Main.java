@@ -34,6 +34,6 @@ public final class Main {
     ConsoleLog.configure();
     // Its samples take a stack trace each. The tests keep it on.
     System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
-    System.exit(Cli.run(new Main(), args));
+    System.exit(Cli.runProgram(Main::new, args));
   }
 }

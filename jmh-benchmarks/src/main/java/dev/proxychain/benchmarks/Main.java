@@ -27,6 +27,6 @@ public final class Main {
   }
 
   private static void run(Object command, String[] args) {
-    System.exit(Cli.run(command, Arrays.copyOfRange(args, 1, args.length)));
+    System.exit(Cli.runProgram(() -> command, Arrays.copyOfRange(args, 1, args.length)));
   }
 }

@@ -5,6 +5,7 @@ import dev.proxychain.FailedLogin;
 import dev.proxychain.Scheme;
 import dev.proxychain.Verdict;
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.report.BackgroundLog;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -24,9 +25,11 @@ final class AuthenticationLog implements AuthenticationListener {
   // By scheme, and then by outcome.
   private final Map<String, Map<String, Counter>> verdicts = new ConcurrentHashMap<>();
   private final Counter failedLogins;
+  private final BackgroundLog lines;
   private final AtomicLong lastWarning = new AtomicLong(System.nanoTime() - QUIET_NANOS);
 
-  AuthenticationLog(MeterRegistry metrics) {
+  AuthenticationLog(BackgroundLog lines, MeterRegistry metrics) {
+    this.lines = lines;
     this.metrics = metrics;
     this.failedLogins = metrics.counter("proxychain.proxy.failed.logins");
   }
@@ -46,7 +49,7 @@ final class AuthenticationLog implements AuthenticationListener {
   @Override
   public void onFailedLogin(FailedLogin failure) {
     failedLogins.increment();
-    log.warn("{}", failure);
+    lines.write(() -> log.warn("{}", failure));
   }
 
   private Counter counter(String scheme, String outcome) {

@@ -3,8 +3,13 @@ package dev.proxychain.proxy;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.Authenticator;
+import dev.proxychain.internal.credential.CredentialSupply;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.directory.Realms;
+import dev.proxychain.internal.support.SupportDesk;
+import dev.proxychain.proxy.call.CallTable;
+import dev.proxychain.proxy.call.Calls;
+import dev.proxychain.proxy.forward.Byes;
 import dev.proxychain.proxy.forward.Failover;
 import dev.proxychain.proxy.forward.FilterRunner;
 import dev.proxychain.proxy.forward.Forwarder;
@@ -25,6 +30,8 @@ import dev.proxychain.proxy.registrar.Bindings;
 import dev.proxychain.proxy.registrar.Locations;
 import dev.proxychain.proxy.registrar.Registrar;
 import dev.proxychain.proxy.registrar.RegistrationReports;
+import dev.proxychain.proxy.report.BackgroundLog;
+import dev.proxychain.proxy.report.Reports;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.Router;
 import dev.proxychain.proxy.token.Tokens;
@@ -38,6 +45,7 @@ import dev.proxychain.proxy.transport.Worker;
 import dev.proxychain.proxy.transport.Workers;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +63,14 @@ final class Engine {
   final Replies replies;
   final Probes probes;
   final TransactionBudget budget;
+  final Reports reports;
+  final RegistrationReports registrations;
+  final CallTable calls;
+  final SupportDesk desk;
+  volatile boolean draining;
   private final LargeRequests largeRequests;
   private final ProxyBuilder settings;
+  private final List<RequestPipeline> pipelines = new CopyOnWriteArrayList<>();
 
   Engine(
       ProxyBuilder settings,
@@ -67,7 +81,8 @@ final class Engine {
       Bindings bindings) {
     List<String> hosts =
         Stream.concat(settings.domains.stream(), listeners.hosts().stream()).toList();
-    Authenticator authenticator = authenticator(settings, hosts);
+    var log = new BackgroundLog(settings.metrics);
+    Authenticator authenticator = authenticator(settings, hosts, log);
     Realms realms =
         authenticator == null
             ? Realms.only(requireNonNull(settings.openRealm), hosts)
@@ -81,11 +96,10 @@ final class Engine {
     this.tokens = Tokens.under(settings.tokenKey, listeners);
     this.owners = new Owners(authenticator, realms);
     this.registrar = new Registrar(config, bindings, owners, transports::keepOpen);
-    if (authenticator != null) {
-      Internals.get()
-          .sourceOf(authenticator)
-          .answerWith(new RegistrationReports(config, bindings, owners));
-    }
+    this.registrations = new RegistrationReports(config, bindings, owners);
+    this.reports = new Reports(realms, owners, log, settings.metrics);
+    this.calls = new CallTable(settings.metrics);
+    transports.observeWith(reports);
     var locations = new Locations(config, bindings, transports::isConnected);
     this.router =
         new Router(
@@ -97,19 +111,30 @@ final class Engine {
             transports::isConnected,
             settings.securityAgreement);
     this.rewriter = new Rewriter(config, tokens, authenticator);
-    this.replies = new Replies(transports, peers, settings.metrics);
+    this.replies = new Replies(transports, peers, reports.refusals, settings.metrics);
     this.probes = new Probes(peers, transports);
     this.budget = new TransactionBudget(settings.limits);
+    this.desk = new ProxyDesk(this, settings, bindings);
+    if (authenticator != null) {
+      CredentialSupply source = Internals.get().sourceOf(authenticator);
+      source.answerWith(registrations);
+      source.answerWith(desk);
+    }
   }
 
-  private static @Nullable Authenticator authenticator(ProxyBuilder settings, List<String> hosts) {
+  private static @Nullable Authenticator authenticator(
+      ProxyBuilder settings, List<String> hosts, BackgroundLog log) {
     return settings.authentication == null
         ? settings.authenticator
         : Internals.get()
             .forProxy(settings.authentication, new NationalNumbers())
             .domains(hosts)
-            .listener(new AuthenticationLog(settings.metrics))
+            .listener(new AuthenticationLog(log, settings.metrics))
             .build();
+  }
+
+  boolean hasWaitingRequests() {
+    return pipelines.stream().anyMatch(RequestPipeline::hasWaitingRequests);
   }
 
   /** Has the workers handle messages from now on. */
@@ -126,10 +151,19 @@ final class Engine {
   /** Returns what handles one worker's messages. */
   Consumer<Packet> pipelinesOf(Worker worker, TimerWheel wheel) {
     var filter = new FilterRunner(settings.filter, worker);
-    var stateless = new StatelessForwarder(rewriter, transports, replies, largeRequests);
+    var transactions = new TransactionLayer(transports, worker, wheel, settings.timers, budget);
+    var own =
+        new Calls(
+            calls,
+            reports,
+            config.realms(),
+            worker,
+            wheel,
+            settings.longestCall,
+            new Byes(router, transactions)::send);
+    var stateless = new StatelessForwarder(rewriter, transports, replies, largeRequests, own);
     Forwarder forwarder = stateless;
     if (settings.stateful) {
-      var transactions = new TransactionLayer(transports, worker, wheel, settings.timers, budget);
       var failover = new Failover(settings.failoverStatuses, probes::onSilence);
       forwarder =
           new StatefulForwarder(
@@ -137,7 +171,9 @@ final class Engine {
     }
     var requests = new RequestPipeline(this, worker, forwarder, filter, settings.metrics);
     var responses = new ResponsePipeline(this, forwarder, settings.metrics);
+    pipelines.add(requests);
     return packet -> {
+      reports.traces.onReceived(packet);
       if (packet.message() instanceof SipRequest request) {
         requests.receive(request, packet);
       } else {

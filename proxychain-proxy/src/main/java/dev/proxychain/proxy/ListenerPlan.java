@@ -15,22 +15,35 @@ import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Opens the listeners that the operator asked for, and those that the peers need. */
 final class ListenerPlan {
-  private final Transports transports;
+  /** Opens a socket, as {@link Transports#bind} does. */
+  interface Binder {
+    /** Opens none, for trying the settings. */
+    Binder PRETEND = (transport, address, describe) -> describe.apply(address);
+
+    Listener bind(
+        Transport transport,
+        InetSocketAddress address,
+        Function<InetSocketAddress, Listener> describe)
+        throws IOException;
+  }
+
+  private final Binder binder;
   private final List<Advertised> advertised;
   private final List<Listener> opened = new ArrayList<>();
 
-  private ListenerPlan(Transports transports, List<Advertised> advertised) {
-    this.transports = transports;
+  private ListenerPlan(Binder binder, List<Advertised> advertised) {
+    this.binder = binder;
     this.advertised = advertised;
   }
 
   static Listeners open(
-      List<Endpoint> wanted, List<Advertised> advertised, Peers peers, Transports transports)
+      List<Endpoint> wanted, List<Advertised> advertised, Peers peers, Binder binder)
       throws IOException {
-    var plan = new ListenerPlan(transports, advertised);
+    var plan = new ListenerPlan(binder, advertised);
     for (Endpoint endpoint : wanted) {
       plan.open(endpoint.transport(), new InetSocketAddress(resolve(endpoint), endpoint.port()));
     }
@@ -55,7 +68,7 @@ final class ListenerPlan {
       throw new IllegalArgumentException(
           "To listen on every address, add --advertise with the one that phones reach");
     }
-    opened.add(transports.bind(transport, address, bound -> describe(transport, bound, outside)));
+    opened.add(binder.bind(transport, address, bound -> describe(transport, bound, outside)));
   }
 
   // An advertised port stands for the first listener's port, and for others of the same number.
@@ -73,11 +86,7 @@ final class ListenerPlan {
 
   /** A peer needs a listener of its own kind, for Via and Record-Route to name. */
   private void provideFor(Endpoint peer) throws IOException {
-    InetAddress literal = IpAddresses.literal(peer.host());
-    List<Listener> reaching =
-        opened.stream()
-            .filter(l -> literal == null || IpAddresses.sameFamily(literal, l.bound().getAddress()))
-            .toList();
+    List<Listener> reaching = ofFamily(peer, opened);
     if (reaching.stream().anyMatch(listener -> listener.transport() == peer.transport())) {
       return;
     }
@@ -88,5 +97,23 @@ final class ListenerPlan {
           "To reach %s, add a --listen with its transport and IP version".formatted(peer));
     }
     open(Transport.TCP, udp.get().bound());
+  }
+
+  /** Fails unless the listeners of a running proxy can reach these peers. */
+  static void requireReach(Listeners listeners, Peers peers) {
+    for (Peer peer : peers.all()) {
+      Endpoint at = peer.endpoint();
+      if (ofFamily(at, listeners.all()).stream().noneMatch(l -> l.transport() == at.transport())) {
+        throw new IllegalArgumentException(
+            "To reach %s, restart with a --listen of its transport and IP version".formatted(at));
+      }
+    }
+  }
+
+  private static List<Listener> ofFamily(Endpoint peer, List<Listener> listeners) {
+    InetAddress literal = IpAddresses.literal(peer.host());
+    return listeners.stream()
+        .filter(l -> literal == null || IpAddresses.sameFamily(literal, l.bound().getAddress()))
+        .toList();
   }
 }

@@ -4,17 +4,21 @@ import dev.proxychain.Authenticator;
 import dev.proxychain.internal.bytes.Bytes16;
 import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.internal.sip.Syntax;
+import dev.proxychain.proxy.call.DisabledAccounts;
 import dev.proxychain.proxy.cluster.ClusterSettings;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.NameServers;
+import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Routes;
 import dev.proxychain.proxy.locate.TrustList;
+import dev.proxychain.proxy.report.Events;
 import dev.proxychain.proxy.routing.SecurityAgreement;
 import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.Origins;
 import dev.proxychain.proxy.transport.TlsFiles;
+import dev.proxychain.proxy.transport.Transports;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -30,8 +34,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +51,8 @@ public final class ProxyBuilder {
   public static final Duration DEFAULT_PROBE_INTERVAL = Duration.ofSeconds(2);
   // Many NATs forget a UDP mapping after 30 s.
   public static final Duration DEFAULT_KEEP_ALIVE = Duration.ofSeconds(25);
+
+  public static final Duration DEFAULT_LONGEST_CALL = Duration.ofHours(6);
 
   final List<Endpoint> listeners = new ArrayList<>();
   final List<Advertised> advertised = new ArrayList<>();
@@ -73,6 +83,12 @@ public final class ProxyBuilder {
   final List<InetSocketAddress> dnsServers = new ArrayList<>();
   NameServers.SystemResolver dns = InetAddress::getAllByName;
   Clock clock = Clock.systemUTC();
+  @Nullable Path eventsFile;
+  Duration longestCall = DEFAULT_LONGEST_CALL;
+  Duration graceOfDisabled = DisabledAccounts.GRACE;
+  BooleanSupplier started = () -> true;
+  final Map<String, LongSupplier> certificates = new LinkedHashMap<>();
+  final List<Supplier<Optional<String>>> problems = new ArrayList<>();
 
   ProxyBuilder() {}
 
@@ -165,6 +181,38 @@ public final class ProxyBuilder {
     if (settings.listener() != null && !listeners.contains(settings.listener())) {
       listeners.add(settings.listener());
     }
+    return this;
+  }
+
+  /** Appends registrations, refusals and calls to this file, as JSON lines. */
+  public ProxyBuilder events(Path file) {
+    this.eventsFile = file;
+    return this;
+  }
+
+  /** Sets for how long a call is remembered that neither ends nor is refreshed. */
+  public ProxyBuilder longestCall(Duration time) {
+    require(
+        time.toSeconds() >= 1 && time.toDays() < 30, "--longest-call is from 1 s to under 30 days");
+    this.longestCall = time;
+    return this;
+  }
+
+  /** Sets what tells the console that the proxy has finished starting. */
+  public ProxyBuilder startedWhen(BooleanSupplier condition) {
+    this.started = condition;
+    return this;
+  }
+
+  /** Has the console show when a certificate expires, in Unix milliseconds. */
+  public ProxyBuilder certificate(String use, LongSupplier expiry) {
+    certificates.put(use, expiry);
+    return this;
+  }
+
+  /** Has the console show this sentence for as long as there is one. It must not block. */
+  public ProxyBuilder problem(Supplier<Optional<String>> check) {
+    problems.add(check);
     return this;
   }
 
@@ -277,24 +325,51 @@ public final class ProxyBuilder {
    * @throws IOException if a port or a file cannot be used
    */
   public SipProxy start() throws IOException {
-    require(!listeners.isEmpty(), "Give at least one --listen");
     require(
         Stream.of(authentication, authenticator, openRealm).filter(Objects::nonNull).count() == 1,
         "Choose one of authentication(), authenticator() and withoutAuthentication()");
+    requireConsistent();
+    if (eventsFile != null) {
+      Events.check(eventsFile);
+    }
+    return SipProxy.start(this);
+  }
+
+  /**
+   * Fails where {@link #start} would, but for authentication and ports in use. It changes nothing.
+   */
+  public void check() throws IOException {
+    requireConsistent();
+    var peers = new Peers(routes, realmRoutes, new TrustList(trusted));
+    ListenerPlan.open(listeners, advertised, peers, ListenerPlan.Binder.PRETEND);
+    domains.forEach(host -> Realm.requireName(host, "domain"));
+    if (tls != null) {
+      Transports.check(tls);
+    }
+    if (eventsFile != null) {
+      Events.check(eventsFile);
+    }
+  }
+
+  private void requireConsistent() {
+    require(!listeners.isEmpty(), "Give at least one --listen");
     require(
         tls != null || listeners.stream().noneMatch(at -> at.transport().isSecure()),
         "A wss:// or tls:// listener needs --tls-cert and --tls-key");
+    requireFit(trusted, routes);
+  }
+
+  /** Fails unless these settings can have that trust and those routes. */
+  void requireFit(List<String> trust, Routes general) {
     require(
-        !new TrustList(trusted).hasNames() || (tls != null && tls.authorities() != null),
+        !new TrustList(trust).hasNames() || (tls != null && tls.authorities() != null),
         "--trust NAME is proved by a TLS client certificate, so it needs --tls-ca");
     require(
-        !allowsInbound || routes.upstreams().isEmpty(),
+        !allowsInbound || general.upstreams().isEmpty(),
         "--allow-inbound reaches only phones that register here, so it excludes --upstream");
     require(
-        cluster == null || routes.upstreams().isEmpty(),
+        cluster == null || general.upstreams().isEmpty(),
         "--location shares the phones that register here, so it excludes --upstream");
-
-    return SipProxy.start(this);
   }
 
   private static void require(boolean condition, String otherwise) {

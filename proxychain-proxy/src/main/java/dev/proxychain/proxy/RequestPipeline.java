@@ -43,6 +43,10 @@ final class RequestPipeline {
   private static final RoutingDecision.Reply TOO_LARGE =
       RoutingDecision.Reply.refusal(Reason.TOO_LARGE, 513, "Message Too Large");
 
+  // With no Retry-After, since a phone would then avoid this proxy for that long after its restart.
+  private static final RoutingDecision.Reply DRAINING =
+      RoutingDecision.Reply.refusal(Reason.DRAINING, 503, "Service Unavailable");
+
   private final Engine engine;
   private final Worker worker;
   private final Forwarder forwarder;
@@ -71,6 +75,11 @@ final class RequestPipeline {
           level,
           metrics.counter("proxychain.proxy.forwarded", "as", Syntax.lowerCase(level.name())));
     }
+  }
+
+  /** Any thread may call this. */
+  boolean hasWaitingRequests() {
+    return !waiting.isEmpty();
   }
 
   void receive(SipRequest request, Packet packet) {
@@ -105,6 +114,7 @@ final class RequestPipeline {
     private final SipRequest request;
     private final Sender sender;
     private final long id;
+    private String account = "";
 
     Incoming(SipRequest request, Sender sender, long id) {
       this.request = request;
@@ -131,7 +141,9 @@ final class RequestPipeline {
 
     private void route() {
       try {
-        if (isOverloaded()) {
+        if (engine.draining && isNewWork() && !sender.source().isLoopback()) {
+          answer(DRAINING);
+        } else if (isOverloaded()) {
           shed();
         } else {
           carryOut(engine.router.route(request, sender, worker));
@@ -141,11 +153,14 @@ final class RequestPipeline {
       }
     }
 
+    private boolean isNewWork() {
+      return !request.followsInvite() && !request.hasToTag();
+    }
+
     /** New work is turned away first, so that calls in progress can go on and end. */
     private boolean isOverloaded() {
       return worker.isCongestedFor(sender.source(), 1)
-          && !request.followsInvite()
-          && !request.hasToTag()
+          && isNewWork()
           && worker.isCongestedFor(sender.source(), backlogsToWaitOut());
     }
 
@@ -161,6 +176,10 @@ final class RequestPipeline {
 
     private void carryOut(RoutingDecision decision) throws MalformedException {
       if (decision instanceof Admission admission) {
+        account = admission.account();
+        for (Target target : admission.targets()) {
+          engine.reports.traces.onRouted(request, sender.source(), target.owner().account());
+        }
         engine.rewriter.clean(request, admission);
         if (!forwarder.hasRoom(request, admission)) {
           shed();
@@ -195,7 +214,7 @@ final class RequestPipeline {
      */
     private void register(RoutingDecision.Register decision) throws MalformedException {
       long bytes = request.heapBytes();
-      String account = decision.owner().account();
+      account = decision.owner().account();
       int party = account.isEmpty() ? sender.source().party() : FairShare.partyOf(account);
       if (!waiting.hasRoom(party, !account.isEmpty())) {
         shed();
@@ -208,10 +227,9 @@ final class RequestPipeline {
           stored.whenComplete(
               (reply, failure) -> {
                 waiting.count(party, -bytes);
-                engine.replies.send(
-                    request,
-                    sender,
-                    requireNonNullElse(reply, RoutingDecision.Reply.INTERNAL_ERROR));
+                var answer = requireNonNullElse(reply, RoutingDecision.Reply.INTERNAL_ERROR);
+                engine.reports.registrations.onAnswer(request, sender.source(), account, answer);
+                answer(answer);
               });
     }
 
@@ -228,7 +246,10 @@ final class RequestPipeline {
           2 * request.heapBytes(),
           refusal -> {
             if (refusal.isPresent()) {
-              answer(refusal.get());
+              answer(
+                  refusal.get().why() == null
+                      ? refusal.get().because(Reason.FILTERED)
+                      : refusal.get());
             } else {
               forward(copy, admission);
             }
@@ -242,8 +263,12 @@ final class RequestPipeline {
           engine.transports.keepOpen(target.flow(), CALL_LENGTH);
         }
       }
-      requireNonNull(forwarded.get(admission.level())).increment();
-      forwarder.forward(ready, admission, id);
+      RoutingDecision.Reply refusal = forwarder.forward(ready, admission, id);
+      if (refusal == null) {
+        requireNonNull(forwarded.get(admission.level())).increment();
+      } else {
+        answer(refusal);
+      }
     }
 
     private void shed() {
@@ -256,7 +281,7 @@ final class RequestPipeline {
       if (request.is("INVITE") && request.hasToTag()) {
         refusedReInvites.put(id, true);
       }
-      engine.replies.send(request, sender, reply);
+      engine.replies.send(request, sender, account.isEmpty() ? reply : reply.from(account));
     }
 
     private void fail(Exception cause) {

@@ -4,6 +4,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.NameAddress;
 import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.forward.Assertions;
+import dev.proxychain.proxy.forward.Byes;
 import dev.proxychain.proxy.forward.Forwarder;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Peers;
@@ -43,20 +44,23 @@ final class ResponsePipeline {
     }
   }
 
-  /** Returns whether it answers a request that we forwarded, or a CANCEL of ours. */
+  /** Returns whether it answers a request that we forwarded, or one of ours. */
   private boolean relay(SipResponse response, Packet packet) {
     Via via = response.via();
-    // Only the answer to our own CANCEL has no Via but ours.
+    // Only the answer to our own CANCEL or BYE has no Via but ours.
     boolean passesOn = response.hasSecondVia();
+    boolean toOurBye = !passesOn && Byes.isAnsweredBy(response);
     if (response.status() < 100
         || response.status() > 699
-        || !(passesOn || response.sequenceMethod().equals("CANCEL"))
+        || !(passesOn || toOurBye || response.sequenceMethod().equals("CANCEL"))
         || !engine.config.listeners().hasSentBy(via.host(), via.port())) {
       return false;
     }
     ClientTransaction transaction = forwarder.transactionOf(response);
     // A transaction has matched the whole branch, which leaves its MAC nothing to prove.
-    if (transaction != null && !needsScreening(response) && transaction.receive(response)) {
+    if (transaction != null
+        && (toOurBye || !needsScreening(response))
+        && transaction.receive(response)) {
       return true;
     }
     Flow back = engine.tokens.branches().wayBack(response);
@@ -90,7 +94,9 @@ final class ResponsePipeline {
     }
     if (trusted && response.status() / 100 == 2 && response.sequenceMethod().equals("REGISTER")) {
       try {
-        engine.registrar.registeredUpstream(back, ownerInPath(response, back), response);
+        Owner owner = ownerInPath(response, back);
+        long seconds = engine.registrar.registeredUpstream(back, owner, response);
+        engine.reports.registrations.onUpstreamAnswer(response, back, owner.account(), seconds);
       } catch (MalformedException e) {
         log.warn("No keep-alives go to {}. The upstream's 200 is bad: {}", back, e.problem());
       }

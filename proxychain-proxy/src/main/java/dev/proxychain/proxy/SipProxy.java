@@ -2,17 +2,15 @@ package dev.proxychain.proxy;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.proxychain.proxy.call.DisabledAccounts;
 import dev.proxychain.proxy.cluster.Cluster;
 import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.NameServers;
-import dev.proxychain.proxy.locate.Peer;
-import dev.proxychain.proxy.locate.PeerRefresher;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.BindingAudit;
 import dev.proxychain.proxy.registrar.Bindings;
 import dev.proxychain.proxy.registrar.KeepAlives;
-import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.transaction.TransactionBudget;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Listener;
@@ -25,11 +23,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,12 +49,10 @@ public final class SipProxy implements AutoCloseable {
   private static final long REFRESH_SECONDS = 30;
 
   private final Deque<AutoCloseable> parts;
-  private final Listeners listeners;
-
-  private SipProxy(Deque<AutoCloseable> parts, Listeners listeners) {
-    this.parts = parts;
-    this.listeners = listeners;
-  }
+  private final ProxyBuilder settings;
+  private final Engine engine;
+  private final Workers workers;
+  private final PeerKeeper peerKeeper;
 
   public static ProxyBuilder builder() {
     return new ProxyBuilder();
@@ -66,22 +61,22 @@ public final class SipProxy implements AutoCloseable {
   static SipProxy start(ProxyBuilder settings) throws IOException {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return new SipProxy(parts, assemble(settings, parts));
+      return new SipProxy(settings, parts);
     } catch (IOException | RuntimeException e) {
       closeAll(parts);
       throw e;
     }
   }
 
-  private static Listeners assemble(ProxyBuilder settings, Deque<AutoCloseable> parts)
-      throws IOException {
+  private SipProxy(ProxyBuilder settings, Deque<AutoCloseable> parts) throws IOException {
+    this.settings = settings;
+    this.parts = parts;
     MeterRegistry metrics = settings.metrics;
-    var trusted = new TrustList(settings.trusted);
-    var peers = new Peers(settings.routes, settings.realmRoutes, trusted);
-    var connectable = new Connectable(peers, trusted);
+    var peers = new Peers(settings.routes, settings.realmRoutes, new TrustList(settings.trusted));
+    var connectable = new Connectable(peers);
     var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
     parts.push(bindings);
-    var workers =
+    workers =
         new Workers(
             settings.threads, settings.batchInterval, settings.limits.maxBacklog(), metrics);
     parts.push(workers);
@@ -96,23 +91,25 @@ public final class SipProxy implements AutoCloseable {
     // They close after the workers, or the sending of a last message would seem to fail.
     parts.addLast(transports);
     Listeners listeners =
-        ListenerPlan.open(settings.listeners, settings.advertised, peers, transports);
+        ListenerPlan.open(settings.listeners, settings.advertised, peers, transports::bind);
     if (settings.bindingsFile != null) {
       bindings.keepIn(settings.bindingsFile, listeners);
     }
 
-    var engine = new Engine(settings, listeners, peers, connectable, transports, bindings);
+    engine = new Engine(settings, listeners, peers, connectable, transports, bindings);
     engine.runOn(workers);
-    var dns = new NameServers(settings.dnsServers, settings.dns);
-    parts.push(refreshInBackground(engine.config, transports, dns)::shutdownNow);
-    var audit = new BindingAudit(engine.config, bindings, engine.owners);
-    engine.owners.onChange(audit::onChange);
-    workers.every(BindingAudit.INTERVAL, audit::checkSome);
-    workers.every(
-        settings.keepAliveInterval.dividedBy(KeepAlives.SLICES),
-        new KeepAlives(bindings, audit, transports::send)::visitNextSlice);
-    workers.every(settings.probeInterval, engine.probes::nextRound);
-    measure(metrics, workers, engine.budget, bindings, peers);
+    // After the workers, which make the last events.
+    parts.addLast(engine.reports.events);
+    if (settings.eventsFile != null) {
+      engine.reports.events.writeTo(settings.eventsFile);
+    }
+    peerKeeper =
+        new PeerKeeper(
+            peers, listeners, new NameServers(settings.dnsServers, settings.dns), metrics);
+    parts.push(peerKeeper);
+    peerKeeper.use(peers);
+    schedule(transports, bindings);
+    measure(metrics, bindings);
     if (settings.cluster != null) {
       parts.push(
           Cluster.join(
@@ -124,53 +121,78 @@ public final class SipProxy implements AutoCloseable {
               metrics));
     }
     transports.start();
-    return listeners;
   }
 
-  /** Keeps addresses and TLS files fresh. Each name has a thread, so a slow one delays no other. */
-  private static ExecutorService refreshInBackground(
-      ProxyConfig config, Transports transports, NameServers dns) {
-    Collection<Peer> peers = config.peers().all();
-    var threads =
-        Executors.newScheduledThreadPool(
-            peers.size() + 1, new DefaultThreadFactory("sip-refresh", true));
+  /** Starts what repeats in the background. */
+  private void schedule(Transports transports, Bindings bindings) {
+    var refresher =
+        Executors.newScheduledThreadPool(1, new DefaultThreadFactory("sip-refresh", true));
+    parts.push(refresher::shutdownNow);
     var unused =
-        threads.scheduleWithFixedDelay(
+        refresher.scheduleWithFixedDelay(
             transports::refresh, REFRESH_SECONDS, REFRESH_SECONDS, SECONDS);
-    PeerRefresher.start(peers, config.listeners(), dns, threads);
-    return threads;
+    var audit = new BindingAudit(engine.config, bindings, engine.owners);
+    engine.owners.onChange(audit::onChange);
+    workers.every(BindingAudit.INTERVAL, audit::checkSome);
+    workers.every(
+        settings.keepAliveInterval.dividedBy(KeepAlives.SLICES),
+        new KeepAlives(bindings, audit, transports::send)::visitNextSlice);
+    workers.every(settings.probeInterval, engine.probes::nextRound);
+    var disabled = new DisabledAccounts(engine.calls, engine.owners, settings.graceOfDisabled);
+    engine.owners.onChange(disabled::onChange);
+    workers.every(DisabledAccounts.INTERVAL, disabled::checkSome);
   }
 
-  private static void measure(
-      MeterRegistry metrics,
-      Workers workers,
-      TransactionBudget budget,
-      Bindings bindings,
-      Peers peers) {
+  private void measure(MeterRegistry metrics, Bindings bindings) {
+    TransactionBudget budget = engine.budget;
     Gauge.builder("proxychain.proxy.backlog", workers::backlog).register(metrics);
     Gauge.builder("proxychain.proxy.transactions", budget::serverTransactions).register(metrics);
     Gauge.builder("proxychain.proxy.branches", budget::pendingClientTransactions).register(metrics);
     Gauge.builder("proxychain.proxy.bindings", bindings::count).register(metrics);
-    peers.upstreams().forEach(peer -> measureHealth(metrics, "upstream", peer));
-    peers.routeTargets().forEach(peer -> measureHealth(metrics, "route", peer));
+    Gauge.builder("proxychain.proxy.calls", engine.calls::count).register(metrics);
+    if (settings.tls != null) {
+      Gauge.builder(
+              "proxychain.proxy.tls.certificate.expiry.seconds",
+              () -> engine.transports.certificateExpiry().orElseThrow().getEpochSecond())
+          .register(metrics);
+    }
   }
 
-  private static void measureHealth(MeterRegistry metrics, String role, Peer peer) {
-    Gauge.builder(
-            "proxychain.proxy." + role + ".up",
-            () -> peer.flows().stream().filter(peer::isUp).count())
-        .tag(role, peer.endpoint().toString())
-        .register(metrics);
+  /**
+   * Takes the upstreams, routes and trusted peers of other settings, and nothing else of them.
+   * Calls in progress keep their way. It blocks while new names are looked up.
+   *
+   * @throws IllegalArgumentException if they do not fit this proxy, which then stays as it was
+   */
+  public void reload(ProxyBuilder changed) {
+    settings.requireFit(changed.trusted, changed.routes);
+    Peers next =
+        engine
+            .config
+            .peers()
+            .changedTo(changed.routes, changed.realmRoutes, new TrustList(changed.trusted));
+    ListenerPlan.requireReach(engine.config.listeners(), next);
+    peerKeeper.use(next);
+  }
+
+  /**
+   * Refuses all requests outside dialogs from now on, and waits for those that are open.
+   *
+   * @return false if some were still open at the limit
+   */
+  public boolean drain(Duration limit) throws InterruptedException {
+    engine.draining = true;
+    return Drain.await(engine, workers, limit);
   }
 
   /** Returns where it listens, with the ports that it really has. */
   public List<Endpoint> endpoints() {
-    return listeners.all().stream().map(Listener::endpoint).toList();
+    return engine.config.listeners().all().stream().map(Listener::endpoint).toList();
   }
 
   /** Returns the address of its first listener. */
   public InetSocketAddress address() {
-    return listeners.all().get(0).bound();
+    return engine.config.listeners().all().get(0).bound();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.table.FairShare;
 import io.netty.util.collection.LongObjectHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The requests of one worker that wait for a credential, a filter or the disk. */
@@ -17,10 +18,16 @@ final class WaitingRoom {
   // By transaction id. Only the worker uses it.
   private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
   private final FairShare held = new FairShare();
+  private final AtomicInteger count = new AtomicInteger();
   private final long maxBytes;
 
   WaitingRoom(long maxBytes) {
     this.maxBytes = maxBytes;
+  }
+
+  /** Any thread may call this. */
+  boolean isEmpty() {
+    return count.get() == 0 && held.total() == 0;
   }
 
   boolean holds(long id) {
@@ -45,6 +52,7 @@ final class WaitingRoom {
     place.party = party;
     place.bytes = bytes;
     places.put(id, place);
+    count.set(places.size());
     count(place.party, bytes);
   }
 
@@ -62,6 +70,7 @@ final class WaitingRoom {
   /** Returns what handles the CANCEL, if one has come. */
   Runnable leave(long id) {
     Place place = requireNonNull(places.remove(id));
+    count.set(places.size());
     count(place.party, -place.bytes);
     return place.cancel == null ? () -> {} : place.cancel;
   }

@@ -8,6 +8,7 @@ import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
 import dev.proxychain.proxy.registrar.Bindings;
+import dev.proxychain.proxy.report.BackgroundLog;
 import dev.proxychain.proxy.transaction.Timers;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Limits;
@@ -64,7 +65,7 @@ public final class WarmUp implements AutoCloseable {
             .credentials(new WarmUpAccounts())
             .onlyMethods(List.of("INVITE", "BYE"))
             .domains(List.of(WarmUpPhones.PROXY.host()))
-            .listener(new AuthenticationLog(metrics))
+            .listener(new AuthenticationLog(new BackgroundLog(metrics), metrics))
             .build();
   }
 
@@ -156,7 +157,7 @@ public final class WarmUp implements AutoCloseable {
             settings,
             listeners,
             peers,
-            new Connectable(peers, new TrustList(List.of())),
+            new Connectable(peers),
             transports,
             new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock))
         .runOn(workers);

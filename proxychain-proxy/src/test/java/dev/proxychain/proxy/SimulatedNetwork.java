@@ -81,7 +81,7 @@ final class SimulatedNetwork implements AutoCloseable {
             settings,
             new Listeners(List.of(PROXY)),
             named,
-            new Connectable(named, new TrustList(List.of())),
+            new Connectable(named),
             transports,
             new Bindings(100, Clock.systemUTC()));
     proxy = engine.pipelinesOf(workers.all().get(0), wheel);

@@ -30,6 +30,8 @@ class PackageRulesTest {
           "routing",
           "registrar",
           "cluster",
+          "report",
+          "call",
           "forward",
           "identity");
 

@@ -134,6 +134,24 @@ final class AuthenticationOptions {
    * @return the client that it has started, which the caller closes; none for {@code --auth none}
    */
   Optional<CredentialClient> applyTo(Authenticator.Builder authenticator) throws IOException {
+    Optional<CredentialClient.Builder> client = prepare(authenticator);
+    if (client.isEmpty()) {
+      return Optional.empty();
+    }
+    CredentialClient started = client.get().start();
+    authenticator.credentials(started);
+    return Optional.of(started);
+  }
+
+  /** Fails where {@link #applyTo} would, and connects to nothing. */
+  void check() throws IOException {
+    prepare(Authenticator.builder());
+    if (bundle != null) {
+      Bundle.read(bundle);
+    }
+  }
+
+  private Optional<CredentialClient.Builder> prepare(Authenticator.Builder authenticator) {
     if (schemes.equals(List.of(NONE))) {
       if (!methods.isEmpty() || !digestAlgorithms.isEmpty()) {
         throw new IllegalArgumentException(
@@ -145,9 +163,7 @@ final class AuthenticationOptions {
     if (bundle == null || servers.isEmpty()) {
       throw new IllegalArgumentException("Give --bundle and --server, or else --auth none");
     }
-    CredentialClient started = client(bundle).start();
-    authenticator.credentials(started);
-    return Optional.of(started);
+    return Optional.of(client(bundle));
   }
 
   private static Bundle useBundle(ProxyBuilder proxy, Path file) throws IOException {

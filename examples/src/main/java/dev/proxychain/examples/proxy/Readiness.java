@@ -30,6 +30,7 @@ final class Readiness {
   private final boolean preloads;
   private volatile boolean preloading = true;
   private volatile boolean started;
+  private volatile boolean draining;
 
   /**
    * @param client none with {@code --auth none}
@@ -88,6 +89,14 @@ final class Readiness {
     started = true;
   }
 
+  boolean hasStarted() {
+    return started;
+  }
+
+  void startDraining() {
+    draining = true;
+  }
+
   boolean isPreloading() {
     return preloading;
   }
@@ -120,8 +129,8 @@ final class Readiness {
 
   // Cached credentials keep a proxy useful through an outage, so it stays ready while it has any.
   private Optional<String> whyNotReady() {
-    if (!started) {
-      return Optional.of("starting");
+    if (draining || !started) {
+      return Optional.of(draining ? "draining" : "starting");
     }
     return client
         .map(CredentialClient::statistics)

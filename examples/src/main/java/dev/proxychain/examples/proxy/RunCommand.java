@@ -1,20 +1,26 @@
 package dev.proxychain.examples.proxy;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.examples.identity.IdentityOptions;
 import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.SipProxy;
 import dev.proxychain.proxy.WarmUp;
 import dev.proxychain.proxy.transport.Endpoint;
+import dev.proxychain.runtime.cli.CommandLineOnly;
 import dev.proxychain.runtime.cli.Foreground;
 import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.cli.ServiceCommand;
+import io.micrometer.core.instrument.Gauge;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -34,6 +40,8 @@ public final class RunCommand extends ServiceCommand {
   @Mixin private final RelayOptions relay = new RelayOptions();
   @Mixin private final LocationOptions location = new LocationOptions();
   @Mixin private final TransportOptions transport = new TransportOptions();
+
+  @Mixin private final OperationOptions operation = new OperationOptions();
   @Mixin private final IdentityOptions identity = new IdentityOptions();
   @Mixin private final MetricsOption metrics = new MetricsOption();
 
@@ -44,8 +52,15 @@ public final class RunCommand extends ServiceCommand {
           "Until when, from the start, the JIT may warm up before ready. Default: ${DEFAULT-VALUE}.")
   private int warmUpSeconds = 9;
 
-  @Override
-  protected String start(Foreground foreground) throws IOException, InterruptedException {
+  @Option(
+      names = "--check-config",
+      description = "Try the options and their files, and exit. It opens no port.")
+  @CommandLineOnly
+  private boolean checkOnly;
+
+  private @Nullable SipProxy proxy;
+
+  private ProxyBuilder settings() throws IOException {
     if (warmUpSeconds < 0 || warmUpSeconds > 600) {
       throw new IllegalArgumentException("--warm-up is from 0 to 600 seconds");
     }
@@ -53,6 +68,40 @@ public final class RunCommand extends ServiceCommand {
     relay.applyTo(settings);
     location.applyTo(settings, authentication.bundle());
     transport.applyTo(settings);
+    operation.applyTo(settings);
+    return settings;
+  }
+
+  /** Fails where a start would, as far as that shows without a port or a server. */
+  private ProxyBuilder checkedSettings() throws IOException {
+    ProxyBuilder settings = settings();
+    settings.check();
+    authentication.check();
+    return settings;
+  }
+
+  @Override
+  protected boolean finishesWithoutStarting() throws IOException {
+    if (checkOnly) {
+      checkedSettings();
+      out().println("The configuration is good.");
+    }
+    return checkOnly;
+  }
+
+  @Override
+  protected Set<String> reloadable() {
+    return Set.of("--upstream", "--route", "--trust");
+  }
+
+  @Override
+  protected void reload(Object changedCommand) throws IOException {
+    requireNonNull(proxy).reload(((RunCommand) changedCommand).checkedSettings());
+  }
+
+  @Override
+  protected String start(Foreground foreground) throws IOException, InterruptedException {
+    ProxyBuilder settings = settings();
     Optional<CredentialClient> client =
         authentication.applyTo(settings, relay.firstName()).map(foreground::own);
     relay.bindingsFile(authentication.bundle(), log::warn).ifPresent(settings::bindingsFile);
@@ -60,11 +109,20 @@ public final class RunCommand extends ServiceCommand {
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, settings::metrics);
     settings.filter(identity.start(foreground::own, settings.metrics));
+    settings.startedWhen(readiness::hasStarted).problem(service::problem);
+    Gauge.builder("proxychain.proxy.reload.failed", () -> service.problem().isPresent() ? 1 : 0)
+        .register(settings.metrics);
     CompletableFuture<?> warmUp = WarmUp.start(settings, () -> mayWarmUp(readiness));
     readiness.waitBeforeListening();
-    SipProxy proxy = foreground.own(settings.start());
+    SipProxy started = foreground.own(settings.start());
+    proxy = started;
+    foreground.own(
+        () -> {
+          readiness.startDraining();
+          started.drain(operation.drainTimeout());
+        });
     readiness.finishStarting(warmUp);
-    return proxy.endpoints().stream().map(Endpoint::toString).collect(Collectors.joining(" "))
+    return started.endpoints().stream().map(Endpoint::toString).collect(Collectors.joining(" "))
         + monitor;
   }
 

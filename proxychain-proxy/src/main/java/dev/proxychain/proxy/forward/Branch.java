@@ -26,6 +26,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
   private final Target target;
   private final boolean resent;
   private @Nullable ClientTransaction transaction;
+  private @Nullable SipRequest sent;
   private boolean movedToTcp;
   private boolean heardFrom;
   private boolean rung;
@@ -67,6 +68,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
 
   /** Sends the request. If {@code hasSuccessor}, silence makes it give way to the next target. */
   void start(SipRequest request, String id, Flow carrier, boolean hasSuccessor) {
+    sent = request;
     movedToTcp = !carrier.equals(target.flow());
     transaction = transactions.startClient(request, id, carrier, context.share(), this);
     if (hasSuccessor) {
@@ -91,7 +93,7 @@ final class Branch extends TimerWheel.Timer implements ClientTransaction.User {
       onProvisional(response);
     } else if (response.status() < 300) {
       end();
-      context.onSuccess(response);
+      context.onSuccess(this, requireNonNull(sent), response);
     } else if (end()) {
       context.onFailure(this, response);
     }

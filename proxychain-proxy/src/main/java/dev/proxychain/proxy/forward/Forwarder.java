@@ -4,6 +4,7 @@ import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ClientTransaction;
 import dev.proxychain.proxy.transport.Sender;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,10 @@ public interface Forwarder {
    * Forwards a request that has been cleaned and filtered.
    *
    * @param id of its server transaction
+   * @return the refusal of a call that is over a limit, or null if it has gone
    */
-  void forward(SipRequest request, Admission admission, long id) throws MalformedException;
+  RoutingDecision.@Nullable Reply forward(SipRequest request, Admission admission, long id)
+      throws MalformedException;
 
   /** Returns whether this request belonged to a transaction, and needs nothing more. */
   boolean absorb(SipRequest request, Sender sender, long id);

@@ -5,6 +5,7 @@ import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.reason.Reason;
+import dev.proxychain.proxy.report.Refusals;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.routing.TrustLevel;
@@ -29,9 +30,11 @@ public final class Replies {
   private final ResponseTags tags = new ResponseTags(new SecureRandom());
   private final MessageSender transport;
   private final Peers peers;
+  private final Refusals refusals;
   private final MeterRegistry metrics;
 
-  public Replies(MessageSender transport, Peers peers, MeterRegistry metrics) {
+  public Replies(MessageSender transport, Peers peers, Refusals refusals, MeterRegistry metrics) {
+    this.refusals = refusals;
     this.transport = transport;
     this.peers = peers;
     this.metrics = metrics;
@@ -41,7 +44,14 @@ public final class Replies {
   public void send(SipRequest request, Sender sender, RoutingDecision.Reply reply) {
     if (!request.is("ACK")) {
       counter(reply.status()).increment();
+      report(request, sender, reply);
       transport.send(sender.reply(), encode(request, reply));
+    }
+  }
+
+  void report(SipRequest request, Sender sender, RoutingDecision.Reply reply) {
+    if (reply.why() != null) {
+      refusals.onRequest(request, sender.source(), reply);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.proxychain.proxy.forward;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.call.CallWatcher;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
@@ -34,6 +35,7 @@ final class ResponseContext {
   private final ServerTransaction server;
   private final SipRequest request;
   private final Admission admission;
+  private final CallWatcher call;
   private final List<Branch> branches = new ArrayList<>(1);
   private final BestResponse best = new BestResponse();
   private int targetsTried;
@@ -41,7 +43,12 @@ final class ResponseContext {
   private boolean closed;
 
   ResponseContext(
-      StatefulForwarder proxy, ServerTransaction server, SipRequest request, Admission admission) {
+      StatefulForwarder proxy,
+      ServerTransaction server,
+      SipRequest request,
+      Admission admission,
+      CallWatcher call) {
+    this.call = call;
     this.proxy = proxy;
     this.server = server;
     this.request = request;
@@ -50,6 +57,7 @@ final class ResponseContext {
 
   void start() {
     server.onCancel(this::onCancel);
+    call.onStart(() -> onCancel(List.of()));
     do {
       tryNextTarget();
     } while (admission.forks() && hasUntriedTarget());
@@ -103,9 +111,10 @@ final class ResponseContext {
     server.respond(response.status(), response.encode());
   }
 
-  void onSuccess(SipResponse response) {
+  void onSuccess(Branch branch, SipRequest sent, SipResponse response) {
     server.respond(response.status(), response.encode());
     close(ANSWERED_ELSEWHERE);
+    call.onSuccess(response, sent, branch.target());
   }
 
   void onFailure(Branch branch, SipResponse response) {
@@ -212,13 +221,24 @@ final class ResponseContext {
       // A 503 from us would say that this proxy is out of order, for every request.
       answer(NO_NEXT_HOP);
     } else if (received != null) {
-      server.respond(received.status(), received.encode());
+      fail(received.status(), received.encode());
     } else {
       answer(requireNonNullElse(best.standIn(), TERMINATED));
     }
   }
 
   private void answer(RoutingDecision.Reply reply) {
-    server.respond(reply.status(), proxy.replies.encode(request, reply));
+    proxy.replies.report(request, admission.sender(), reply.from(admission.account()));
+    fail(reply.status(), proxy.replies.encode(request, reply));
+  }
+
+  private void fail(int status, byte[] response) {
+    Target last =
+        branches.isEmpty()
+            ? admission.targets().get(0)
+            : branches.get(branches.size() - 1).target();
+    // First, so that the caller's next call finds this one's place free.
+    call.onFailure(status, last.flow());
+    server.respond(status, response);
   }
 }

@@ -134,7 +134,7 @@ public final class Rewriter {
     return branch;
   }
 
-  private static void route(SipRequest request, Target target) throws MalformedException {
+  static void route(SipRequest request, Target target) throws MalformedException {
     List<String> routes = target.routes();
     String requestUri = target.requestUri();
     if (!routes.isEmpty() && uriOf(routes.get(0)).parameter("lr") == null) {

@@ -1,6 +1,8 @@
 package dev.proxychain.proxy.forward;
 
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.call.CallDecision;
+import dev.proxychain.proxy.call.CallWatcher;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
@@ -51,11 +53,16 @@ public final class StatefulForwarder implements Forwarder {
   }
 
   @Override
-  public void forward(SipRequest request, Admission admission, long id) throws MalformedException {
+  public RoutingDecision.@Nullable Reply forward(SipRequest request, Admission admission, long id)
+      throws MalformedException {
     if (!request.is("ACK")) {
+      CallDecision decision = stateless.calls.track(request, admission);
+      if (decision instanceof CallDecision.Refused refused) {
+        return refused.reply();
+      }
       ServerTransaction server =
           transactions.startServer(id, request, admission.sender().reply(), shareOf(admission));
-      new ResponseContext(this, server, request, admission).start();
+      new ResponseContext(this, server, request, admission, (CallWatcher) decision).start();
     } else if (admission.forks()) {
       // With no token it is not known which phone answered. The others ignore it.
       for (Target target : admission.targets()) {
@@ -64,6 +71,7 @@ public final class StatefulForwarder implements Forwarder {
     } else {
       stateless.forward(request, admission, admission.targets().get(0));
     }
+    return null;
   }
 
   @Override

@@ -2,10 +2,13 @@ package dev.proxychain.proxy.forward;
 
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.table.RecentMap;
+import dev.proxychain.proxy.call.CallDecision;
+import dev.proxychain.proxy.call.Calls;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
 import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.ClientTransaction;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.MessageSender;
@@ -30,9 +33,15 @@ public final class StatelessForwarder implements Forwarder {
   private final LargeRequests largeRequests;
   private final MessageSender transport;
   private final Replies replies;
+  final Calls calls;
 
   public StatelessForwarder(
-      Rewriter rewriter, MessageSender transport, Replies replies, LargeRequests largeRequests) {
+      Rewriter rewriter,
+      MessageSender transport,
+      Replies replies,
+      LargeRequests largeRequests,
+      Calls calls) {
+    this.calls = calls;
     this.largeRequests = largeRequests;
     this.rewriter = rewriter;
     this.transport = transport;
@@ -40,8 +49,13 @@ public final class StatelessForwarder implements Forwarder {
   }
 
   @Override
-  public void forward(SipRequest request, Admission admission, long id) throws MalformedException {
+  public RoutingDecision.@Nullable Reply forward(SipRequest request, Admission admission, long id)
+      throws MalformedException {
+    if (calls.count(request, admission, id) instanceof CallDecision.Refused refused) {
+      return refused.reply();
+    }
     forward(request, admission, choose(request, admission, id));
+    return null;
   }
 
   private Target choose(SipRequest request, Admission admission, long id) {

@@ -21,12 +21,10 @@ public final class Connectable {
   // What a sender's certificate said, which must hold again when we connect to it.
   private final RecentMap<InetSocketAddress, String> certifiedNames = new RecentMap<>(MAX_NAMES);
   private final Peers peers;
-  private final TrustList trusted;
   private volatile Predicate<Flow> isTrunkContact = flow -> false;
 
-  public Connectable(Peers peers, TrustList trusted) {
+  public Connectable(Peers peers) {
     this.peers = peers;
-    this.trusted = trusted;
   }
 
   public void allow(Trunks trunks) {
@@ -46,13 +44,13 @@ public final class Connectable {
     var listening = new InetSocketAddress(source.remote().getAddress(), sender.listeningPort());
     var back = new Flow(source.listener(), listening, source.connection());
     if (back.isLoopback()
-        || !(trusted.contains(sender)
+        || !(peers.trusted().contains(sender)
             || peers.flowTo(sender).connection() == Flow.NONE
             || isTrunkContact.test(back))) {
       return sender;
     }
     sender.names().stream()
-        .min(Comparator.comparing(name -> !trusted.hasName(name)))
+        .min(Comparator.comparing(name -> !peers.trusted().hasName(name)))
         .ifPresent(name -> certifiedNames.put(listening, name));
     return new Sender(source, back, sender.listeningPort(), sender.names());
   }
@@ -68,7 +66,7 @@ public final class Connectable {
     if (named != null) {
       return named;
     }
-    boolean byAddress = trusted.contains(remote.getAddress()) || isTrunkContact.test(flow);
+    boolean byAddress = peers.trusted().contains(remote.getAddress()) || isTrunkContact.test(flow);
     if (flow.transport() == Transport.TCP) {
       return byAddress || isUdpPeer(remote) ? address : null;
     }

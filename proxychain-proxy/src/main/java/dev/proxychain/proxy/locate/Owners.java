@@ -132,4 +132,19 @@ public final class Owners {
   private boolean hasChanged(Owner owner) {
     return changed.get(owner.account()) != null;
   }
+
+  /** Tells whether there is such an account, and enabled. It fails if no server answers. */
+  public CompletableFuture<Boolean> exists(String accountId) {
+    return cache == null
+        ? completedFuture(true)
+        : cache.fetch(accountId).thenApply(CachedAccount::exists);
+  }
+
+  /**
+   * Returns whether it is known without asking that there is such an account, even a disabled one.
+   */
+  public boolean isKnown(String accountId) {
+    CachedAccount cached = cache == null ? null : cache.peek(accountId);
+    return cached != null ? cached.isTaken() : realms.directory().trunk(accountId) != null;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.proxychain.proxy.locate;
 
+import static java.util.Map.entry;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -7,8 +8,8 @@ import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Listeners;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import org.slf4j.Logger;
@@ -25,15 +26,14 @@ public final class PeerRefresher {
   /**
    * Starts the look-ups, and waits briefly for the first ones.
    *
-   * @param threads one for each peer, so that a slow name delays no other
+   * @param peers each with a thread of its own
    */
   public static void start(
-      Collection<Peer> peers,
-      Listeners listeners,
-      NameServers dns,
-      ScheduledExecutorService threads) {
+      Map<Peer, ScheduledExecutorService> peers, Listeners listeners, NameServers dns) {
     List<CompletableFuture<?>> first = new ArrayList<>();
-    for (Peer peer : peers) {
+    for (Map.Entry<Peer, ScheduledExecutorService> entry : peers.entrySet()) {
+      Peer peer = entry.getKey();
+      ScheduledExecutorService threads = entry.getValue();
       var resolver = new PeerResolver(peer, listeners, dns);
       if (IpAddresses.literal(peer.endpoint().host()) != null) {
         resolver.resolve();

@@ -1,7 +1,6 @@
 package dev.proxychain.proxy.locate;
 
 import dev.proxychain.internal.sip.Realm;
-import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
@@ -9,24 +8,16 @@ import dev.proxychain.proxy.transport.Transport;
 import java.net.InetAddress;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The servers that the operator has named: upstreams, static routes and trusted peers. */
 public final class Peers {
-  private final Map<Endpoint, Peer> all = new LinkedHashMap<>();
-  private final RoutingTable general;
-  // By the realm's name in lower case.
-  private final Map<String, RoutingTable> byRealm = new TreeMap<>();
-  private final List<Peer> upstreams;
-  private final List<Peer> carriers;
-  private final TrustList trusted;
   private final Members members = new Members();
+  private volatile PeerPlan plan;
 
   public Peers(List<Endpoint> upstreams, Map<String, List<Endpoint>> routes, TrustList trusted) {
     this(new Routes(upstreams, routes), Map.of(), trusted);
@@ -34,31 +25,29 @@ public final class Peers {
 
   /** Takes the routes of all realms, and those that come first for some. */
   public Peers(Routes general, Map<String, Routes> ofRealms, TrustList trusted) {
-    this.general = new RoutingTable(general, this::peersAt);
-    ofRealms.forEach(
-        (realm, routes) ->
-            byRealm.put(Syntax.lowerCase(realm), new RoutingTable(routes, this::peersAt)));
-    this.upstreams = tables().flatMap(table -> table.upstreams.stream()).distinct().toList();
-    this.carriers = tables().flatMap(RoutingTable::carriers).distinct().toList();
-    this.trusted = trusted;
+    this(new PeerPlan(general, ofRealms, trusted, Map.of()));
   }
 
-  private Stream<RoutingTable> tables() {
-    return Stream.concat(Stream.of(general), byRealm.values().stream());
+  private Peers(PeerPlan plan) {
+    this.plan = plan;
   }
 
-  private RoutingTable tableOf(Realm realm) {
-    return byRealm.isEmpty()
-        ? general
-        : byRealm.getOrDefault(Syntax.lowerCase(realm.name()), general);
+  /** Returns other routes, in which each peer that stays keeps its addresses and its health. */
+  public Peers changedTo(Routes general, Map<String, Routes> ofRealms, TrustList trusted) {
+    return new Peers(new PeerPlan(general, ofRealms, trusted, plan.all));
   }
 
-  private List<Peer> peersAt(List<Endpoint> endpoints) {
-    return endpoints.stream().distinct().map(at -> all.computeIfAbsent(at, Peer::new)).toList();
+  /** Puts those in force, all at once. */
+  public void become(Peers next) {
+    plan = next.plan;
+  }
+
+  TrustList trusted() {
+    return plan.trusted;
   }
 
   public Collection<Peer> all() {
-    return Collections.unmodifiableCollection(all.values());
+    return Collections.unmodifiableCollection(plan.all.values());
   }
 
   /** Returns the other proxies of the cluster, which are not among {@link #all}. */
@@ -73,24 +62,24 @@ public final class Peers {
 
   /** Returns those of all realms. */
   public List<Peer> upstreams() {
-    return upstreams;
+    return plan.upstreams;
   }
 
   /** Returns where a realm's requests go. With none, this proxy is its registrar. */
   public List<Peer> upstreamsOf(Realm realm) {
-    List<Peer> own = tableOf(realm).upstreams;
-    return own.isEmpty() ? general.upstreams : own;
+    List<Peer> own = plan.tableOf(realm).upstreams;
+    return own.isEmpty() ? plan.general.upstreams : own;
   }
 
   /** Returns the next hops of all static routes. */
   public List<Peer> routeTargets() {
-    return tables().flatMap(RoutingTable::routeTargets).distinct().toList();
+    return plan.tables().flatMap(RoutingTable::routeTargets).distinct().toList();
   }
 
   /** Returns the peer that this flow leads to. The proxy opens connections to nobody else. */
   public @Nullable Peer at(Flow flow) {
     Member member = members.at(flow);
-    return all.values().stream()
+    return plan.all.values().stream()
         .filter(p -> p.flows().contains(flow))
         .findFirst()
         .orElse(member == null ? null : member.peer());
@@ -104,7 +93,7 @@ public final class Peers {
 
   /** Returns the flow by which to reach the sender later: ours to it, if it is a named peer. */
   public Flow flowTo(Sender sender) {
-    Flow flow = recognise(all.values(), sender);
+    Flow flow = recognise(plan.all.values(), sender);
     if (flow != null) {
       return flow;
     }
@@ -113,7 +102,7 @@ public final class Peers {
   }
 
   public boolean isTrusted(Sender sender) {
-    return isUpstream(sender) || trusted.contains(sender);
+    return isUpstream(sender) || plan.trusted.contains(sender);
   }
 
   /** Returns whether what we send along this flow stays among those whom we trust. */
@@ -127,7 +116,7 @@ public final class Peers {
   }
 
   public boolean isUpstream(Sender sender) {
-    return recognise(upstreams, sender) != null;
+    return recognise(plan.upstreams, sender) != null;
   }
 
   public boolean isUpstreamOf(Realm realm, Sender sender) {
@@ -136,12 +125,12 @@ public final class Peers {
 
   /** Returns the realms whose own upstream the sender is; none if it is trusted for all. */
   public List<String> realmsOf(Sender sender) {
-    if (byRealm.isEmpty()
-        || recognise(general.upstreams, sender) != null
-        || trusted.contains(sender)) {
+    if (plan.byRealm.isEmpty()
+        || recognise(plan.general.upstreams, sender) != null
+        || plan.trusted.contains(sender)) {
       return List.of();
     }
-    return byRealm.entrySet().stream()
+    return plan.byRealm.entrySet().stream()
         .filter(realm -> recognise(realm.getValue().upstreams, sender) != null)
         .map(Map.Entry::getKey)
         .toList();
@@ -153,31 +142,31 @@ public final class Peers {
    */
   public boolean isCarrier(Sender sender) {
     InetAddress host = sender.source().remote().getAddress();
-    return recognise(carriers, sender) != null
+    return recognise(plan.carriers, sender) != null
         || (!host.isLoopbackAddress()
             && !isUpstream(sender)
-            && carriers.stream()
+            && plan.carriers.stream()
                 .flatMap(peer -> peer.flows().stream())
                 .anyMatch(flow -> flow.remote().getAddress().equals(host)));
   }
 
   /** Returns the static route's next hops, or null if this domain has no such route. */
   public @Nullable List<Peer> routeFor(Realm realm, String domain, boolean ours) {
-    List<Peer> hops = tableOf(realm).routeFor(domain);
+    List<Peer> hops = plan.tableOf(realm).routeFor(domain);
     if (hops == null) {
-      hops = general.routeFor(domain);
+      hops = plan.general.routeFor(domain);
     }
     return hops != null || ours ? hops : routeFor(realm, Routes.ANY_DOMAIN, true);
   }
 
   public boolean hasCarriers() {
-    return !carriers.isEmpty();
+    return !plan.carriers.isEmpty();
   }
 
   /** Returns the realm's own route for any of a number's spellings, or a general one, or null. */
   public @Nullable CarrierRoute carrierFor(Realm realm, List<String> spellings) {
-    CarrierRoute own = tableOf(realm).carrierFor(spellings);
-    return own != null ? own : general.carrierFor(spellings);
+    CarrierRoute own = plan.tableOf(realm).carrierFor(spellings);
+    return own != null ? own : plan.general.carrierFor(spellings);
   }
 
   private static @Nullable Flow recognise(Collection<Peer> peers, Sender sender) {

@@ -272,8 +272,11 @@ public final class Registrar {
     return new RoutingDecision.Reply(200, "OK", headers);
   }
 
-  /** Notes the flow of a phone that an upstream has registered, to keep it alive for as long. */
-  public void registeredUpstream(Flow flow, Owner owner, SipResponse ok) throws MalformedException {
+  /**
+   * Notes the flow of a phone that an upstream has registered, to keep it alive for as long.
+   * Returns the seconds.
+   */
+  public long registeredUpstream(Flow flow, Owner owner, SipResponse ok) throws MalformedException {
     int fallback = seconds(ok.first(HeaderName.EXPIRES), DEFAULT_EXPIRES);
     long lifetime = 0;
     for (NameAddress contact : NameAddress.parseAll(ok.headers(HeaderName.CONTACT))) {
@@ -307,6 +310,7 @@ public final class Registrar {
         var unused = bindings.replace(key, flows);
       }
     }
+    return lifetime;
   }
 
   private void keepFlowOpen(Binding binding) {

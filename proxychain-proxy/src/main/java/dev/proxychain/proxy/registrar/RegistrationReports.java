@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /** Shows a credential server an account's bindings, and ends them when told to. Thread-safe. */
 public final class RegistrationReports implements Registration.Keeper {
@@ -31,10 +32,16 @@ public final class RegistrationReports implements Registration.Keeper {
     // The check fetches the account, and with it the aliases at which it may have registered.
     return owners
         .check(new Owner(accountId, Owner.UNKNOWN_EPOCH))
-        .thenApply(any -> collect(accountId, end));
+        .thenApply(any -> collect(accountId, found -> true, end));
   }
 
-  private List<Registration> collect(String accountId, boolean end) {
+  /** Ends the account's bindings that are reported with this Contact, and returns how many. */
+  public int drop(String accountId, String contact) {
+    return collect(accountId, found -> found.contact().equals(contact), true).size();
+  }
+
+  private List<Registration> collect(
+      String accountId, Predicate<Registration> wanted, boolean end) {
     Set<String> addresses = new LinkedHashSet<>(List.of(config.addressOf(accountId)));
     addresses.addAll(
         config.addressesOf(requireNonNullElse(owners.aliasesOf(accountId), List.of()), accountId));
@@ -47,7 +54,7 @@ public final class RegistrationReports implements Registration.Keeper {
       }
       for (String key : List.of(address, Registrar.atUpstream(address))) {
         for (Binding binding : bindings.of(key)) {
-          if (!binding.account().equals(accountId)) {
+          if (!binding.account().equals(accountId) || !wanted.test(describe(address, binding))) {
             continue;
           }
           if (end) {

@@ -100,8 +100,12 @@ final class AccessControl {
     return proof == null ? null : Access.as(TrustLevel.CLUSTER).with(proof);
   }
 
+  @Nullable DialogRoute routeInDialog(RequestContext context) throws MalformedException {
+    return DialogRoute.find(context, tokens.dialogs(), config.peers(), flows);
+  }
+
   private @Nullable Access inDialog(RequestContext context) throws MalformedException {
-    DialogRoute dialog = DialogRoute.find(context, tokens.dialogs(), config.peers(), flows);
+    DialogRoute dialog = routeInDialog(context);
     if (dialog == null) {
       return null;
     }

@@ -1,6 +1,7 @@
 package dev.proxychain.proxy.routing;
 
 import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.transport.Sender;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param targets at least one, most preferred first; a stateless proxy takes the first
  * @param forks whether to try the targets at once, or each only if the one before is out of order
  * @param dialog the dialog whose token it bore
+ * @param dialogTokens those of our passes in the dialog that it makes now
  * @param loopMark recognises this request if it comes back unchanged
  * @param party whose {@link FairShare} of the tables it takes from
  */
@@ -26,11 +28,17 @@ public record Admission(
     List<Target> targets,
     boolean forks,
     DialogTokens.@Nullable Hops dialog,
+    List<String> dialogTokens,
     String loopMark,
     int party)
     implements RoutingDecision {
   /** The most branches of one request at once, over all proxies (RFC 5393 section 5). */
   public static final int MAX_BREADTH = 60;
+
+  /** Returns the id of the account that authenticated it, or empty. */
+  public String account() {
+    return user == null ? "" : Internals.get().accountOf(user).accountId();
+  }
 
   /** Returns whether nobody vouches for its sender. */
   public boolean isFromStranger() {

@@ -100,6 +100,7 @@ final class Admitter {
         allowed,
         forks,
         dialog == null ? null : dialog.hops(),
+        dialog == null ? List.of() : dialog.tokens(),
         context.loopMark(selector.tokens.branches()),
         party(allowed.get(0)));
   }

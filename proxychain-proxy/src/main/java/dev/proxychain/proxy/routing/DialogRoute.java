@@ -8,14 +8,18 @@ import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.transport.Flow;
 import dev.proxychain.proxy.transport.Sender;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a request goes that has a valid dialog token.
  *
+ * @param tokens those that it has used to get there
  * @param comesFromItsHop whether its sender is at a flow of the token's hop for this direction
  */
-record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHop) {
+record DialogRoute(
+    DialogTokens.Hops hops, List<String> tokens, Target target, boolean comesFromItsHop) {
   /** Returns null if the top Route's token was not made for this request's dialog. */
   static @Nullable DialogRoute find(
       RequestContext context, DialogTokens tokens, Peers peers, ProvedFlows flows)
@@ -43,6 +47,7 @@ record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHo
     }
     // The dialog passed us again, after a spiral or an upstream that did not stay on its path.
     DialogTokens.Hop to = first.to();
+    List<String> used = new ArrayList<>(List.of(context.routes().token()));
     RouteSet rest = context.routes().next();
     while (rest.hasDialogToken() && peers.isTrusted(to.flow())) {
       DialogTokens.Hops next = tokens.open(rest.token(), request, fromCaller);
@@ -52,12 +57,14 @@ record DialogRoute(DialogTokens.Hops hops, Target target, boolean comesFromItsHo
           || !(fromCaller ? next.from() : to).chained()) {
         break;
       }
+      used.add(rest.token());
       to = next.to();
       rest = rest.next();
     }
     DialogTokens.Hop from = first.from();
     return new DialogRoute(
         first.leadingTo(to),
+        used,
         new Target(flows.flowTo(to, context), rest.requestUri(), rest.values(), Owner.NOBODY),
         flows.includes(
             from, context, flow -> isAt(flow, from.asymmetric(), context.sender(), peers)));

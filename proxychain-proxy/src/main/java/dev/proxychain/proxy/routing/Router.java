@@ -16,6 +16,7 @@ import dev.proxychain.internal.sip.Realm;
 import dev.proxychain.proxy.locate.LocationService;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Owners;
+import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.locate.Trunks;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.reason.Reason;
@@ -100,6 +101,15 @@ public final class Router {
     } catch (MalformedException e) {
       return RoutingDecision.Reply.badRequest(e);
     }
+  }
+
+  /** Returns where a request of our own goes by its dialog token, or null if it has none. */
+  public @Nullable Target targetInDialog(SipRequest request, Sender inTheNameOf)
+      throws MalformedException {
+    RequestContext context = RequestContext.read(request, inTheNameOf, config);
+    DialogRoute dialog =
+        context.routes().hasDialogToken() ? accessControl.routeInDialog(context) : null;
+    return dialog == null ? null : dialog.target();
   }
 
   /** A caller that has lost its account during the call cannot log in, and may still end it. */

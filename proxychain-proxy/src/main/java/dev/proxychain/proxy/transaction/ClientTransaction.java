@@ -12,6 +12,19 @@ public abstract sealed class ClientTransaction extends Transaction
     permits InviteClientTransaction, NonInviteClientTransaction {
   /** The transaction user. After a final response, a time-out or an error it hears nothing more. */
   public interface User {
+    /** For a request whose outcome changes nothing. */
+    User NOBODY =
+        new User() {
+          @Override
+          public void onResponse(SipResponse response) {}
+
+          @Override
+          public void onTimeout() {}
+
+          @Override
+          public void onTransportError() {}
+        };
+
     void onResponse(SipResponse response);
 
     /** Timer B or F has fired, or a cancelled INVITE got no final response. */

@@ -17,21 +17,6 @@ final class InviteClientTransaction extends ClientTransaction {
     COMPLETED
   }
 
-  /**
-   * The INVITE's own final response tells the outcome, so that of its CANCEL counts for nothing.
-   */
-  private static final User CANCELLER =
-      new User() {
-        @Override
-        public void onResponse(SipResponse response) {}
-
-        @Override
-        public void onTimeout() {}
-
-        @Override
-        public void onTransportError() {}
-      };
-
   private record Sent(SipRequest invite, String branch) {}
 
   private State state = State.CALLING;
@@ -122,9 +107,10 @@ final class InviteClientTransaction extends ClientTransaction {
   private void sendCancel(List<String> reasons) {
     Sent original = requireNonNull(sent);
     byte[] cancel = original.invite.cancel(reasons);
+    // The INVITE's own final response tells the outcome.
     long cancelId = layer.ids.client(original.invite, original.branch, "CANCEL");
     layer.start(
-        new NonInviteClientTransaction(layer, cancelId, flow, share, cancel, CANCELLER),
+        new NonInviteClientTransaction(layer, cancelId, flow, share, cancel, User.NOBODY),
         cancel.length);
     // A phone of RFC 2543 sends no 487.
     endStateAfter(layer.timers.timeout());

@@ -9,6 +9,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,8 +17,7 @@ import org.slf4j.LoggerFactory;
  * Closes the connections that there is no room for. It sits on the listening sockets, so that they
  * hold no descriptor while they wait for a busy thread.
  */
-@ChannelHandler.Sharable
-final class ConnectionLimit extends ChannelInboundHandlerAdapter {
+final class ConnectionLimit {
   private static final Logger log = LoggerFactory.getLogger(ConnectionLimit.class);
   // For the credential server, upstreams, files, certificate fetches and the HTTP endpoints.
   private static final int RESERVED_DESCRIPTORS = 512;
@@ -52,15 +52,31 @@ final class ConnectionLimit extends ChannelInboundHandlerAdapter {
     return room;
   }
 
-  @Override
-  public void channelRead(ChannelHandlerContext context, Object message) {
-    var connection = (SocketChannel) message;
+  /**
+   * Returns the handler for one listening socket, which tells {@code onRefused} whom it refuses.
+   */
+  ChannelHandler handler(Consumer<InetSocketAddress> onRefused) {
+    return new ChannelInboundHandlerAdapter() {
+      @Override
+      public void channelRead(ChannelHandlerContext context, Object connection) {
+        accept(context, (SocketChannel) connection, onRefused);
+      }
+    };
+  }
+
+  private void accept(
+      ChannelHandlerContext context,
+      SocketChannel connection,
+      Consumer<InetSocketAddress> onRefused) {
     InetSocketAddress remote = connection.remoteAddress();
     int party = remote == null ? 0 : FairShare.partyOf(remote.getAddress());
     if (remote == null || !accepted.hasRoom(party, capacity)) {
       refused.increment();
       // It has no event loop yet, and so cannot be closed in the usual way.
       connection.unsafe().closeForcibly();
+      if (remote != null) {
+        onRefused.accept(remote);
+      }
       return;
     }
     accepted.add(party, 1);

@@ -13,6 +13,7 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,13 +33,16 @@ final class Connections {
   private final @Nullable TlsContexts tls;
   private final Origins origins;
   private final Limits limits;
+  private final Supplier<Transports.Observer> observer;
 
   Connections(
       Workers workers,
       @Nullable TlsContexts tls,
       Origins origins,
       Limits limits,
+      Supplier<Transports.Observer> observer,
       MeterRegistry metrics) {
+    this.observer = observer;
     this.workers = workers;
     this.tls = tls;
     this.origins = origins;
@@ -123,6 +127,9 @@ final class Connections {
       WebSocketHandshake.addTo(pipeline, origins, limits.maxMessageBytes(), share);
     } else {
       pipeline.addLast(new StreamFramer(limits.maxMessageBytes(), share));
+    }
+    if (dialled == null && flow.transport() != Transport.TCP) {
+      HandshakeWatch.addTo(pipeline, flow, observer.get());
     }
     pipeline.addLast(connection);
     open.put(keyOf(flow), connection);

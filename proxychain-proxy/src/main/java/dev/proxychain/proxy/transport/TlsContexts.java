@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +48,8 @@ final class TlsContexts {
       SslContext forBrowsers,
       SslContext client,
       @Nullable ClientCertificates clients,
-      List<FileTime> modified) {}
+      List<FileTime> modified,
+      Instant expiry) {}
 
   private final TlsFiles files;
   private volatile Loaded loaded;
@@ -55,6 +57,10 @@ final class TlsContexts {
   TlsContexts(TlsFiles files) throws IOException {
     this.files = files;
     this.loaded = load(files);
+  }
+
+  Instant expiry() {
+    return loaded.expiry;
   }
 
   SslHandler accepting(ByteBufAllocator allocator, Transport transport) {
@@ -98,7 +104,7 @@ final class TlsContexts {
     var key = files.key().toFile();
     Path authorities = files.authorities();
     try {
-      TrialHandshake.requirePair(files.certificate(), files.key());
+      Instant expiry = TrialHandshake.requirePair(files.certificate(), files.key());
       // Names are checked by SIP's rules after the handshake, not by those of HTTPS during it.
       SslContextBuilder client =
           SslContextBuilder.forClient()
@@ -107,19 +113,19 @@ final class TlsContexts {
       SslContextBuilder server = SslContextBuilder.forServer(certificate, key);
       if (authorities == null) {
         SslContext anonymous = build(server);
-        return new Loaded(anonymous, anonymous, build(client), null, modified);
+        return new Loaded(anonymous, anonymous, build(client), null, modified, expiry);
       }
       SslContext dialling = build(client.trustManager(authorities.toFile()));
       var clients = new ClientCertificates(authorities);
       if (files.requiresClientCertificate()) {
         SslContext mutual =
             build(server.clientAuth(ClientAuth.REQUIRE).trustManager(authorities.toFile()));
-        return new Loaded(mutual, mutual, dialling, clients, modified);
+        return new Loaded(mutual, mutual, dialling, clients, modified, expiry);
       }
       // A browser that is asked for a certificate may prompt its user, or give up.
       SslContext forBrowsers = build(server);
       SslContext asking = build(server.clientAuth(ClientAuth.OPTIONAL).trustManager(clients));
-      return new Loaded(asking, forBrowsers, dialling, clients, modified);
+      return new Loaded(asking, forBrowsers, dialling, clients, modified, expiry);
     } catch (IllegalArgumentException | SSLException e) {
       throw new IOException(
           "Cannot set up TLS: %s. Give PEM files, and a key with no passphrase."

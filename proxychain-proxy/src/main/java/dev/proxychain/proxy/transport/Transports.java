@@ -3,6 +3,7 @@ package dev.proxychain.proxy.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.reason.Reason;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.bootstrap.ServerBootstrap;
@@ -14,9 +15,11 @@ import io.netty.channel.socket.SocketChannel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A proxy's sockets. What arrives goes to a {@link Worker}, and sending never blocks. */
 public final class Transports implements MessageSender, AutoCloseable {
+  /** Hears what the sockets do, on any thread. It must not block. */
+  public interface Observer {
+    default void onSend(Flow flow, byte[] message) {}
+
+    default void onRefusal(Flow connection, Reason reason, String detail) {}
+  }
+
   private final Map<Listener, MessageSender> datagramSenders = new ConcurrentHashMap<>();
   private final List<UdpPort> datagramPorts = new ArrayList<>();
   private final List<Channel> streamPorts = new ArrayList<>();
@@ -35,6 +45,7 @@ public final class Transports implements MessageSender, AutoCloseable {
   private final Connections connections;
   private final Counter refused;
   private @Nullable ConnectionLimit connectionLimit;
+  private volatile Observer observer = new Observer() {};
 
   /**
    * Creates a set of sockets, which opens connections only to the peers that {@code peerAt} knows.
@@ -52,7 +63,21 @@ public final class Transports implements MessageSender, AutoCloseable {
     this.limits = limits;
     this.tls = tlsFiles == null ? null : new TlsContexts(tlsFiles);
     this.refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
-    this.connections = new Connections(workers, tls, origins, limits, metrics);
+    this.connections = new Connections(workers, tls, origins, limits, () -> observer, metrics);
+  }
+
+  public void observeWith(Observer observer) {
+    this.observer = observer;
+  }
+
+  /** Returns when the TLS certificate in use expires, if there is one. */
+  public Optional<Instant> certificateExpiry() {
+    return Optional.ofNullable(tls).map(TlsContexts::expiry);
+  }
+
+  /** Fails unless the files could be used. */
+  public static void check(TlsFiles files) throws IOException {
+    var unused = new TlsContexts(files);
   }
 
   /**
@@ -105,7 +130,13 @@ public final class Transports implements MessageSender, AutoCloseable {
         new ServerBootstrap()
             .group(workers.streamLoops())
             .channelFactory(() -> Sockets.server(address))
-            .handler(connectionLimit)
+            .handler(
+                connectionLimit.handler(
+                    remote ->
+                        observer.onRefusal(
+                            new Flow(listener.join(), remote),
+                            Reason.TOO_MANY_CONNECTIONS,
+                            "see --max-connections")))
             .option(ChannelOption.AUTO_READ, false)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
             .childHandler(
@@ -134,6 +165,7 @@ public final class Transports implements MessageSender, AutoCloseable {
   /** A phone is reached over its own connection, or not at all. */
   @Override
   public void send(Flow flow, byte[] message, Runnable failed) {
+    observer.onSend(flow, message);
     if (flow.isLoopback()) {
       sendToSelf(flow, message);
     } else if (flow.transport().isStream()) {

@@ -9,14 +9,19 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
 import javax.net.ssl.SSLException;
 
 /** A handshake in memory. TLS libraries load any key with any certificate, and fail only then. */
 public final class TrialHandshake {
   private TrialHandshake() {}
 
-  /** Fails unless a server with these PEM files can prove that the certificate is its own. */
-  public static void requirePair(Path certificate, Path key) throws IOException {
+  /**
+   * Fails unless a server with these PEM files can prove that the certificate is its own. Returns
+   * when that expires.
+   */
+  public static Instant requirePair(Path certificate, Path key) throws IOException {
     SslHandler server = handler(SslContextBuilder.forServer(certificate.toFile(), key.toFile()));
     // BoringSSL's client offers fewer kinds of key than peers do.
     SslHandler client =
@@ -27,6 +32,8 @@ public final class TrialHandshake {
                 .endpointIdentificationAlgorithm(null));
     try {
       run(server, client);
+      var shown = (X509Certificate) client.engine().getSession().getPeerCertificates()[0];
+      return shown.getNotAfter().toInstant();
     } catch (DecoderException | SSLException e) {
       throw new IOException(
           "A trial handshake failed: %s. Check that %s is the key of the first certificate in %s."

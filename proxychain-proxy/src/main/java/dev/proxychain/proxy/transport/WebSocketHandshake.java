@@ -41,6 +41,9 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<StreamFramer.
   /** The event after which the connection carries SIP. */
   record Opened() {}
 
+  /** The event of a handshake that gets this HTTP answer, and goes no further. */
+  record Refused(String answer) {}
+
   static final Duration TIMEOUT = Duration.ofSeconds(10);
 
   // A browser sends all of the site's cookies.
@@ -93,6 +96,7 @@ final class WebSocketHandshake extends SimpleChannelInboundHandler<StreamFramer.
     answered = true;
     FullHttpResponse response = answer(frame);
     if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
+      context.fireUserEventTriggered(new Refused(response.content().toString(US_ASCII).strip()));
       context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
       return;
     }

@@ -1,6 +1,7 @@
 package dev.proxychain.runtime.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.internal.log.Causes;
 import dev.proxychain.runtime.HostPort;
@@ -12,13 +13,17 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /**
  * Runs a picocli command by the project's conventions.
@@ -33,19 +38,62 @@ public final class Cli {
 
   private static final Logger log = LoggerFactory.getLogger(Cli.class);
 
+  private static volatile @Nullable Supplier<ParseResult> program;
+
   private Cli() {}
 
-  /** Runs with the process's standard streams, and returns the exit status. */
-  public static int run(Object command, String... args) {
-    return run(command, writerOn(FileDescriptor.out), writerOn(FileDescriptor.err), args);
+  /**
+   * Runs a program, whose options may also be in the environment, and returns the exit status.
+   *
+   * @param root makes its top command, once more for each reload
+   */
+  public static int runProgram(Supplier<Object> root, String... args) {
+    PrintWriter out = writerOn(FileDescriptor.out);
+    PrintWriter err = writerOn(FileDescriptor.err);
+    program =
+        () -> {
+          CommandLine cli = commandLineOf(root.get(), out, err);
+          return cli.parseArgs(ConfigFile.expand(cli, args, System.getenv()));
+        };
+    return run(root.get(), out, err, System.getenv(), args);
   }
 
-  /** Runs with the streams that commands get from {@link BaseCommand}. */
+  /** Returns the running program's command, with its file read again. */
+  static CommandSpec readAgain() {
+    ParseResult result = requireNonNull(program, "Only a whole program can reload").get();
+    while (result.hasSubcommand()) {
+      result = result.subcommand();
+    }
+    return result.commandSpec();
+  }
+
+  /** Runs a command inside a program, with the streams that it gets from {@link BaseCommand}. */
   public static int run(Object command, PrintWriter out, PrintWriter err, String... args) {
+    return run(command, out, err, Map.of(), args);
+  }
+
+  static int run(
+      Object command,
+      PrintWriter out,
+      PrintWriter err,
+      Map<String, String> environment,
+      String... args) {
+    CommandLine cli = commandLineOf(command, out, err);
+    try {
+      return cli.execute(ConfigFile.expand(cli, args, environment));
+    } catch (ParameterException wrong) {
+      return wrongUsage(wrong, err);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static CommandLine commandLineOf(Object command, PrintWriter out, PrintWriter err) {
     var cli = new CommandLine(command);
     addCommonOptions(cli);
     addVersion(cli.getCommandSpec());
-    cli.setOut(out)
+    return cli.setOut(out)
         .setErr(err)
         // A name may start with "@".
         .setExpandAtFiles(false)
@@ -53,14 +101,6 @@ public final class Cli {
         .registerConverter(InetSocketAddress.class, new ParsingConverter<>(HostPort::parse))
         .setParameterExceptionHandler((wrong, unused) -> wrongUsage(wrong, err))
         .setExecutionExceptionHandler((thrown, unused, parsed) -> failed(thrown, err));
-    try {
-      return cli.execute(ConfigFile.expand(cli, args));
-    } catch (ParameterException wrong) {
-      return wrongUsage(wrong, err);
-    } finally {
-      out.flush();
-      err.flush();
-    }
   }
 
   // Not through System.out, which would hide a failed write from checkError().

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,13 +20,24 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /**
- * Turns {@code --config FILE} into options. A key is an option's name without its dashes, commas or
- * further lines give the values of an option that may be repeated, and the command line wins.
+ * Turns the environment and {@code --config FILE} into options. The command line wins over the
+ * environment, and that over the file. Commas, or in the file further lines, give the values of an
+ * option that may be repeated.
  */
 final class ConfigFile {
   private static final String NAME = "--config";
+  private static final String PREFIX = "PROXYCHAIN_";
 
-  private ConfigFile() {}
+  private final CommandLine root;
+  private final CommandLine command;
+  private final Set<String> given;
+  private final List<String> more = new ArrayList<>();
+
+  private ConfigFile(CommandLine root, CommandLine command, Set<String> given) {
+    this.root = root;
+    this.command = command;
+    this.given = given;
+  }
 
   static OptionSpec option() {
     return OptionSpec.builder(NAME)
@@ -35,23 +47,48 @@ final class ConfigFile {
         .build();
   }
 
-  static String[] expand(CommandLine root, String[] args) {
-    if (Arrays.stream(args).noneMatch(arg -> arg.equals(NAME) || arg.startsWith(NAME + "="))) {
+  static String[] expand(CommandLine root, String[] args, Map<String, String> environment) {
+    if (Arrays.stream(args).noneMatch(arg -> arg.equals(NAME) || arg.startsWith(NAME + "="))
+        && environment.keySet().stream().noneMatch(name -> name.startsWith(PREFIX))) {
       return args;
     }
-    Path file = null;
+    String named = environment.getOrDefault(variableOf(NAME), "");
+    Path file = named.isEmpty() ? null : Path.of(named);
     CommandLine command = root;
-    Set<String> given = new HashSet<>();
+    Set<String> given = new HashSet<>(Set.of(NAME));
     for (ParseResult at = parseLeniently(root, args); at != null; at = at.subcommand()) {
       command = at.commandSpec().commandLine();
       file = at.matchedOptionValue(NAME, file);
       at.matchedOptions().forEach(option -> given.add(option.longestName()));
     }
-    if (file == null) {
-      return args;
+    var options = new ConfigFile(root, command, given);
+    options.addFrom(environment);
+    if (file != null) {
+      options.addFrom(file);
     }
+    List<String> expanded = new ArrayList<>(List.of(args));
+    expanded.addAll(expanded.contains("--") ? expanded.indexOf("--") : args.length, options.more);
+    return expanded.toArray(String[]::new);
+  }
 
-    List<String> more = new ArrayList<>();
+  /** Returns {@code PROXYCHAIN_LOG_LEVEL} for {@code --log-level}. */
+  private static String variableOf(String option) {
+    return PREFIX + option.substring(2).replace('-', '_').toUpperCase(Locale.ROOT);
+  }
+
+  // An unknown variable is no mistake: Kubernetes sets some for a service of our name.
+  private void addFrom(Map<String, String> environment) {
+    for (OptionSpec option : command.getCommandSpec().options()) {
+      String value = environment.getOrDefault(variableOf(option.longestName()), "").strip();
+      if (!value.isEmpty() && !option.usageHelp() && !option.versionHelp() && isOpen(option)) {
+        given.add(option.longestName());
+        add(option, option.longestName(), value);
+      }
+    }
+  }
+
+  /** A key is an option's name without its dashes. */
+  private void addFrom(Path file) {
     Map<OptionSpec, Setting> single = new LinkedHashMap<>();
     for (Setting setting : read(file, command)) {
       String name = "--" + setting.key();
@@ -61,12 +98,11 @@ final class ConfigFile {
         throw new ParameterException(
             command, file + " sets '" + setting.key() + "', which is no option");
       }
-      if (option == null || given.contains(option.longestName()) || isCommandLineOnly(option)) {
+      if (option == null || !isOpen(option)) {
         continue;
       }
       if (option.isMultiValue()) {
-        Arrays.stream(setting.value().split("\\s*,\\s*"))
-            .forEach(each -> more.add(name + "=" + each));
+        add(option, name, setting.value());
         continue;
       }
       Setting earlier = single.put(option, setting);
@@ -78,10 +114,17 @@ final class ConfigFile {
                 file, setting.key(), earlier.line(), setting.line());
       }
     }
-    single.values().forEach(setting -> more.add("--" + setting.key() + "=" + setting.value()));
-    List<String> expanded = new ArrayList<>(List.of(args));
-    expanded.addAll(expanded.contains("--") ? expanded.indexOf("--") : args.length, more);
-    return expanded.toArray(String[]::new);
+    single.forEach((option, setting) -> add(option, "--" + setting.key(), setting.value()));
+  }
+
+  private boolean isOpen(OptionSpec option) {
+    return !given.contains(option.longestName()) && !isCommandLineOnly(option);
+  }
+
+  private void add(OptionSpec option, String name, String value) {
+    for (String each : option.isMultiValue() ? value.split("\\s*,\\s*") : new String[] {value}) {
+      more.add(name + "=" + each);
+    }
   }
 
   private static boolean isCommandLineOnly(OptionSpec option) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sets up logging to standard error in a runnable jar. A {@code -D} option overrides each setting.
@@ -19,11 +20,16 @@ public final class ConsoleLog {
   // Held here, because java.util.logging forgets the level of a logger that nobody holds.
   private static final Logger POSTGRESQL = Logger.getLogger("org.postgresql");
 
+  /** That of {@code --log-level}, or null for what the {@code -D} options say. */
+  static volatile org.slf4j.event.@Nullable Level level;
+
   private ConsoleLog() {}
 
   /** Call this before the first logger is created. */
   public static void configure() {
     Properties system = System.getProperties();
+    system.putIfAbsent("slf4j.provider", ConsoleLog.class.getPackageName() + ".AdjustableLog");
+    system.putIfAbsent("slf4j.internal.verbosity", "WARN");
     system.putIfAbsent(PREFIX + "showDateTime", "true");
     system.putIfAbsent(PREFIX + "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
     system.putIfAbsent(PREFIX + "showThreadName", "false");

@@ -30,9 +30,13 @@ public final class Foreground implements AutoCloseable {
 
   /** Prints {@code ready} and the details, then waits until the process ends. */
   public void ready(PrintWriter out, String details) throws InterruptedException {
+    announce(out, details);
+    new CountDownLatch(1).await();
+  }
+
+  static void announce(PrintWriter out, String details) {
     out.println("ready " + details);
     out.flush();
-    new CountDownLatch(1).await();
   }
 
   private synchronized boolean closeParts() {

@@ -4,6 +4,7 @@ import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.runtime.HostPort;
 import dev.proxychain.runtime.cli.Foreground;
 import dev.proxychain.runtime.cli.MetricsOption;
+import dev.proxychain.runtime.cli.Service;
 import dev.proxychain.runtime.monitor.MonitorEndpoint;
 import dev.proxychain.server.internal.api.Api;
 import dev.proxychain.server.internal.console.Console;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +42,8 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
   @Mixin private final MetricsOption metrics = new MetricsOption();
 
   @Mixin private final AdminOptions admin = new AdminOptions();
+
+  @Mixin private final Service service = new Service();
 
   @Option(
       names = "--chain-length",
@@ -89,7 +93,7 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
             atLeast("--busy-rate", busyRate, 1));
     Duration drain = Duration.ofSeconds(inRange("--drain-seconds", drainSeconds, 0, 600));
     AdminSettings api = admin.settings(this).orElse(null);
-    try (var foreground = new Foreground()) {
+    try (Foreground foreground = service.begin()) {
       Home home = foreground.own(Home.open(folder(), Role.SERVER, clock()));
       PrometheusMeterRegistry registry = MonitorEndpoint.newRegistry();
       var server = foreground.own(new CredentialServer(home, listen, policy, registry));
@@ -104,7 +108,7 @@ final class ServeCommand extends HomeCommand implements Callable<Integer> {
         details += " admin " + adminServer.url();
       }
       foreground.<AutoCloseable>own(() -> server.drain(drain));
-      foreground.ready(out(), details);
+      service.serve(details, Set.of(), Service.Reloader.NOTHING);
     }
     return 0;
   }
