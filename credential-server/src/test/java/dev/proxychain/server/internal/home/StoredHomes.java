@@ -18,7 +18,9 @@ enum StoredHomes {
   /** That home with a journal, after {@code user move alice --no-proxy}. */
   JOURNALED("home-2.zip"),
   /** That one with schema 2, and the realm acme.example. */
-  WITH_REALMS("home-3.zip");
+  WITH_REALMS("home-3.zip"),
+  /** That one with schema 3, and call limits for that realm and its account pbx. */
+  WITH_LIMITS("home-4.zip");
 
   static final Instant MADE = Instant.parse("2026-12-26T00:00:00Z");
 

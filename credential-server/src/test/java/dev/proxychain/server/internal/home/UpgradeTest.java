@@ -77,6 +77,14 @@ class UpgradeTest {
     run("user", "disable", "pbx", "--realm=acme.example").done();
   }
 
+  @Test
+  void homeWithSchema3KeepsItsLimits() throws IOException {
+    StoredHomes.WITH_LIMITS.unzipInto(folder);
+
+    assertThat(run("user", "show", "pbx", "--realm=acme.example").done())
+        .contains("maxCallsInForce\t30\ncallsPerMinuteInForce\t60\n");
+  }
+
   private Outcome run(String... args) {
     return Outcome.of(folder.resolve("home"), new ManualClock(StoredHomes.MADE), "", args);
   }
