@@ -36,6 +36,12 @@
     </dependency>
     <dependency>
       <groupId>dev.proxychain</groupId>
+      <artifactId>identity-4474</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.proxychain</groupId>
       <artifactId>proxychain-runtime</artifactId>
     </dependency>
     <dependency>

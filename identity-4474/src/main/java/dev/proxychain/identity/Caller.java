@@ -39,7 +39,7 @@ record Caller(Party party, Standing standing) {
       (asserted.isNumber() ? parties : names).add(asserted);
     }
     Party from = Party.of(RequestFields.from(request).uri(), numberPlan);
-    names.add(from.domain().equals("anonymous.invalid") ? names.size() : 0, from);
+    names.add(from.isAnonymous() ? names.size() : 0, from);
     parties.addAll(names);
     return parties;
   }

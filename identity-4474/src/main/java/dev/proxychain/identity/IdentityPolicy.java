@@ -111,7 +111,7 @@ public final class IdentityPolicy {
 
   /** The same as {@link #refusal(IdentityVerdict)}, but an emergency call always goes on. */
   public Optional<IdentityFailure> refusal(RequestView request, IdentityVerdict verdict) {
-    return refusal(verdict).filter(refusal -> !emergencies.include(request));
+    return refusal(verdict).filter(refusal -> !emergencies.include(request.requestUri()));
   }
 
   /**
@@ -202,7 +202,7 @@ public final class IdentityPolicy {
     List<String> asked = authorities == null ? List.of() : request.headers("Resource-Priority");
     if (authorities == null
         || asked.isEmpty()
-        || emergencies.include(request)
+        || emergencies.include(request.requestUri())
         || (authorities.isEmpty() && !Passports.include(request, PassportType.RPH))) {
       return true;
     }

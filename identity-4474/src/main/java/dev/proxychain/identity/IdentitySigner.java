@@ -254,7 +254,7 @@ public final class IdentitySigner implements AutoCloseable {
       CompletableFuture<SigningResult> signing = failing(steps);
       // The request may be read only until this returns.
       boolean succeeded = signing.isDone() && !(signing.join() instanceof IdentityFailure);
-      return succeeded || !(unsignedOnFailure || emergencies.include(request))
+      return succeeded || !(unsignedOnFailure || emergencies.include(request.requestUri()))
           ? signing
           : signing.thenApply(
               result ->
@@ -307,7 +307,8 @@ public final class IdentitySigner implements AutoCloseable {
       }
       Party callee = Party.of(RequestFields.to(request).uri(), numberPlan);
       // A verifier rebuilds the compact form, and cannot know our emergency numbers.
-      boolean shortCode = !compact && !callee.isNumber() && emergencies.include(request);
+      boolean shortCode =
+          !compact && !callee.isNumber() && emergencies.include(request.requestUri());
       return signPassport(
           caller.party(), List.of((shortCode ? callee.asDialled() : callee).identifier()), null);
     }
@@ -393,7 +394,9 @@ public final class IdentitySigner implements AutoCloseable {
         throws MalformedException, Refusal {
       Party present = Party.of(request.requestUri(), numberPlan);
       Party target = Party.of(newRequestUri, numberPlan);
-      if (target.isNumber() && key.algorithm == IdentityAlgorithm.ES256) {
+      if (target.isNumber()
+          && !present.mayBe(target.identifier())
+          && key.algorithm == IdentityAlgorithm.ES256) {
         for (Claims last : Passports.latest(request)) {
           for (Identifier callee : last.callees()) {
             if (present.mayBe(callee) && last.callees().stream().noneMatch(target::mayBe)) {

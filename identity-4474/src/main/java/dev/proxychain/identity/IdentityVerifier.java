@@ -280,8 +280,8 @@ public final class IdentityVerifier implements AutoCloseable {
     }
 
     /**
-     * Verifies as a SHAKEN network does: follows its policy administrator's indirect CRL, and
-     * fetches only from an {@code x5u} that keeps SHAKEN's rules.
+     * Verifies as a SHAKEN network does: follows its policy administrator's indirect CRL, fetches
+     * only from an {@code x5u} that keeps SHAKEN's rules, and judges calls by {@link #shakenRules}.
      *
      * @param certificates the STI-PA's root, and any of its signers that need not be fetched. They
      *     vouch for its lists, and for no caller

@@ -3,9 +3,18 @@ package dev.proxychain.identity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.Arrival;
+import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.Authenticator;
+import dev.proxychain.ClientAuthenticator;
+import dev.proxychain.ClientExchange;
 import dev.proxychain.Header;
+import dev.proxychain.Verdict;
 import dev.proxychain.identity.IdentityFailure.Kind;
+import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -30,6 +39,36 @@ final class Calls {
   static TextRequest phoneCall() {
     return inviteFrom("sip:+12155551212@example.com;user=phone")
         .replace("To: <sip:bob@example.com>", "To: <tel:+12155551213>");
+  }
+
+  /** Returns a new call between two users of example.com, such as numbers. */
+  static TextRequest between(String caller, String callee) {
+    return inviteFrom("sip:" + caller + "@example.com").replace("sip:bob@", "sip:" + callee + "@");
+  }
+
+  /** Changes the Request-URI's user, and nothing else. */
+  static TextRequest retargeted(TextRequest call, String user) {
+    return call.replace("INVITE " + call.requestUri(), "INVITE sip:" + user + "@example.com");
+  }
+
+  static AuthenticatedUser authenticate(String name) {
+    var server = Authenticator.builder().credentials(new TestIssuer().user(name, "secret")).build();
+    ClientExchange exchange =
+        ClientAuthenticator.builder(name, "example.com").password("secret").build().begin("hop");
+    var arrival = Arrival.from(new InetSocketAddress(InetAddress.getLoopbackAddress(), 5070));
+    TextRequest unanswered = inviteFrom("sip:" + name + "@example.com");
+    for (int round = 0; round < 3; round++) {
+      TextRequest request = unanswered;
+      for (Header header : exchange.credentials(unanswered)) {
+        request = request.with(header.name(), header.value());
+      }
+      Verdict verdict = server.authenticate(request, arrival, Runnable::run).join();
+      if (verdict instanceof Verdict.Accepted accepted) {
+        return accepted.user();
+      }
+      exchange.onChallenge(((Verdict.Rejection) verdict).headers());
+    }
+    throw new AssertionError(name + " was not accepted");
   }
 
   static TextRequest withBody(TextRequest empty, String body) {

@@ -29,13 +29,23 @@ class IdentityFuzzTest extends FuzzCases {
     TextRequest withMediaKey =
         Calls.withBody(
             TextRequest.of("INVITE", "alice", "media"), "v=0\r\na=fingerprint:sha-256 4A:AD\r\n");
+    IdentitySigner.Builder shaken =
+        domain.signer(IdentityAlgorithm.ES256).attestation(Attestation.B);
+    String extras =
+        "{'dest':{'tn':['12155551213']},'iat':1767225600,'orig':{'tn':'12155551212'},"
+            + "'rcd':{'nam':'Alice'},'rph':{'auth':['ets.0']}}";
+    TextRequest forwarded =
+        Calls.retargeted(Calls.signed(shaken.build(), Calls.phoneCall()), "+12155551214")
+            .with("Identity", domain.passport("rph", extras))
+            .with("Identity", domain.passport("rcd", extras));
     return List.of(
         seed(domain.signer(IdentityAlgorithm.RSA_SHA1), Calls.phoneCall()),
         seed(domain.signer(IdentityAlgorithm.ECC_SHA256), Calls.invite()),
         seed(domain.signer(IdentityAlgorithm.ES256), Calls.phoneCall()),
         seed(domain.signer(IdentityAlgorithm.ES256), withMediaKey),
         seed(domain.signer(IdentityAlgorithm.ES256).attestation(Attestation.A), Calls.phoneCall()),
-        seed(domain.signer(IdentityAlgorithm.ES256).compactForm(), Calls.phoneCall()));
+        seed(domain.signer(IdentityAlgorithm.ES256).compactForm(), Calls.phoneCall()),
+        seed(shaken, forwarded));
   }
 
   private static byte[] seed(IdentitySigner.Builder signer, TextRequest request) {

@@ -1,6 +1,7 @@
 package dev.proxychain.identity;
 
 import static dev.proxychain.identity.Calls.apply;
+import static dev.proxychain.identity.Calls.authenticate;
 import static dev.proxychain.identity.Calls.failure;
 import static dev.proxychain.identity.Calls.invite;
 import static dev.proxychain.identity.Calls.inviteFrom;
@@ -14,22 +15,14 @@ import static dev.proxychain.identity.IdentityAlgorithm.RSA_SHA1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.proxychain.Arrival;
 import dev.proxychain.AuthenticatedUser;
-import dev.proxychain.Authenticator;
-import dev.proxychain.ClientAuthenticator;
-import dev.proxychain.ClientExchange;
 import dev.proxychain.Header;
-import dev.proxychain.Verdict;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.SigningResult.Unsigned;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.testing.ManualClock;
-import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.security.Security;
 import java.time.Duration;
 import java.util.List;
@@ -45,26 +38,6 @@ class IdentitySignerTest {
   private final ManualClock clock = new ManualClock();
   private final TestDomain domain = new TestDomain("example.com", clock);
   private final IdentitySigner signer = domain.signer(ECC_SHA256).build();
-
-  private static AuthenticatedUser authenticate(String name) {
-    var server = Authenticator.builder().credentials(new TestIssuer().user(name, "secret")).build();
-    ClientExchange exchange =
-        ClientAuthenticator.builder(name, "example.com").password("secret").build().begin("hop");
-    var arrival = Arrival.from(new InetSocketAddress(InetAddress.getLoopbackAddress(), 5070));
-    TextRequest unanswered = inviteFrom("sip:" + name + "@example.com");
-    for (int round = 0; round < 3; round++) {
-      TextRequest request = unanswered;
-      for (Header header : exchange.credentials(unanswered)) {
-        request = request.with(header.name(), header.value());
-      }
-      Verdict verdict = server.authenticate(request, arrival, Runnable::run).join();
-      if (verdict instanceof Verdict.Accepted accepted) {
-        return accepted.user();
-      }
-      exchange.onChallenge(((Verdict.Rejection) verdict).headers());
-    }
-    throw new AssertionError(name + " was not accepted");
-  }
 
   private SigningResult sign(TextRequest request) {
     return signer.signWithoutAuthentication(request).join();

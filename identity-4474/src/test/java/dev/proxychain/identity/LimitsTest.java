@@ -96,6 +96,23 @@ class LimitsTest {
   }
 
   @Test
+  void oneSenderTakesHalfOfThePoolAndGetsItBack() {
+    var release = new CompletableFuture<String>();
+    try (var workers = new Workers("test", null)) {
+      List<CompletableFuture<String>> taken =
+          IntStream.range(0, 2000).mapToObj(n -> workers.submitFor(1, 1, release::join)).toList();
+      CompletableFuture<String> anothers = workers.submitFor(2, 1, release::join);
+      assertThat(taken).filteredOn(task -> !task.isDone()).hasSize(512);
+
+      release.complete("done");
+
+      assertThat(anothers.join()).isEqualTo("done");
+      assertThat(taken.subList(0, 512)).allMatch(task -> task.join().equals("done"));
+      assertThat(workers.submitFor(1, 1, release::join).join()).isEqualTo("done");
+    }
+  }
+
+  @Test
   void moreCallsThanTheReplayTableHoldsAreEachTakenOnce() throws MalformedException {
     int capacity = 1 << 19;
     var table = new ReplayTable(capacity, Duration.ofSeconds(32));

@@ -7,17 +7,16 @@ import static dev.proxychain.identity.Calls.refused;
 import static dev.proxychain.identity.Calls.signed;
 import static dev.proxychain.identity.Calls.verified;
 import static dev.proxychain.identity.IdentityAlgorithm.ES256;
+import static dev.proxychain.identity.testing.TestDomain.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.identity.IdentityFailure.Kind;
-import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.testing.ManualClock;
 import dev.proxychain.testing.TextRequest;
-import java.security.Signature;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
@@ -42,26 +41,13 @@ class PassportTest {
       domain.signer(ES256).attestation(Attestation.A).originationId(new UUID(1, 2)).build();
   private final IdentityVerifier verifier = domain.verifier().build();
 
-  private static String encode(String json) {
-    return base64(json.replace('\'', '"').getBytes(UTF_8));
-  }
-
   private static String base64(byte[] bytes) {
     return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 
-  /** Signs any text properly, so that only the check under test can refuse it. */
-  private String token(String header, String payload) throws Exception {
-    String input = encode(header) + "." + encode(payload);
-    var engine = Signature.getInstance("SHA256withPLAIN-ECDSA", Signatures.BOUNCY_CASTLE);
-    engine.initSign(domain.ec.key());
-    engine.update(input.getBytes(UTF_8));
-    return input + "." + base64(engine.sign());
-  }
-
   private TextRequest callWithEdited(String before, String after) throws Exception {
     assertThat(HEADER + PAYLOAD + PARAMETERS).contains(before);
-    String token = token(HEADER.replace(before, after), PAYLOAD.replace(before, after));
+    String token = domain.token(HEADER.replace(before, after), PAYLOAD.replace(before, after));
     return phoneCall().with("Identity", token + PARAMETERS.replace(before, after));
   }
 
@@ -181,7 +167,9 @@ class PassportTest {
             .with("Identity", "broken<");
     refused(verifier, crowded, Kind.INVALID);
     verified(verifier, signed(shaken, crowded));
-    verified(verifier, phoneCall().with("y", "x;ppt=rph, " + token(HEADER, PAYLOAD) + PARAMETERS));
+    verified(
+        verifier,
+        phoneCall().with("y", "x;ppt=rph, " + domain.token(HEADER, PAYLOAD) + PARAMETERS));
     TextRequest flooded = signed(shaken, phoneCall()).with("Identity", "a,b,c,d,e,f,g,h");
     assertThat(refused(verifier, flooded, Kind.INVALID).detail()).contains("More than 8");
   }

@@ -6,10 +6,12 @@ import static dev.proxychain.identity.IdentityAlgorithm.RSA_SHA1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxychain.identity.Attestation;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerifier;
+import dev.proxychain.identity.Origination;
 import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.jainsip.identity.RequestSigner;
@@ -21,6 +23,7 @@ import dev.proxychain.jainsip.testing.TestStack;
 import dev.proxychain.testing.ManualClock;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
+import gov.nist.javax.sip.address.AddressFactoryImpl;
 import gov.nist.javax.sip.message.MessageFactoryImpl;
 import gov.nist.javax.sip.message.SIPRequest;
 import java.util.List;
@@ -95,6 +98,32 @@ class IdentityPlugInsTest {
         .containsExactly("\"A <a>\" <sip:alice@example.com;verstat=No-TN-Validation>;tag=a1");
     assertThat(passed.headers("P-Asserted-Identity"))
         .containsExactly("<tel:+1555;verstat=No-TN-Validation>");
+  }
+
+  @Test
+  void passesADivertedCallOnWithItsOwnAttestation() throws Exception {
+    verifier = domain.verifier().shakenRules().build();
+    var signer = RequestSigner.of(domain.signer(ES256).build());
+    SIPRequest request =
+        TestStack.parse(
+            peer.request("INVITE", "+12025550100").replace("sip:bob@", "sip:+12025550101@").text());
+    var target = new AddressFactoryImpl().createURI("sip:+12025550102@example.com");
+    signer.signWithoutAuthentication(request, new Origination(Attestation.B, "desk")).join();
+    signer.signDiversion(request, target).join();
+    request.setRequestURI(target);
+
+    TextRequest boasting = new TextRequest(request.encode()).with("Attestation-Info", "A");
+    var passed = new JainRequest(screen(boasting).join().orElseThrow().request());
+
+    assertThat(passed.headers("Attestation-Info")).containsExactly("B");
+    assertThat(passed.headers("Origination-Id")).containsExactly("desk");
+  }
+
+  @Test
+  void anEmergencyCallGoesOnWithTheReasonForItsFailure() throws Exception {
+    TextRequest failing = signed(ES256).replace("sip:bob@", "sip:911@");
+    var passed = new JainRequest(screen(failing).join().orElseThrow().request());
+    assertThat(passed.headers("Reason")).singleElement().asString().contains("STIR", "cause=438");
   }
 
   @Test

@@ -235,7 +235,11 @@ final class RequestPipeline {
 
     private void filter(Admission admission) throws MalformedException {
       if (!waiting.hasRoom(admission.party(), !admission.isFromStranger())) {
-        shed();
+        if (filter.mustPass(request, admission)) {
+          forward(request, admission);
+        } else {
+          shed();
+        }
         return;
       }
       // The filter gets a copy, which it may still be working on when its time is up.
@@ -245,7 +249,9 @@ final class RequestPipeline {
           admission.party(),
           2 * request.heapBytes(),
           refusal -> {
-            if (refusal.isPresent()) {
+            if (refusal.isPresent() && filter.mustPass(request, admission)) {
+              forward(request, admission);
+            } else if (refusal.isPresent()) {
               answer(
                   refusal.get().why() == null
                       ? refusal.get().because(Reason.FILTERED)

@@ -6,6 +6,7 @@ import dev.proxychain.internal.sip.SipUri;
 import dev.proxychain.proxy.forward.Assertions;
 import dev.proxychain.proxy.forward.Byes;
 import dev.proxychain.proxy.forward.Forwarder;
+import dev.proxychain.proxy.forward.StirReasons;
 import dev.proxychain.proxy.locate.Owner;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.message.HeaderName;
@@ -56,6 +57,7 @@ final class ResponsePipeline {
         || !engine.config.listeners().hasSentBy(via.host(), via.port())) {
       return false;
     }
+    StirReasons.addTo(response);
     ClientTransaction transaction = forwarder.transactionOf(response);
     // A transaction has matched the whole branch, which leaves its MAC nothing to prove.
     if (transaction != null

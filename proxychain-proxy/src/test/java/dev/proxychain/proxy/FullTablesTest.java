@@ -9,6 +9,8 @@ import dev.proxychain.Scheme;
 import dev.proxychain.internal.table.Heap;
 import dev.proxychain.proxy.Flood.Bulk;
 import dev.proxychain.proxy.forward.RequestFilter;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.testing.TestIssuer;
@@ -26,6 +28,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,6 +123,41 @@ class FullTablesTest {
     assertThat(lab.metrics.get("proxychain.proxy.shed").counter().count()).isPositive();
     NatPhone alice = lab.phone("alice");
     alice.hangUp(alice.call(pbx), pbx);
+  }
+
+  @Test
+  void anEmergencyCallPassesAFilterThatHasNoRoom() throws IOException {
+    UdpPeer pbx = lab.peer();
+    var late = new CompletableFuture<Optional<RoutingDecision.Reply>>();
+    lab.own(() -> late.complete(Optional.empty()));
+    RequestFilter stuck =
+        new RequestFilter() {
+          @Override
+          public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
+              SipRequest request, Admission admission) {
+            return late;
+          }
+
+          @Override
+          public boolean mustPass(SipRequest request, Admission admission) {
+            return request.requestUri().startsWith("sip:911@");
+          }
+        };
+    lab.start(
+        settings(false, pbx)
+            .authentication(Authenticator.builder().credentials(issuer).onlyMethods(List.of("BYE")))
+            .filter(stuck));
+    // One Call-ID, so that they all wait with one worker.
+    IntFunction<TextRequest> call =
+        n ->
+            TextRequest.of("INVITE", "stranger", "call" + n)
+                .replace("Call-ID: call" + n, "Call-ID: one");
+    flood().untilRefused(n -> Bulk.TEXT.addedTo(call.apply(n)));
+
+    lab.peer().send(call.apply(-1).replace("sip:bob@", "sip:911@").text(), lab.address());
+
+    assertThat(pbx.take(message -> message.isRequest("INVITE")).text())
+        .startsWith("INVITE sip:911@");
   }
 
   @ParameterizedTest

@@ -27,7 +27,21 @@ final class IdentityConfiguration {
     MARK_ONLY
   }
 
+  private enum OnFailure {
+    REJECT,
+    UNSIGNED
+  }
+
+  private enum Rules {
+    STIR,
+    SHAKEN
+  }
+
   private IdentityConfiguration() {}
+
+  private static List<String> emergencyNumbers(InitParameters parameters) {
+    return parameters.list("identity.emergency", number -> number).orElse(List.of());
+  }
 
   /** Returns a step that signs the requests of authenticated users. */
   static UnaryOperator<RequestHandler> signing(
@@ -49,8 +63,12 @@ final class IdentityConfiguration {
     parameters
         .optional("identity.attestation", oneOf(Attestation.class))
         .ifPresent(builder::attestation);
+    if (parameters.optional("identity.on-failure", oneOf(OnFailure.class)).orElse(OnFailure.REJECT)
+        == OnFailure.UNSIGNED) {
+      builder.unsignedOnFailure();
+    }
 
-    IdentitySigner signer = builder.build();
+    IdentitySigner signer = builder.emergencyNumbers(emergencyNumbers(parameters)).build();
     var identity = new ServletIdentity();
     closers.addAll(List.of(signer::close, identity::close));
     return handler -> request -> identity.sign(request, signer, handler);
@@ -59,7 +77,7 @@ final class IdentityConfiguration {
   /** Returns a step that verifies the requests that were let in with no user. */
   static UnaryOperator<RequestHandler> verifying(
       Path roots, InitParameters parameters, List<Runnable> closers) throws IOException {
-    IdentityPolicy policy =
+    IdentityPolicy strictness =
         switch (parameters
             .optional("identity.policy", oneOf(Policy.class))
             .orElse(Policy.REQUIRE)) {
@@ -67,9 +85,15 @@ final class IdentityConfiguration {
           case REJECT_INVALID -> IdentityPolicy.rejectInvalid();
           case MARK_ONLY -> IdentityPolicy.markOnly();
         };
+    IdentityPolicy policy = strictness.emergencyNumbers(emergencyNumbers(parameters));
+    IdentityVerifier.Builder builder =
+        IdentityVerifier.builder().trust(PemFiles.certificates(roots));
+    if (parameters.optional("identity.rules", oneOf(Rules.class)).orElse(Rules.STIR)
+        == Rules.SHAKEN) {
+      builder.shakenRules();
+    }
 
-    IdentityVerifier verifier =
-        IdentityVerifier.builder().trust(PemFiles.certificates(roots)).build();
+    IdentityVerifier verifier = builder.build();
     var identity = new ServletIdentity();
     closers.addAll(List.of(verifier::close, identity::close));
     return handler ->

@@ -10,6 +10,7 @@ import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.SigningResult;
+import dev.proxychain.identity.internal.passport.Marks;
 import dev.proxychain.servlet.internal.Endings;
 import dev.proxychain.servlet.internal.ServletRequestView;
 import dev.proxychain.servlet.internal.Suspended;
@@ -33,7 +34,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Signs and verifies Identity on the first request of a dialog, and on requests outside one. The
  * rest, which a container may forward before a signature is ready, and REGISTER go to the handler
- * with only a claimed {@code verstat} removed. Thread-safe. This needs {@code identity-4474}.
+ * with only a claimed {@code verstat} or attestation removed. Thread-safe. This needs {@code
+ * identity-4474}.
  *
  * <pre>{@code
  * authenticator.handle(request, admitted -> identity.sign(admitted, signer, super::doRequest));
@@ -79,7 +81,8 @@ public final class ServletIdentity implements AutoCloseable {
   /**
    * Verifies a request, and rejects it if the policy says so. Otherwise From and
    * P-Asserted-Identity get the verdict as their {@code verstat}, and the request goes to the
-   * handler.
+   * handler with the verdict's {@linkplain IdentityPolicy#headers headers}. An emergency call is
+   * never rejected.
    */
   public void verify(
       SipServletRequest request,
@@ -156,21 +159,29 @@ public final class ServletIdentity implements AutoCloseable {
       IdentityPolicy policy,
       RequestHandler handler)
       throws ServletException, IOException {
-    Optional<IdentityFailure> refusal = policy.refusal(verdict);
+    var view = new ServletRequestView(request);
+    Optional<IdentityFailure> refusal = policy.refusal(view, verdict);
     if (refusal.isPresent()) {
       reject(request, refusal.get());
       return;
     }
+    Marks.besideAddresses(view, policy, verdict, false)
+        .forEach(
+            (name, values) -> {
+              request.removeHeader(name);
+              values.forEach(value -> request.addHeader(name, value));
+            });
     mark(request, uri -> policy.mark(uri, verdict));
     request.setAttribute(VERDICT, verdict);
     handler.handle(request);
   }
 
-  /** Only a verifier may say that a caller is verified. */
+  /** Only a verifier may say that a caller is verified, or attested to. */
   static void removeVerstat(SipServletRequest request) throws ServletException {
     // The container has answered a CANCEL by now, and sends one of its own onwards.
     if (!request.isCommitted()) {
       mark(request, IdentityPolicy::withoutVerstat);
+      Marks.ORIGINATION.forEach(request::removeHeader);
     }
   }
 

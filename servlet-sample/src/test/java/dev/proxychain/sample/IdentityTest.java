@@ -3,12 +3,15 @@ package dev.proxychain.sample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Header;
+import dev.proxychain.identity.Attestation;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
+import dev.proxychain.identity.Origination;
+import dev.proxychain.identity.Passport;
 import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.servlet.RequestHandler;
@@ -110,12 +113,47 @@ class IdentityTest extends ContainerCase {
   @Test
   void aUserCannotClaimAVerstat() {
     signWith(IdentityAlgorithm.ES256);
-    TextRequest invite = alice.request("INVITE").replace("tag=a1", "tag=a1;verstat=Passed");
+    TextRequest invite =
+        alice
+            .request("INVITE")
+            .replace("tag=a1", "tag=a1;verstat=Passed")
+            .with("Attestation-Info", "A");
 
     WireMessage forwarded = forwarded(alice.answered(invite));
 
-    assertThat(forwarded.text()).doesNotContain("Passed");
+    assertThat(forwarded.text()).doesNotContain("Passed", "Attestation-Info");
     assertThat(forwarded.headers("Identity")).hasSize(1);
+  }
+
+  @Test
+  void theSignedAttestationReplacesAForgedOne() {
+    verifyWith(domain.verifier(), IdentityPolicy.require());
+    var call =
+        Passport.shaken(
+            "sip:alice@example.com",
+            List.of("sip:bob@example.com"),
+            new Origination(Attestation.C, "gw"));
+    var signed = (IdentityHeaders) domain.signer(IdentityAlgorithm.ES256).build().sign(call).join();
+
+    WireMessage forwarded =
+        forwarded(
+            alice
+                .request("INVITE")
+                .with("Identity", signed.identity())
+                .with("Attestation-Info", "A"));
+
+    assertThat(forwarded.headers("Attestation-Info")).containsExactly("C");
+    assertThat(forwarded.headers("Origination-Id")).containsExactly("gw");
+  }
+
+  @Test
+  void anEmergencyCallGoesOnWithTheReasonForItsFailure() {
+    verifyWith(domain.verifier(), IdentityPolicy.require());
+
+    WireMessage forwarded =
+        forwarded(signed(IdentityAlgorithm.ES256).replace("sip:bob@", "sip:911@"));
+
+    assertThat(forwarded.header("Reason")).contains("STIR", "cause=438");
   }
 
   @Test

@@ -1,20 +1,22 @@
 package dev.proxychain.examples.identity;
 
 import dev.proxychain.proxy.forward.RequestFilter;
+import dev.proxychain.proxy.identity.Country;
+import dev.proxychain.proxy.identity.EmergencyCalls;
+import dev.proxychain.proxy.identity.IdentityFilter;
 import dev.proxychain.proxy.identity.SigningFilter;
 import dev.proxychain.proxy.identity.VerifyingFilter;
-import dev.proxychain.proxy.message.SipRequest;
-import dev.proxychain.proxy.routing.Admission;
-import dev.proxychain.proxy.routing.RoutingDecision;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.Provider;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +25,25 @@ import picocli.CommandLine.Option;
 public final class IdentityOptions {
   @Mixin private final SigningOptions signing = new SigningOptions();
   @Mixin private final VerifyingOptions verifying = new VerifyingOptions();
+
+  @Option(
+      names = "--identity-country",
+      paramLabel = "ISO_CODE",
+      converter = CountryCode.class,
+      description = CountryCode.DESCRIPTION)
+  private @Nullable Country country;
+
+  @Option(
+      names = "--identity-emergency",
+      paramLabel = "NUMBER",
+      split = ",",
+      description = "Never refuse a call to this number, as for 911, 112 and the country's own.")
+  private List<String> emergencyNumbers = new ArrayList<>();
+
+  @Option(
+      names = "--identity-assert-forwarded",
+      description = "When a user forwards a verified call, assert its caller and not the user.")
+  private boolean assertForwarded;
 
   @Option(names = "--identity-provider", paramLabel = "NAME", description = Providers.DESCRIPTION)
   private Providers providers = Providers.AUTO;
@@ -67,10 +88,14 @@ public final class IdentityOptions {
       SigningFilter signs = signing.start(this, upkeep);
       VerifyingFilter verifies = verifying.start(this, upkeep);
       upkeep.start();
+      if (assertForwarded && (signs == null || verifies == null)) {
+        throw new IllegalArgumentException(
+            "--identity-assert-forwarded needs --identity-key and --identity-verify");
+      }
       if (signs == null) {
         return verifies == null ? RequestFilter.NONE : verifies;
       }
-      return verifies == null ? signs : new Both(signs, verifies);
+      return verifies == null ? signs : new IdentityFilter(signs, verifies, assertForwarded);
     } catch (GeneralSecurityException e) {
       throw new IOException("Cannot use the identity keys and certificates: " + e.getMessage(), e);
     }
@@ -84,17 +109,15 @@ public final class IdentityOptions {
     return allowWeakKeys;
   }
 
-  private record Both(SigningFilter signs, VerifyingFilter verifies) implements RequestFilter {
-    @Override
-    public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
-        SipRequest request, Admission admission) {
-      return (signs.signsFor(admission) ? signs : verifies).filter(request, admission);
-    }
+  UnaryOperator<String> numberPlan() {
+    return country == null ? UnaryOperator.identity() : country;
+  }
 
-    @Override
-    public CompletableFuture<Boolean> amendAfter(
-        int status, String reason, SipRequest request, Admission admission) {
-      return signs.amendAfter(status, reason, request, admission);
-    }
+  EmergencyCalls emergencies() {
+    return new EmergencyCalls(emergencyNumbers, country);
+  }
+
+  boolean usesProvidersOfJvm() {
+    return providers == Providers.JVM;
   }
 }

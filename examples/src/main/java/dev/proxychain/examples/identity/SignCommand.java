@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,7 +24,8 @@ import picocli.CommandLine.Parameters;
 /** {@code identity sign}. */
 @Command(
     name = "sign",
-    description = "Print a request with its signature. Nobody is authenticated.",
+    description =
+        "Print a request with its signature, or with a div if it is signed and forwarded. Nobody is authenticated.",
     sortOptions = false)
 final class SignCommand extends BaseCommand implements Callable<Integer> {
 
@@ -54,6 +56,15 @@ final class SignCommand extends BaseCommand implements Callable<Integer> {
       description = "Sign as SHAKEN, with this attestation.")
   private @Nullable Attestation attestation;
 
+  @Option(
+      names = "--origid",
+      paramLabel = "UUID",
+      description = "SHAKEN's origid. Default: a random one.")
+  private @Nullable UUID originationId;
+
+  @Option(names = "--no-mky", description = "Do not sign the SDP's fingerprints.")
+  private boolean noMediaKeys;
+
   @Option(names = "--compact", description = "Write a compact PASSporT.")
   private boolean compact;
 
@@ -73,6 +84,7 @@ final class SignCommand extends BaseCommand implements Callable<Integer> {
     if ((attestation != null || compact) && algorithm != IdentityAlgorithm.ES256) {
       throw wrongUsage("--attest and --compact need --alg ES256");
     }
+    checkUsage(originationId == null || attestation != null, "--origid needs --attest");
     RequestFile request = RequestFile.read(file);
     SigningResult result = signer().signWithoutAuthentication(request).join();
     if (!(result instanceof IdentityHeaders signed)) {
@@ -99,9 +111,18 @@ final class SignCommand extends BaseCommand implements Callable<Integer> {
       signing = signing.withCertificate(PemFiles.certificates(certificate).get(0));
     }
     var signer = IdentitySigner.builder(signing).executor(Runnable::run);
-    signer.clock(options.clock()).providers(options.providers.inOrder());
+    signer
+        .clock(options.clock())
+        .providers(options.providers.inOrder())
+        .numberPlan(options.numberPlan());
     if (attestation != null) {
       signer.attestation(attestation);
+    }
+    if (originationId != null) {
+      signer.originationId(originationId);
+    }
+    if (noMediaKeys) {
+      signer.withoutMediaKeys();
     }
     if (compact) {
       signer.compactForm();

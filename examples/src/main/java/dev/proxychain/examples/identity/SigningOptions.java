@@ -2,6 +2,7 @@ package dev.proxychain.examples.identity;
 
 import dev.proxychain.identity.Attestation;
 import dev.proxychain.identity.IdentitySigner;
+import dev.proxychain.identity.Origination;
 import dev.proxychain.proxy.identity.SigningFilter;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -16,12 +17,18 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code run} that make it sign. */
 final class SigningOptions {
+  private enum OnFailure {
+    REJECT,
+    UNSIGNED
+  }
+
   @Mixin private final KeyOptions keys = new KeyOptions();
 
   @Option(
       names = "--identity-attest",
       paramLabel = "A|B|C",
-      description = "Sign as SHAKEN, with this attestation.")
+      description =
+          "Sign as SHAKEN, with at most this attestation: B for a number that the account does not own.")
   private @Nullable Attestation attestation;
 
   @Option(
@@ -39,11 +46,39 @@ final class SigningOptions {
       description = "Also sign whatever From this trusted peer sends, such as our PBX. Repeatable.")
   private List<String> vouchedPeers = new ArrayList<>();
 
+  @Option(
+      names = "--identity-gateway",
+      paramLabel = "CIDR|NAME",
+      description = "The same, but with attestation C. Repeatable.")
+  private List<String> gateways = new ArrayList<>();
+
+  @Option(names = "--identity-no-mky", description = "Do not sign the SDP's fingerprints.")
+  private boolean noMediaKeys;
+
+  @Option(
+      names = "--identity-on-failure",
+      paramLabel = "reject|unsigned",
+      description = "What becomes of a call that cannot be signed. Default: reject.")
+  private @Nullable OnFailure onFailure;
+
   /** Returns null if the proxy is not to sign. */
   @Nullable SigningFilter start(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
     IdentitySigner signer = signer(shared, upkeep);
-    return signer == null ? null : new SigningFilter(signer, vouchedPeers, upkeep.metrics);
+    var settings =
+        new SigningFilter.Settings(
+            vouchedPeers,
+            gateways,
+            this::atGateway,
+            onFailure == OnFailure.UNSIGNED,
+            shared.emergencies());
+    return signer == null ? null : new SigningFilter(signer, settings, upkeep.metrics);
+  }
+
+  private Origination atGateway() {
+    return originationId == null
+        ? Origination.of(Attestation.C)
+        : new Origination(Attestation.C, originationId.toString());
   }
 
   Optional<Instant> certificateExpiry() {
@@ -53,9 +88,18 @@ final class SigningOptions {
   /** Returns null if no key is given. */
   @Nullable IdentitySigner signer(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
-    IdentitySigner signer = keys.start(settings -> applyTo(settings, shared), false, upkeep);
+    if (!gateways.isEmpty() && attestation == null) {
+      throw new IllegalArgumentException("--identity-gateway needs --identity-attest");
+    }
+    IdentitySigner signer =
+        keys.start(settings -> applyTo(settings, shared), onFailure == OnFailure.UNSIGNED, upkeep);
     if (signer == null) {
-      if (compact || !vouchedPeers.isEmpty() || attestation != null || originationId != null) {
+      if (compact
+          || noMediaKeys
+          || onFailure != null
+          || !vouchedPeers.isEmpty()
+          || attestation != null
+          || originationId != null) {
         throw new IllegalArgumentException("The options for signing need --identity-key");
       }
       return null;
@@ -64,9 +108,16 @@ final class SigningOptions {
   }
 
   private void applyTo(IdentitySigner.Builder signer, IdentityOptions shared) {
-    signer.providers(shared.providers());
+    signer.providers(shared.providers()).numberPlan(shared.numberPlan());
     if (attestation != null) {
       signer.attestation(attestation);
+      // Waking another thread costs more than an ES256 signature, unless a slow provider makes it.
+      if (!shared.usesProvidersOfJvm()) {
+        signer.executor(Runnable::run);
+      }
+    }
+    if (noMediaKeys) {
+      signer.withoutMediaKeys();
     }
     if (originationId != null) {
       signer.originationId(originationId);

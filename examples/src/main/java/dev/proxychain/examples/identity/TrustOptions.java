@@ -108,6 +108,10 @@ final class TrustOptions {
             .allMatch(List::isEmpty);
   }
 
+  boolean hasAdministrator() {
+    return !administrator.isEmpty();
+  }
+
   /** Builds the verifier, and keeps its trust up to date. */
   IdentityVerifier start(IdentityVerifier.Builder settings, Upkeep upkeep)
       throws IOException, GeneralSecurityException {

@@ -31,6 +31,11 @@ final class VerifyCommand extends BaseCommand implements Callable<Integer> {
   private boolean preferAssertedIdentity;
 
   @Option(
+      names = "--shaken-rules",
+      description = "Judge the call as carriers do. --pa-trust implies it.")
+  private boolean shakenRules;
+
+  @Option(
       names = "--trust-any-number",
       description = "Accept a number from a certificate with no TNAuthList for it.")
   private boolean anyNumber;
@@ -67,6 +72,9 @@ final class VerifyCommand extends BaseCommand implements Callable<Integer> {
     identity.serviceProviderCode().ifPresent(code -> out.println("spc: " + printable(code)));
     identity.attestation().ifPresent(level -> out.println("attest: " + level));
     identity.originationId().ifPresent(id -> out.println("origid: " + printable(id)));
+    identity.divertedFrom().forEach(party -> out.println("diverted from: " + printable(party)));
+    identity.callerName().ifPresent(name -> out.println("name: " + printable(name)));
+    identity.resourcePriorities().forEach(priority -> out.println("priority: " + priority));
     return 0;
   }
 
@@ -79,10 +87,14 @@ final class VerifyCommand extends BaseCommand implements Callable<Integer> {
         IdentityVerifier.builder()
             .providers(options.providers.inOrder())
             .clock(options.clock())
+            .numberPlan(options.numberPlan())
             .replayCapacity(1)
             .executor(Runnable::run);
     if (preferAssertedIdentity) {
       verifier.preferAssertedIdentity();
+    }
+    if (shakenRules) {
+      verifier.shakenRules();
     }
     if (anyNumber) {
       verifier.trustAnyCertificateForAnyNumber();

@@ -51,18 +51,46 @@ final class VerifyingOptions {
       description = "Match a PASSporT with a trusted peer's P-Asserted-Identity.")
   private boolean preferAssertedIdentity;
 
+  @Option(
+      names = "--identity-shaken-rules",
+      description = "Judge calls as carriers do. --identity-pa-trust implies it.")
+  private boolean shakenRules;
+
+  @Option(
+      names = "--identity-priority-from",
+      paramLabel = "spc:CODE",
+      split = ",",
+      description = "Remove Resource-Priority unless one of these has signed it.")
+  private List<String> priorityAuthorities = new ArrayList<>();
+
+  @Option(
+      names = "--identity-signed-names",
+      description = "Show the name that a validated caller's signer has signed.")
+  private boolean signedNames;
+
   /** Returns null if the proxy is not to verify. */
   @Nullable VerifyingFilter start(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
     if (mode == null) {
       // Otherwise a list would seem to be in force while nothing is verified.
-      if (trust.isGiven() || !algorithms.isEmpty() || !allowed.isEmpty() || !denied.isEmpty()) {
+      if (trust.isGiven()
+          || shakenRules
+          || signedNames
+          || !priorityAuthorities.isEmpty()
+          || !algorithms.isEmpty()
+          || !allowed.isEmpty()
+          || !denied.isEmpty()) {
         throw new IllegalArgumentException("The options for verifying need --identity-verify MODE");
       }
       return null;
     }
     IdentityPolicy policy = policy(mode);
-    return new VerifyingFilter(trust.start(verifier(shared), upkeep), policy, upkeep.metrics);
+    return new VerifyingFilter(
+        trust.start(verifier(shared), upkeep),
+        policy,
+        signedNames,
+        shared.emergencies(),
+        upkeep.metrics);
   }
 
   private IdentityPolicy policy(String name) {
@@ -75,11 +103,18 @@ final class VerifyingOptions {
               throw new IllegalArgumentException(
                   "--identity-verify takes require, reject or verstat");
         };
+    if (shakenRules || trust.hasAdministrator() || !priorityAuthorities.isEmpty()) {
+      policy = policy.signedPriority(priorityAuthorities);
+    }
     return (allowed.isEmpty() ? policy : policy.allowOnly(allowed)).deny(denied);
   }
 
   private IdentityVerifier.Builder verifier(IdentityOptions shared) {
-    var verifier = IdentityVerifier.builder().providers(shared.providers());
+    var verifier =
+        IdentityVerifier.builder().providers(shared.providers()).numberPlan(shared.numberPlan());
+    if (shakenRules) {
+      verifier.shakenRules();
+    }
     if (!algorithms.isEmpty()) {
       verifier.algorithms(algorithms);
     }

@@ -107,6 +107,16 @@ class IdentityCommandTest {
   }
 
   @Test
+  void aCountryReadsNationalNumbersBothWays() throws IOException {
+    String national = REQUEST.replace("+1215", "215");
+    String signed = sign(national, EC + "--alg ES256 --attest A --country us");
+    assertThat(verify(signed, "ec.pem --country US").succeeded()).contains("number: 12155551212");
+    verify(signed.replace(":215", ":+1215"), "ec.pem").succeeded();
+    verify(signed, "ec.pem").failed(1, "orig is not");
+    verify(signed, "ec.pem --country USA").failed(2, "not a country's code");
+  }
+
+  @Test
   void verifyingSaysWhyItRefuses() throws IOException {
     verify(REQUEST, "ec.pem").failed(1, "428 Use Identity Header");
     String outside = sign(REQUEST.replace("51212", "59999"), EC + "--alg ES256");

@@ -1,13 +1,19 @@
 package dev.proxychain.identity.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.SigningKey;
+import dev.proxychain.identity.internal.passport.Json;
+import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
 import java.net.URI;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
+import java.security.Signature;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +54,29 @@ public final class TestDomain {
   /** Starts a signer that works on the calling thread, and so needs no closing. */
   public IdentitySigner.Builder signer(IdentityAlgorithm algorithm) {
     return IdentitySigner.builder(key(algorithm)).clock(clock).executor(Runnable::run);
+  }
+
+  /** Signs any claims, written with apostrophes for quotes, and returns the Identity header. */
+  public String passport(String type, String claims) {
+    String header = "{'alg':'ES256','ppt':'" + type + "','typ':'passport','x5u':'" + EC_URL + "'}";
+    return token(header, claims) + ";info=<" + EC_URL + ">;ppt=" + type;
+  }
+
+  /** Signs any text properly, so that only the check under test can refuse it. */
+  public String token(String header, String claims) {
+    String input = encode(header) + "." + encode(claims);
+    try {
+      var engine = Signature.getInstance("SHA256withPLAIN-ECDSA", Signatures.BOUNCY_CASTLE);
+      engine.initSign(ec.key());
+      engine.update(input.getBytes(UTF_8));
+      return input + "." + Json.BASE64_URL.encodeToString(engine.sign());
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public static String encode(String json) {
+    return Json.BASE64_URL.encodeToString(json.replace('\'', '"').getBytes(UTF_8));
   }
 
   /** Starts such a verifier, which has both certificates and fetches nothing. */

@@ -2,16 +2,20 @@ package dev.proxychain.jainsip.identity;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Header;
+import dev.proxychain.RequestView;
 import dev.proxychain.Verdict;
 import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentitySigner;
+import dev.proxychain.identity.Origination;
 import dev.proxychain.identity.SigningResult;
+import dev.proxychain.identity.internal.passport.Marks;
 import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import javax.sip.address.URI;
 import javax.sip.message.Request;
 import javax.sip.message.Response;
 
@@ -47,14 +51,38 @@ public final class RequestSigner {
     return new RequestSigner(signer);
   }
 
-  /** See {@link IdentitySigner#sign}. */
+  /**
+   * See {@link IdentitySigner#sign(RequestView, AuthenticatedUser)}. It also removes any
+   * attestation that the user has written itself, as in Attestation-Info.
+   */
   public CompletableFuture<SigningResult> sign(Request request, AuthenticatedUser sender) {
+    Marks.ORIGINATION.forEach(request::removeHeader);
     return signUnlessDefective(request, view -> signer.sign(view, sender));
   }
 
-  /** See {@link IdentitySigner#signWithoutAuthentication}. */
+  /** The same as SHAKEN, with this call's own attestation. */
+  public CompletableFuture<SigningResult> sign(
+      Request request, AuthenticatedUser sender, Origination origination) {
+    Marks.ORIGINATION.forEach(request::removeHeader);
+    return signUnlessDefective(request, view -> signer.sign(view, sender, origination));
+  }
+
+  /** See {@link IdentitySigner#signWithoutAuthentication(RequestView)}. */
   public CompletableFuture<SigningResult> signWithoutAuthentication(Request request) {
     return signUnlessDefective(request, signer::signWithoutAuthentication);
+  }
+
+  /** The same as SHAKEN, with this call's own attestation. */
+  public CompletableFuture<SigningResult> signWithoutAuthentication(
+      Request request, Origination origination) {
+    return signUnlessDefective(
+        request, view -> signer.signWithoutAuthentication(view, origination));
+  }
+
+  /** See {@link IdentitySigner#signDiversion}. Set the new Request-URI afterwards. */
+  public CompletableFuture<SigningResult> signDiversion(Request request, URI newRequestUri) {
+    return signUnlessDefective(
+        request, view -> signer.signDiversion(view, newRequestUri.toString()));
   }
 
   /**

@@ -1,6 +1,9 @@
 package dev.proxychain.proxy.forward;
 
 import dev.proxychain.AuthenticatedUser;
+import dev.proxychain.identity.internal.assertion.Passports;
+import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.Party;
 import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.directory.NumberRange;
@@ -17,6 +20,7 @@ import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.routing.ProxyConfig;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -112,8 +116,18 @@ public final class Assertions {
     }
   }
 
-  /** Removes the claim in From and To that the caller is verified. */
-  static void removeVerstats(SipRequest request) throws MalformedException {
+  /** Removes what names a private caller, also a PASSporT that tells more than From does. */
+  static void withhold(SipRequest request) throws MalformedException {
+    removeFrom(request);
+    Party shown = Party.of(request.from().uri(), UnaryOperator.identity());
+    request.removeIf("Identity", line -> Passports.nameAnotherCaller(line, shown));
+  }
+
+  /** Removes every claim that the caller is verified, or attested to. */
+  static void removeVerdicts(SipRequest request) throws MalformedException {
+    if (request.has(HeaderName.OTHER)) {
+      Marks.ORIGINATION.forEach(request::remove);
+    }
     if (mayHaveVerstat(request.from())) {
       removeVerstat(request, "From");
     }

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
  * request is addressed to a target.
  *
  * <p>Its methods must not block. The request is the filter's own until the result completes, on any
- * thread. If the result fails or is late, the request gets 503.
+ * thread. If the result fails or is late, the request gets 503, unless it {@link #mustPass}.
  */
 public interface RequestFilter {
   /** Lets every request pass as it is. */
@@ -24,6 +24,14 @@ public interface RequestFilter {
   /** May change the request. Completes with a reply to refuse it, and empty to let it pass. */
   CompletableFuture<Optional<RoutingDecision.Reply>> filter(
       SipRequest request, Admission admission);
+
+  /**
+   * Returns whether this is an emergency call, which goes on unfiltered if the filter refuses it,
+   * fails, is slow or has no room.
+   */
+  default boolean mustPass(SipRequest request, Admission admission) {
+    return false;
+  }
 
   /**
    * Called by a stateful proxy, at most once for each target, when that target answered 437 or 438.

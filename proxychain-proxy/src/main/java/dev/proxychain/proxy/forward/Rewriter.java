@@ -65,7 +65,7 @@ public final class Rewriter {
     String identity = user == null ? null : Assertions.identityOf(user, request, config);
     if (!admission.trusted() && !admission.isSpiral()) {
       Assertions.removeFrom(request);
-      Assertions.removeVerstats(request);
+      Assertions.removeVerdicts(request);
       request.remove(PATH);
     }
     if (user != null && identity != null) {
@@ -114,13 +114,13 @@ public final class Rewriter {
       request.replace("Max-Breadth", Integer.toString(breadth / branches));
     }
     if (Assertions.isPrivate(request) && !config.peers().isTrusted(target.flow())) {
-      Assertions.removeFrom(request);
+      Assertions.withhold(request);
     }
     String branch =
         tokens
             .branches()
             .issue(request, admission.loopMark(), admission.sender().reply(), target, attempt);
-    String via = target.flow().listener().via(branch);
+    String via = target.flow().listener().via(branch) + StirReasons.viaParameter(request);
     if (target.flow().isLoopback()) {
       var spiral = new Branches.Spiral(admission.party(), admission.level().name());
       via += tokens.branches().spiralParameter(request, branch, spiral);

@@ -7,10 +7,13 @@ import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.runtime.HostPort;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +24,7 @@ final class IdentityMetrics {
 
   private final MeterRegistry metrics;
   private final String step;
+  private final Map<String, Counter> counters = new ConcurrentHashMap<>();
   private final RateLimit<IdentityFailure.Kind> logged =
       new RateLimit<>(LOG_BURST, Duration.ofSeconds(1), 4 * IdentityFailure.Kind.values().length);
 
@@ -30,7 +34,10 @@ final class IdentityMetrics {
   }
 
   void count(String outcome) {
-    metrics.counter("proxychain.identity." + step, "outcome", outcome).increment();
+    counters
+        .computeIfAbsent(
+            outcome, tag -> metrics.counter("proxychain.identity." + step, "outcome", tag))
+        .increment();
   }
 
   void failed(IdentityFailure failure, Admission admission) {

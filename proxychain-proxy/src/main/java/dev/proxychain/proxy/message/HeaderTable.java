@@ -87,15 +87,18 @@ final class HeaderTable {
   int indexOf(String name, int from) {
     HeaderName known = HeaderName.of(name);
     int index = indexOf(known, from);
-    while (known == HeaderName.OTHER && index >= 0 && !nameAt(index).equalsIgnoreCase(name)) {
+    while (known == HeaderName.OTHER && index >= 0 && !isNamed(index, name)) {
       index = indexOf(known, index + 1);
     }
     return index;
   }
 
-  private String nameAt(int index) {
+  /** Most names differ in length, and no string is made of those. */
+  private boolean isNamed(int index, String name) {
     int start = start(index);
-    return CompactNames.expand(Ascii.text(bytes, start, Ascii.skipToken(bytes, start, end(index))));
+    int end = Ascii.skipToken(bytes, start, end(index));
+    return (end - start == name.length() || end - start == 1)
+        && CompactNames.expand(Ascii.text(bytes, start, end)).equalsIgnoreCase(name);
   }
 
   int start(int index) {

@@ -31,6 +31,11 @@ public final class SipResponse extends SipMessage {
 
   /** Adds another response's headers of this name after its own. */
   public void addAll(HeaderName name, SipResponse other) {
-    other.headers(name).forEach(value -> headers.insert(headers.size(), name.text(), value));
+    other.headers(name).forEach(value -> add(name.text(), value));
+  }
+
+  /** Adds a header after all others. Its value has no line break. */
+  public void add(String name, String value) {
+    headers.insert(headers.size(), name, value);
   }
 }

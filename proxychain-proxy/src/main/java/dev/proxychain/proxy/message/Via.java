@@ -14,6 +14,7 @@ public final class Via {
   private static final byte[] RPORT = "rport".getBytes(US_ASCII);
   private static final byte[] RECEIVED = "received".getBytes(US_ASCII);
   private static final byte[] ALIAS = "alias".getBytes(US_ASCII);
+  private static final byte[] STIR = "stir".getBytes(US_ASCII);
 
   private final byte[] bytes;
   private final int start;
@@ -30,6 +31,7 @@ public final class Via {
   private boolean rport;
   private boolean received;
   private boolean alias;
+  private boolean stir;
 
   /** Parses the header value in this range. */
   Via(byte[] bytes, int start, int headerEnd) throws MalformedException {
@@ -107,6 +109,7 @@ public final class Via {
       rport |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, RPORT);
       received |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, RECEIVED);
       alias |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, ALIAS);
+      stir |= Ascii.equalsIgnoreCase(bytes, name, nameEnd, STIR);
     }
     return parameterEnd;
   }
@@ -160,6 +163,11 @@ public final class Via {
   /** Returns whether the sender offers its connection for reuse (RFC 5923). */
   public boolean hasAlias() {
     return alias;
+  }
+
+  /** Returns whether it has our note that the request's signature failed. */
+  public boolean hasStirCause() {
+    return stir;
   }
 
   /** Returns a parameter's value, which is empty if it is absent. */

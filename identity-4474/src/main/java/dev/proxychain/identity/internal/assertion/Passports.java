@@ -2,6 +2,7 @@ package dev.proxychain.identity.internal.assertion;
 
 import dev.proxychain.RequestView;
 import dev.proxychain.identity.internal.passport.Claims;
+import dev.proxychain.identity.internal.passport.Party;
 import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.Syntax;
@@ -19,14 +20,30 @@ public final class Passports {
   /** Returns the values of the request's Identity headers. */
   public static List<String> values(RequestView request) {
     List<String> values = new ArrayList<>(1);
-    for (String line : request.headers("Identity")) {
-      try {
-        values.addAll(line.indexOf(',') < 0 ? List.of(line) : Syntax.split(line, ','));
-      } catch (MalformedException e) {
-        values.add(line); // It fails when it is read, and the other headers still count.
+    request.headers("Identity").forEach(line -> values.addAll(valuesIn(line)));
+    return values;
+  }
+
+  private static List<String> valuesIn(String line) {
+    try {
+      return line.indexOf(',') < 0 ? List.of(line) : Syntax.split(line, ',');
+    } catch (MalformedException e) {
+      return List.of(line); // It fails when it is read, and the other headers still count.
+    }
+  }
+
+  /** Returns whether an Identity header may spell out another caller than this one. */
+  public static boolean nameAnotherCaller(String line, Party caller) {
+    for (String value : valuesIn(line)) {
+      if (!HeaderValue.isQuoted(value) && !value.startsWith("..")) {
+        Claims claims = claimsIn(value);
+        // One that cannot be read is taken to, unless the caller is in From for all to see.
+        if (claims == null ? caller.isAnonymous() : !caller.mayBe(claims.caller())) {
+          return true;
+        }
       }
     }
-    return values;
+    return false;
   }
 
   public static boolean include(RequestView request, PassportType type) {
@@ -40,7 +57,7 @@ public final class Passports {
   }
 
   /** Returns null unless the value is a full PASSporT that can be read. */
-  public static @Nullable Claims claimsIn(String value) {
+  private static @Nullable Claims claimsIn(String value) {
     Token token = tokenIn(value);
     try {
       return token == null ? null : token.claims();

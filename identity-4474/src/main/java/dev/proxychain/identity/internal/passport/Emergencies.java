@@ -1,6 +1,5 @@
 package dev.proxychain.identity.internal.passport;
 
-import dev.proxychain.RequestView;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.SipUri;
 import java.util.Collection;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 /** Tells an emergency call by its Request-URI. To does not count, since nobody routes by it. */
 public final class Emergencies {
   /** What every mobile phone takes for an emergency number, and 911 as some PBXs spell it. */
-  public static final Emergencies STANDARD = new Emergencies(Set.of("112", "911", "1911"));
+  public static final Emergencies STANDARD = new Emergencies(Set.of("112", "911", "1911", "+1911"));
 
   private static final Pattern SERVICE =
       Pattern.compile("urn:service:sos(\\..*)?", Pattern.CASE_INSENSITIVE);
@@ -29,19 +28,19 @@ public final class Emergencies {
       if (digits == null) {
         throw new IllegalArgumentException("'" + number + "' is not a number, such as 999");
       }
-      all.add(digits);
+      all.add(number.startsWith("+") ? "+" + digits : digits);
     }
     return new Emergencies(all);
   }
 
-  public boolean include(RequestView request) {
-    return numbers.contains(dialled(request)) || SERVICE.matcher(request.requestUri()).matches();
+  public boolean include(String requestUri) {
+    return numbers.contains(dialled(requestUri)) || SERVICE.matcher(requestUri).matches();
   }
 
-  /** Returns the digits in the Request-URI, which are none if it holds no number. */
-  public static String dialled(RequestView request) {
+  /** Returns the number in a Request-URI as it is dialled, or nothing. */
+  public static String dialled(String requestUri) {
     try {
-      return SipUri.parse(request.requestUri()).dialled().replace("+", "");
+      return SipUri.parse(requestUri).dialled();
     } catch (MalformedException e) {
       return "";
     }

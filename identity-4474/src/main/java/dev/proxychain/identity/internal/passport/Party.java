@@ -98,6 +98,11 @@ public record Party(String address, SipUri parsed, @Nullable String digits, bool
         : !username.equals(Syntax.lowerCase(username));
   }
 
+  /** RFC 3323 section 4.1.1.3. */
+  public boolean isAnonymous() {
+    return domain().equals("anonymous.invalid");
+  }
+
   /** Returns the host, which is empty unless the scheme is SIP. */
   public String domain() {
     return parsed.host();
