@@ -97,6 +97,13 @@ public final class Program {
     return this;
   }
 
+  /** Sends the signal of this name, such as {@code HUP}. */
+  public Program signal(String name) throws IOException, InterruptedException {
+    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start().waitFor())
+        .isZero();
+    return this;
+  }
+
   /** Ends it and its children as {@code kill -9} does. */
   public void kill() {
     List<ProcessHandle> children = process.descendants().toList();

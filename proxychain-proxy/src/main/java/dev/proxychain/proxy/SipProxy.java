@@ -2,6 +2,7 @@ package dev.proxychain.proxy;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.proxychain.internal.support.SupportDesk;
 import dev.proxychain.proxy.call.DisabledAccounts;
 import dev.proxychain.proxy.cluster.Cluster;
 import dev.proxychain.proxy.locate.Connectable;
@@ -183,6 +184,10 @@ public final class SipProxy implements AutoCloseable {
   public boolean drain(Duration limit) throws InterruptedException {
     engine.draining = true;
     return Drain.await(engine, workers, limit);
+  }
+
+  SupportDesk desk() {
+    return engine.desk;
   }
 
   /** Returns where it listens, with the ports that it really has. */

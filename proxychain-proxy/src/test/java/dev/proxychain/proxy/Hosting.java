@@ -70,6 +70,11 @@ abstract class Hosting {
         ("user add " + nameAndOptions + " --password-stdin --realm " + realm).split(" "));
   }
 
+  /** Adds an account to the default realm. */
+  static void addUserWith(String password, String nameAndOptions) {
+    server.admin(password, ("user add " + nameAndOptions + " --password-stdin").split(" "));
+  }
+
   static void addUsers(String realm, String... names) {
     Stream.of(names).forEach(name -> addUser(realm, name));
   }

@@ -3,6 +3,7 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Authenticator;
+import dev.proxychain.internal.support.SupportDesk;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
@@ -54,6 +55,10 @@ public final class Lab implements AfterEachCallback {
   SipProxy start(ProxyBuilder settings) throws IOException {
     proxy = own(settings.start());
     return proxy;
+  }
+
+  SupportDesk desk() {
+    return proxy.desk();
   }
 
   InetSocketAddress address() {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +70,30 @@ class CliTest {
 
   private String config(String text) throws IOException {
     return Files.writeString(folder.resolve("options"), text).toString();
+  }
+
+  @Test
+  void environmentStandsBetweenTheCommandLineAndTheFile() throws IOException {
+    Map<String, String> environment =
+        Map.of(
+            "PROXYCHAIN_CONFIG", config("listen=127.0.0.1:1\ntrust=file\nstateless=true"),
+            "PROXYCHAIN_LISTEN", "127.0.0.1:2",
+            "PROXYCHAIN_TRUST", "a, b",
+            "PROXYCHAIN_DAYS", "",
+            "PROXYCHAIN_HELP", "true",
+            "PROXYCHAIN_PORT", "tcp://192.0.2.1:5060");
+
+    int status =
+        Cli.run(
+            new Tool(),
+            new PrintWriter(out),
+            new PrintWriter(err),
+            environment,
+            "run",
+            "--listen=127.0.0.1:3");
+
+    assertThat(status).as(err::toString).isZero();
+    assertThat(out).hasToString("127.0.0.1:3 [a, b] true");
   }
 
   @Test
