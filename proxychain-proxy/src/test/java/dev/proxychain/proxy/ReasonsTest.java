@@ -44,6 +44,12 @@ class ReasonsTest extends Hosting {
     assertThat(Reason.of(reason).name()).isEqualTo(reason.name());
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void manualHasEveryReason(Reason reason) {
+    assertThat(Path.of("../docs/operations.md")).content().contains("`" + reason.label() + "`");
+  }
+
   @Test
   void failedLoginsDifferForTheOperatorAndNotForTheSender() throws Exception {
     addUsers(ACME, "gone");

@@ -7,11 +7,12 @@ import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
-import io.netty.handler.codec.http.HttpRequest;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +70,8 @@ class SignalsIT {
       configure("upstream=udp://" + first.hostPort());
       Program proxy = run("");
       MatchResult ready = proxy.await("^ready udp://127.0.0.1:(\\d+) (\\S+)\\n");
-      var address = new InetSocketAddress("127.0.0.1", Integer.parseInt(ready.group(1)));
+      var address =
+          new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(ready.group(1)));
 
       configure("upstream=udp://" + second.hostPort(), "log-level=debug", "threads=3");
       proxy.signal("HUP").await("Reloaded the settings");

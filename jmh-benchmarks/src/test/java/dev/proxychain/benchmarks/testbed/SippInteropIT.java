@@ -27,6 +27,7 @@ class SippInteropIT {
       }
       assertThat(median(part, "comparisons", "CPU over Kamailio, 8 workers")).isPositive();
     }
+    assertThat(median(sipp, "events", "ratio")).isPositive();
     JsonObject stateful = sipp.getAsJsonObject("stateful");
     assertThat(stateful.get("allocatedBytesPerCall").getAsDouble()).isPositive();
     assertThat(median(stateful, "Proxychain", "setUpMillis")).isPositive();

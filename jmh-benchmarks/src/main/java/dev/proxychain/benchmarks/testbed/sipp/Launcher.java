@@ -22,11 +22,20 @@ final class Launcher implements AutoCloseable {
   private final Site.Server server;
 
   Launcher(Testbed testbed, int accounts, SippOptions options) throws Exception {
+    this(testbed, "site-" + accounts, accounts, options);
+  }
+
+  /** Takes options of {@code realm set} too. */
+  Launcher(Testbed testbed, String name, int accounts, SippOptions options, String... realm)
+      throws Exception {
     this.testbed = testbed;
     this.accounts = accounts;
     this.options = options;
-    site = new Site(testbed, testbed.file("site-" + accounts));
+    site = new Site(testbed, testbed.file(name));
     site.prepare(accounts, accounts, new Figures("import"));
+    if (realm.length > 0) {
+      site.admin("realm set " + Site.REALM, realm).awaitOutput();
+    }
     server = site.serveWithoutJvmFlags();
   }
 
@@ -55,7 +64,8 @@ final class Launcher implements AutoCloseable {
     return new ProxyUnderTest(process, null, port, process.age());
   }
 
-  private ProxyUnderTest start(List<String> more) throws Exception {
+  /** Starts a proxy of ours with these options. */
+  ProxyUnderTest start(List<String> more) throws Exception {
     // The default bindings file lies beside the bundle, so a new folder starts with none.
     Path bundle = Files.createTempDirectory(testbed.file("."), "proxy").resolve("edge.bundle");
     Files.copy(site.bundle(Site.EDGE), bundle, StandardCopyOption.COPY_ATTRIBUTES);

@@ -20,6 +20,7 @@ public final class SippExperiment extends Experiment {
   enum Part {
     STATEFUL,
     STATELESS,
+    EVENTS,
     COLD,
     REGISTER
   }
@@ -59,6 +60,9 @@ public final class SippExperiment extends Experiment {
       }
       if (parts.contains(Part.STATELESS)) {
         steady.run(Mode.STATELESS, options.statelessRate);
+      }
+      if (parts.contains(Part.EVENTS)) {
+        EventsAndLimits.run(testbed, launcher, sipp, options, figures);
       }
       if (parts.contains(Part.COLD)) {
         for (Mode mode : Mode.values()) {

@@ -54,6 +54,14 @@ final class SteadyCalls {
     proxies.values().forEach(ProxyUnderTest::close);
   }
 
+  /** Measures one turn of a stateful proxy of ours. */
+  double cpuMicrosEach(ProxyUnderTest proxy, int round) throws Exception {
+    int leadIn = leadIn(Product.PROXYCHAIN, Mode.STATEFUL, round);
+    return requireNonNull(
+            measure(Product.PROXYCHAIN, proxy, options.statefulRate, leadIn).get(Rounds.CPU))
+        .doubleValue();
+  }
+
   private int leadIn(Product product, Mode mode, int round) {
     boolean ours = product == Product.PROXYCHAIN;
     int warmUp = ours && round == 0 ? options.warmUp : 1;
