@@ -4,10 +4,11 @@ import { diagnose } from "../../main/resources/dev/proxychain/server/console/acc
 
 const NOW = Date.parse("2030-01-01T12:00:00Z");
 const ALL_CLEAR = "good: Nothing here stops it from calling";
-const DEVICE = { source: "udp://192.0.2.7:5060" };
+const DEVICE = { proxy: "east", source: "udp://192.0.2.7:5060" };
 
 const ago = (minutes) => new Date(NOW - minutes * 60_000).toISOString();
 const answered = (...items) => ({ items, complete: true, unanswered: [] });
+const silent = (proxy) => ({ items: [], complete: false, unanswered: [proxy] });
 const call = (more) => ({ direction: "outgoing", proxy: "east", started: ago(5), ...more });
 const refusal = (method, reason, minutes = 2) => ({
   method,
@@ -97,6 +98,12 @@ const CASES = [
     { refusals: answered(refusal("INVITE", "no_route", 6)), calls: answered(call()) },
     ALL_CLEAR,
   ],
+  [
+    "its own proxy is silent about refusals",
+    { refusals: silent("east") },
+    "warn: Not every proxy answered",
+  ],
+  ["only another proxy is silent", { refusals: silent("west") }, ALL_CLEAR],
   ["a refused SUBSCRIBE", { refusals: answered(refusal("SUBSCRIBE", "no_route")) }, ALL_CLEAR],
   [
     "an account that was enabled, and has not registered",
@@ -110,7 +117,7 @@ const CASES = [
   ],
   [
     "a silent proxy, which may have the device",
-    { devices: { items: [], complete: false, unanswered: ["west"] } },
+    { devices: silent("west") },
     "warn: Not every proxy answered",
   ],
   [

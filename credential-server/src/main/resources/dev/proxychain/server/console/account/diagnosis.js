@@ -178,6 +178,10 @@ function checkProxies({ devices, calls, refusals }) {
     return { name, tone: "warn", state: "Not asked", finding };
   }
   const silent = [...new Set(answers.flatMap((answer) => answer?.unanswered ?? []))];
+  const own = devices?.items.map(({ proxy }) => proxy) ?? [];
+  if (own.length > 0 && own.every((proxy) => proxy && !silent.includes(proxy))) {
+    return { name, tone: "plain", state: `Its own answered, ${silent.length} did not` };
+  }
   const finding = {
     headline: "Not every proxy answered",
     detail: `Nothing was heard from ${silent.length > 0 ? some(silent) : "at least one"}. If the phone uses a proxy that is down, that is why it cannot call.`,
