@@ -15,15 +15,20 @@ final class Browser {
   private static final Path JSSIP = Path.of("target/jssip/jssip.js");
   private static final Path PAGE = Path.of("src/test/resources/browser/phone.html");
 
+  static final String HEADLESS =
+      """
+      --headless --disable-gpu --no-first-run --no-proxy-server --disable-quic
+      --disable-background-networking --disable-component-update --disable-sync
+      """;
   // It is root in the network's namespace, where its sandbox does not start.
   private static final String COMMAND =
       """
-      chromium --headless --no-sandbox --disable-gpu --no-first-run --enable-logging=stderr
-      --disable-background-networking --disable-component-update --disable-sync --disable-quic
-      --no-proxy-server --ignore-certificate-errors --allow-loopback-in-peer-connection
+      chromium %s --no-sandbox --enable-logging=stderr
+      --ignore-certificate-errors --allow-loopback-in-peer-connection
       --use-fake-device-for-media-stream --use-fake-ui-for-media-stream --mute-audio
-      """;
-  private static final String NO_DNS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+      """
+          .formatted(HEADLESS);
+  static final String NO_DNS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 
   private Browser() {}
 

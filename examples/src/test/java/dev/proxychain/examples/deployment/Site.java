@@ -29,7 +29,7 @@ final class Site {
     admin("proxy add edge --out edge.bundle").done();
     // alice is preloaded, and bob is fetched on demand.
     admin("user add alice --password-stdin --proxy edge").input(passwordOf("alice")).done();
-    server = admin("serve --listen 127.0.0.1:0 --metrics 127.0.0.1:0");
+    server = admin("serve --listen 127.0.0.1:0 --metrics 127.0.0.1:0 --admin 127.0.0.1:0");
     serverAddress = server.await("^ready (\\S+) ").group(1);
     admin("user add bob --password-stdin").input(passwordOf("bob")).done();
   }
