@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.locate.Connectable;
 import dev.proxychain.proxy.locate.Peers;
 import dev.proxychain.proxy.locate.TrustList;
@@ -55,9 +56,11 @@ public final class WarmUp implements AutoCloseable {
   private final boolean stateless;
   private final MeterRegistry metrics;
   private final Authenticator authenticator;
+  private final RequestFilter filter;
   private final List<Workers> threads = new ArrayList<>();
 
-  private WarmUp(boolean stateless, MeterRegistry metrics) {
+  private WarmUp(boolean stateless, RequestFilter filter, MeterRegistry metrics) {
+    this.filter = filter;
     this.stateless = stateless;
     this.metrics = metrics;
     this.authenticator =
@@ -73,8 +76,13 @@ public final class WarmUp implements AutoCloseable {
    * Warms up in the background, for a proxy with these settings, until the JIT is idle or there is
    * no more time. A failure is only logged. It tunes the whole JVM, and so is for the proxy's own
    * process.
+   *
+   * @param filter makes one like the proxy's for these metrics, which shares no key with that
    */
-  public static CompletableFuture<?> start(ProxyBuilder settings, BooleanSupplier hasTime) {
+  public static CompletableFuture<?> start(
+      ProxyBuilder settings,
+      Function<MeterRegistry, RequestFilter> filter,
+      BooleanSupplier hasTime) {
     if (!hasTime.getAsBoolean()) {
       return completedFuture(0L);
     }
@@ -94,7 +102,8 @@ public final class WarmUp implements AutoCloseable {
             log.info("The JIT takes longer without our directives: {}", FileErrors.describe(e));
           }
           try {
-            log.debug("Warmed up with {} calls", run(stateless, scratch, hasTime));
+            log.debug(
+                "Warmed up with {} calls", run(stateless, filter.apply(scratch), scratch, hasTime));
           } catch (IOException | InterruptedException | RuntimeException e) {
             log.warn(
                 "The first calls will be slow, since the warm-up failed: {}", Causes.describe(e));
@@ -104,9 +113,10 @@ public final class WarmUp implements AutoCloseable {
   }
 
   /** Returns how many calls it completed. */
-  static long run(boolean stateless, MeterRegistry scratch, BooleanSupplier hasTime)
+  static long run(
+      boolean stateless, RequestFilter filter, MeterRegistry scratch, BooleanSupplier hasTime)
       throws IOException, InterruptedException {
-    try (var warmUp = new WarmUp(stateless, scratch)) {
+    try (var warmUp = new WarmUp(stateless, filter, scratch)) {
       return warmUp.callWhile(hasTime);
     }
   }
@@ -141,6 +151,7 @@ public final class WarmUp implements AutoCloseable {
             .authenticator(authenticator)
             .stateless(stateless)
             .timers(QUICK)
+            .filter(filter)
             .metrics(metrics);
     var listeners = new Listeners(List.of(WarmUpPhones.PROXY));
     List<Endpoint> upstreams =
@@ -149,8 +160,9 @@ public final class WarmUp implements AutoCloseable {
     peers.all().forEach(peer -> peer.resolvedTo(List.of(WarmUpPhones.CALLEE)));
     var workers = new Workers(2, Duration.ZERO, Limits.DEFAULT.maxBacklog(), metrics);
     threads.add(workers);
+    // It may connect to nobody, even if a signature makes a request too large for UDP.
     var transports =
-        new Transports(workers, peers::endpointAt, null, Origins.ANY, Limits.DEFAULT, metrics);
+        new Transports(workers, flow -> null, null, Origins.ANY, Limits.DEFAULT, metrics);
     var phones = new WarmUpPhones(workers, USERS, !isEdge);
     transports.sendThrough(WarmUpPhones.PROXY, network.apply(phones));
     new Engine(

@@ -3,10 +3,18 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
+import dev.proxychain.identity.Attestation;
+import dev.proxychain.identity.IdentityAlgorithm;
+import dev.proxychain.identity.IdentitySigner;
+import dev.proxychain.identity.SigningKey;
+import dev.proxychain.identity.testing.TestDomain;
+import dev.proxychain.proxy.forward.RequestFilter;
+import dev.proxychain.proxy.identity.SigningFilter;
 import dev.proxychain.proxy.transport.Workers;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,7 +25,7 @@ class WarmUpTest {
   void everyImaginaryCallIsAuthenticatedAndCompletes(boolean stateless) throws Exception {
     var scratch = new SimpleMeterRegistry();
 
-    long calls = WarmUp.run(stateless, scratch, () -> false);
+    long calls = WarmUp.run(stateless, RequestFilter.NONE, scratch, () -> false);
 
     assertThat(calls).isPositive();
     assertThat(
@@ -26,6 +34,24 @@ class WarmUpTest {
     assertThat(scratch.get("proxychain.proxy.replies").counters())
         .extracting(counter -> counter.getId().getTag("status"))
         .containsOnly("200", "401", "407");
+  }
+
+  @Test
+  void aSigningFilterSignsEveryImaginaryCall() throws Exception {
+    var scratch = new SimpleMeterRegistry();
+    var key =
+        SigningKey.of(
+            IdentityAlgorithm.ES256, TestDomain.keys("P-256").getPrivate(), TestDomain.EC_URL);
+    var signer =
+        IdentitySigner.builder(key).attestation(Attestation.A).executor(Runnable::run).build();
+
+    long calls =
+        WarmUp.run(false, new SigningFilter(signer, List.of(), scratch), scratch, () -> false);
+
+    assertThat(calls).isPositive();
+    assertThat(scratch.get("proxychain.identity.signing").counters())
+        .extracting(counter -> counter.getId().getTag("outcome"))
+        .containsExactly("signed");
   }
 
   @Test

@@ -73,6 +73,11 @@ public final class IdentityOptions {
     filter(new Upkeep(owner, new SimpleMeterRegistry(), true));
   }
 
+  /** Returns a filter that takes the same paths as the proxy's, for imaginary calls. */
+  public RequestFilter warmUpFilter(MeterRegistry metrics) {
+    return signing.warmUpFilter(this, metrics);
+  }
+
   /** Returns when the signing certificate in use expires, if there is one. */
   public Optional<Instant> certificateExpiry() {
     return signing.certificateExpiry();

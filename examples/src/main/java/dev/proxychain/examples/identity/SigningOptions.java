@@ -1,10 +1,16 @@
 package dev.proxychain.examples.identity;
 
 import dev.proxychain.identity.Attestation;
+import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.Origination;
+import dev.proxychain.identity.SigningKey;
+import dev.proxychain.identity.internal.trust.TestAuthority;
+import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.identity.SigningFilter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,6 +81,26 @@ final class SigningOptions {
     return signer == null ? null : new SigningFilter(signer, settings, upkeep.metrics);
   }
 
+  /** It has a key of its own, and no threads to close. */
+  RequestFilter warmUpFilter(IdentityOptions shared, MeterRegistry metrics) {
+    if (!signsInline(shared)) {
+      return RequestFilter.NONE;
+    }
+    var key =
+        SigningKey.of(
+            IdentityAlgorithm.ES256,
+            TestAuthority.keyPair("P-256").getPrivate(),
+            URI.create("https://warm-up.invalid/"));
+    IdentitySigner.Builder signer = IdentitySigner.builder(key);
+    applyTo(signer, shared);
+    return new SigningFilter(signer.build(), List.of(), metrics);
+  }
+
+  /** Waking another thread costs more than an ES256 signature, unless a slow provider makes it. */
+  private boolean signsInline(IdentityOptions shared) {
+    return attestation != null && !shared.usesProvidersOfJvm();
+  }
+
   private Origination atGateway() {
     return originationId == null
         ? Origination.of(Attestation.C)
@@ -111,10 +137,9 @@ final class SigningOptions {
     signer.providers(shared.providers()).numberPlan(shared.numberPlan());
     if (attestation != null) {
       signer.attestation(attestation);
-      // Waking another thread costs more than an ES256 signature, unless a slow provider makes it.
-      if (!shared.usesProvidersOfJvm()) {
-        signer.executor(Runnable::run);
-      }
+    }
+    if (signsInline(shared)) {
+      signer.executor(Runnable::run);
     }
     if (noMediaKeys) {
       signer.withoutMediaKeys();

@@ -112,7 +112,8 @@ public final class RunCommand extends ServiceCommand {
     settings.startedWhen(readiness::hasStarted).problem(service::problem);
     Gauge.builder("proxychain.proxy.reload.failed", () -> service.problem().isPresent() ? 1 : 0)
         .register(settings.metrics);
-    CompletableFuture<?> warmUp = WarmUp.start(settings, () -> mayWarmUp(readiness));
+    CompletableFuture<?> warmUp =
+        WarmUp.start(settings, identity::warmUpFilter, () -> mayWarmUp(readiness));
     readiness.waitBeforeListening();
     SipProxy started = foreground.own(settings.start());
     proxy = started;
