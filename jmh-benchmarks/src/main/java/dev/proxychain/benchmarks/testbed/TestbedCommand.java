@@ -9,6 +9,7 @@ import dev.proxychain.benchmarks.testbed.capacity.RealmsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FaultsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.FloodExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.KillsExperiment;
+import dev.proxychain.benchmarks.testbed.endurance.RestartsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.SoakExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.CostExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.DistanceExperiment;
@@ -48,6 +49,7 @@ import picocli.CommandLine.Command;
       FaultsExperiment.class,
       FloodExperiment.class,
       KillsExperiment.class,
+      RestartsExperiment.class,
       SoakExperiment.class
     })
 public final class TestbedCommand {}

@@ -28,6 +28,15 @@ class EnduranceInteropIT {
   }
 
   @Test
+  void callsOutliveTheRestartOfAProxyOfTwo() throws Exception {
+    JsonObject restarts =
+        TinyRun.of(folder, "restarts --only proxy-1 --phones 16 --rate 10 --seconds 1");
+
+    JsonObject outcome = restarts.getAsJsonObject("outcomes").getAsJsonObject("proxy-1");
+    assertThat(outcome.get("completed").getAsInt()).isPositive();
+  }
+
+  @Test
   void floodsAreRefused() throws Exception {
     JsonObject flood = TinyRun.of(folder, "flood --seconds 1 --rate 20 --connections 5");
 

@@ -10,7 +10,7 @@ import java.util.List;
  * A caller's request.
  *
  * @param route whole Route lines, or nothing
- * @param contact empty unless the request makes an offer
+ * @param contact empty unless the request makes an offer or registers
  */
 record Request(
     String method,
@@ -48,7 +48,12 @@ record Request(
         + ("Call-ID: " + callId + "\r\n")
         + ("CSeq: " + cseq() + "\r\n")
         + extra
-        + (contact.isEmpty() ? Sdp.NO_BODY : "Contact: " + contact + "\r\n" + Sdp.BODY);
+        + (contact.isEmpty() ? "" : "Contact: " + contact + "\r\n")
+        + (offers() ? Sdp.BODY : Sdp.NO_BODY);
+  }
+
+  private boolean offers() {
+    return !contact.isEmpty() && !method.equals("REGISTER");
   }
 
   @Override
@@ -65,6 +70,6 @@ record Request(
 
   @Override
   public byte[] body() {
-    return contact.isEmpty() ? NO_BODY : OFFER;
+    return offers() ? OFFER : NO_BODY;
   }
 }

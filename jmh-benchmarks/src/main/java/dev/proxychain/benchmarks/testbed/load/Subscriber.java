@@ -51,7 +51,12 @@ public final class Subscriber {
 
   /** Returns null if it does not authenticate. */
   @Nullable ClientExchange begin() {
-    return authenticator == null ? null : authenticator.begin("proxy");
+    return begin("proxy");
+  }
+
+  /** The same for a phone that has several proxies. */
+  @Nullable ClientExchange begin(String proxy) {
+    return authenticator == null ? null : authenticator.begin(proxy);
   }
 
   void challenged() {

@@ -18,6 +18,8 @@ public final class Tally {
   private long completed;
   long retransmissions;
   long challenges;
+  long failovers;
+  long acrossProxies;
   long signed;
   long leakedCredentials;
   long fullHandshakes;
@@ -69,6 +71,16 @@ public final class Tally {
   /** Returns the messages that the callers and the callee had to send again. */
   public long retransmissions() {
     return retransmissions;
+  }
+
+  /** Returns how often a phone went on to its next proxy. */
+  public long failovers() {
+    return failovers;
+  }
+
+  /** Returns how many calls reached the callee through more than one proxy. */
+  public long acrossProxies() {
+    return acrossProxies;
   }
 
   public long challenges() {

@@ -80,14 +80,25 @@ public final class Site {
       }
       return;
     }
-    Files.createDirectories(folder);
-    admin("init --realm " + REALM, initOptions).awaitOutput();
-    for (String proxy : List.of(EDGE, EMPTY)) {
-      admin("proxy add " + proxy, "--out", bundle(proxy).toString()).awaitOutput();
-    }
+    init(List.of(EDGE, EMPTY), initOptions);
     Duration home = importRange(0, homeUsers, "--proxy " + EDGE);
     figures.putSeconds("importSeconds", home.plus(importRange(homeUsers, accounts, "")));
     Files.writeString(mark, sizes);
+  }
+
+  /** Creates a home with these proxies in place of the usual two. Each preloads every account. */
+  public void prepareFor(List<String> proxies, int accounts, String... initOptions)
+      throws Exception {
+    init(proxies, initOptions);
+    importRange(0, accounts, "--proxy " + String.join(" --proxy ", proxies));
+  }
+
+  private void init(List<String> proxies, String... options) throws Exception {
+    Files.createDirectories(folder);
+    admin("init --realm " + REALM, options).awaitOutput();
+    for (String proxy : proxies) {
+      admin("proxy add " + proxy, "--out", bundle(proxy).toString()).awaitOutput();
+    }
   }
 
   private Duration importRange(int from, int to, String options) throws Exception {
