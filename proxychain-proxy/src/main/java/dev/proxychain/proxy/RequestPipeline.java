@@ -17,6 +17,7 @@ import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.routing.TrustLevel;
+import dev.proxychain.proxy.token.HopProof;
 import dev.proxychain.proxy.transaction.TransactionIds;
 import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Packet;
@@ -141,7 +142,7 @@ final class RequestPipeline {
 
     private void route() {
       try {
-        if (engine.draining && isNewWork() && !sender.source().isLoopback()) {
+        if (engine.draining && isNewWork() && !hasNoOtherWay()) {
           answer(DRAINING);
         } else if (isOverloaded()) {
           shed();
@@ -151,6 +152,12 @@ final class RequestPipeline {
       } catch (MalformedException | RuntimeException e) {
         fail(e);
       }
+    }
+
+    /** A spiral is ours already, and only we can reach the phone for which the cluster asks us. */
+    private boolean hasNoOtherWay() {
+      return sender.source().isLoopback()
+          || (engine.config.peers().members().of(sender) != null && HopProof.isIn(request));
     }
 
     private boolean isNewWork() {

@@ -29,6 +29,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,6 +55,7 @@ public final class SipProxy implements AutoCloseable {
   private final Engine engine;
   private final Workers workers;
   private final PeerKeeper peerKeeper;
+  private final @Nullable Cluster cluster;
 
   public static ProxyBuilder builder() {
     return new ProxyBuilder();
@@ -111,15 +113,18 @@ public final class SipProxy implements AutoCloseable {
     peerKeeper.use(peers);
     schedule(transports, bindings);
     measure(metrics, bindings);
-    if (settings.cluster != null) {
-      parts.push(
-          Cluster.join(
-              settings.cluster,
-              engine.config,
-              bindings,
-              settings.stateful,
-              settings.clock,
-              metrics));
+    cluster =
+        settings.cluster == null
+            ? null
+            : Cluster.join(
+                settings.cluster,
+                engine.config,
+                bindings,
+                settings.stateful,
+                settings.clock,
+                metrics);
+    if (cluster != null) {
+      parts.push(cluster);
     }
     transports.start();
   }
@@ -183,6 +188,9 @@ public final class SipProxy implements AutoCloseable {
    */
   public boolean drain(Duration limit) throws InterruptedException {
     engine.draining = true;
+    if (cluster != null) {
+      cluster.leave();
+    }
     return Drain.await(engine, workers, limit);
   }
 

@@ -327,10 +327,7 @@ class ClusterInteropIT extends Clustered {
     overUdp.complete(withParameters(overUdp.request("REGISTER"), INSTANCE + ";reg-id=1"));
     west.awaitCopies(1);
     UdpPeer peer = lab.peer();
-    try (var bridge =
-        new Bridge(
-            new Socket(InetAddress.getLoopbackAddress(), west.proxy.endpoints().get(1).port()),
-            peer)) {
+    try (Bridge bridge = bridgeToWest(peer)) {
       var overTcp = new NatPhone(peer, bridge.address(), "bob");
       overTcp.complete(withParameters(overTcp.request("REGISTER"), INSTANCE + ";reg-id=2"));
       east.awaitCopies(1);
@@ -379,6 +376,44 @@ class ClusterInteropIT extends Clustered {
         bob.peer.take(message -> message.isCopyOf(invite) && message.source().equals(west.address)),
         200);
     assertThat(alice.finalResponse(invite).status()).isEqualTo(200);
+  }
+
+  @Test
+  void callThatHasWaitedForAProxyFollowsThePhoneThatMovedMeanwhile() throws Exception {
+    start(ClusterInteropIT::impatient, one -> one);
+    NatPhone bob = atWest("bob");
+    NatPhone alice = east.phone("alice");
+    inviteOnTheHop(alice);
+
+    east.phone("bob", bob.peer).registered();
+    west.start();
+
+    WireMessage delivered = bob.peer.take(message -> message.items("Record-Route").size() == 3);
+    assertThat(delivered.source()).isEqualTo(east.address);
+    assertThat(delivered.headers(ASSERTED)).containsExactly("<sip:alice@example.com>");
+    bob.peer.respond(delivered, 200);
+    alice.peer.take(message -> message.status() == 200);
+    alice.isHungUpOn(new NatPhone.Call(null, delivered, null), bob.peer);
+  }
+
+  @Test
+  void drainingProxyStillConnectsThePhonesThatOnlyItCanReach() throws Exception {
+    start(one -> one, one -> one.listen("tcp://127.0.0.1:0"));
+    UdpPeer bob = lab.peer();
+    new NatPhone(bob, lab.own(bridgeToWest(bob)).address(), "bob").registered();
+    east.awaitCopies(1);
+
+    west.proxy.drain(Duration.ZERO);
+
+    east.awaitOther("down");
+    east.phone("alice").call(bob);
+    NatPhone carol = west.phone("carol");
+    assertThat(carol.exchange(carol.request("INVITE")).status()).isEqualTo(503);
+  }
+
+  private Bridge bridgeToWest(UdpPeer phone) throws Exception {
+    return new Bridge(
+        new Socket(InetAddress.getLoopbackAddress(), west.proxy.endpoints().get(1).port()), phone);
   }
 
   private static ProxyBuilder impatient(ProxyBuilder settings) {

@@ -9,9 +9,7 @@ import dev.proxychain.client.CredentialClient;
 import dev.proxychain.proxy.cluster.ClusterSettings;
 import dev.proxychain.server.EmbeddedServer;
 import dev.proxychain.testing.Programs;
-import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.UdpPeer;
-import dev.proxychain.testing.conformance.WireMessage;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -138,11 +136,6 @@ abstract class Clustered {
 
     NatPhone phone(String user, UdpPeer peer) {
       return new NatPhone(peer, address, user);
-    }
-
-    /** Sends a request that is not challenged. */
-    WireMessage exchange(UdpPeer from, TextRequest request) {
-      return from.exchange(request, address);
     }
 
     double gauge(String name, String... tags) {

@@ -21,7 +21,7 @@ final class Changes {
   synchronized void add(String address) {
     if (addresses.size() < MAX_ADDRESSES) {
       addresses.add(address);
-    } else {
+    } else if (!addresses.contains(address)) {
       overflowed = true;
     }
     notifyAll();

@@ -5,10 +5,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.proxychain.proxy.transport.ReplyLimit;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
+import io.lettuce.core.CredentialsProvider;
 import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
+import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.cluster.ClusterClientOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
@@ -21,12 +24,11 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens connections to Redis. None is ever reopened: a new one asks the Sentinels or the Cluster
- * afresh where the master is, and no command waits in a queue meanwhile.
+ * afresh where the master is, and no command waits in a queue meanwhile. Thread-safe.
  */
 final class Connector implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
@@ -36,16 +38,19 @@ final class Connector implements AutoCloseable {
       RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE);
 
   /** An open connection, whose commands block. */
-  record Connection(AbstractRedisClient client, RedisClusterCommands<String, byte[]> commands)
+  record Connection(
+      StatefulConnection<String, byte[]> link, RedisClusterCommands<String, byte[]> commands)
       implements AutoCloseable {
     @Override
     public void close() {
-      shutDown(client);
+      var unused = link.closeAsync();
     }
   }
 
   private final ClusterSettings settings;
   private final ClientResources resources;
+  private final AbstractRedisClient client;
+  private volatile @Nullable String password;
 
   Connector(ClusterSettings settings) {
     this.settings = settings;
@@ -58,15 +63,13 @@ final class Connector implements AutoCloseable {
             .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
             .nettyCustomizer(new ReplyLimit(MAX_REPLY_BYTES))
             .build();
+    this.client = newClient(settings.url());
   }
 
-  Connection connect() throws IOException {
-    StoreUrl url = settings.url();
-    ClusterSettings.Password file = settings.password();
-    String password = file == null ? null : file.read();
+  private AbstractRedisClient newClient(StoreUrl url) {
     List<RedisURI> servers =
         url.servers().stream()
-            .map(at -> uri(password).withHost(at.host()).withPort(at.port()).build())
+            .map(at -> uri().withHost(at.host()).withPort(at.port()).build())
             .toList();
     ClientOptions options =
         ClientOptions.builder()
@@ -76,48 +79,53 @@ final class Connector implements AutoCloseable {
             .sslOptions(settings.tls())
             .build();
     if (url.topology() == StoreUrl.Topology.CLUSTER) {
-      var client = RedisClusterClient.create(resources, servers);
-      client.setOptions(ClusterClientOptions.builder(options).build());
-      return open(client, () -> client.connect(CODEC).sync());
+      var cluster = RedisClusterClient.create(resources, servers);
+      cluster.setOptions(ClusterClientOptions.builder(options).build());
+      return cluster;
     }
     RedisURI master = servers.get(0);
     if (url.topology() == StoreUrl.Topology.SENTINEL) {
-      RedisURI.Builder asked = uri(password).withSentinelMasterId(url.master());
+      RedisURI.Builder asked = uri().withSentinelMasterId(url.master());
       servers.forEach(asked::withSentinel);
       master = asked.build();
     }
     master.setDatabase(url.database());
-    var client = RedisClient.create(resources, master);
-    client.setOptions(options);
-    return open(client, () -> client.connect(CODEC).sync());
+    var single = RedisClient.create(resources, master);
+    single.setOptions(options);
+    return single;
   }
 
-  private static Connection open(
-      AbstractRedisClient client, Supplier<RedisClusterCommands<String, byte[]>> connect) {
-    try {
-      return new Connection(client, connect.get());
-    } catch (RuntimeException e) {
-      shutDown(client);
-      throw e;
+  private RedisURI.Builder uri() {
+    return RedisURI.builder()
+        .withSsl(settings.url().tls())
+        .withTimeout(TIMEOUT)
+        .withAuthentication(
+            CredentialsProvider.from(() -> RedisCredentials.just(settings.user(), password)));
+  }
+
+  Connection connect() throws IOException {
+    if (settings.password() != null) {
+      password = settings.password().read();
     }
-  }
-
-  private static void shutDown(AbstractRedisClient client) {
-    var unused = client.shutdownAsync(0, TIMEOUT.toSeconds(), SECONDS);
-  }
-
-  private RedisURI.Builder uri(@Nullable String password) {
-    RedisURI.Builder uri = RedisURI.builder().withSsl(settings.url().tls()).withTimeout(TIMEOUT);
-    if (password == null) {
-      return uri;
+    if (client instanceof RedisClusterClient cluster) {
+      cluster.refreshPartitions();
+      var link = cluster.connect(CODEC);
+      return new Connection(link, link.sync());
     }
-    return settings.user() == null
-        ? uri.withPassword(password)
-        : uri.withAuthentication(settings.user(), password);
+    var link = ((RedisClient) client).connect(CODEC);
+    return new Connection(link, link.sync());
   }
 
   @Override
   public void close() {
-    var unused = resources.shutdown(0, TIMEOUT.toSeconds(), SECONDS);
+    // First the timer, which would otherwise fire at event loops that are gone.
+    resources.timer().stop();
+    var unused =
+        client
+            .shutdownAsync(0, TIMEOUT.toSeconds(), SECONDS)
+            .whenComplete(
+                (done, failure) -> {
+                  var unusedToo = resources.shutdown(0, TIMEOUT.toSeconds(), SECONDS);
+                });
   }
 }

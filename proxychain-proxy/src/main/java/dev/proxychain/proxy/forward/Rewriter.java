@@ -26,6 +26,7 @@ import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.registrar.Outbound;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.ProxyConfig;
+import dev.proxychain.proxy.routing.TrustLevel;
 import dev.proxychain.proxy.token.Branches;
 import dev.proxychain.proxy.token.DialogTokens;
 import dev.proxychain.proxy.token.HopProof;
@@ -127,7 +128,8 @@ public final class Rewriter {
     }
     request.prependOwn(VIA, via);
     Member member = config.peers().members().at(target.flow());
-    if (member != null && (admission.dialog() != null || admission.forks())) {
+    boolean toDevice = admission.forks() || admission.level() == TrustLevel.CLUSTER;
+    if (member != null && (admission.dialog() != null || toDevice)) {
       var purpose = admission.dialog() != null ? HopProof.Purpose.DIALOG : HopProof.Purpose.DEVICE;
       new HopProof(purpose, admission.party()).addTo(request, branch, member);
     }

@@ -16,7 +16,7 @@ public interface LocationService {
   /** Returns the realm's one device whose Contact this is, or null. */
   @Nullable Target withContact(String uri, Realm realm);
 
-  /** Returns a device that another proxy of the cluster asks for, or null if it is not here. */
+  /** Returns the device that another proxy of the cluster asks for, wherever it is now, or null. */
   @Nullable Target device(String address, long device);
 
   /**

@@ -34,6 +34,14 @@ public record Target(
     return new Target(flow, uri, routes, owner, nextFlow == null ? null : nextFlow.withUser(user));
   }
 
+  /** Returns it with this request line, unless it forwards to another of our users. */
+  public Target withRequestUri(String uri) {
+    return flow.isLoopback()
+        ? this
+        : new Target(
+            flow, uri, routes, owner, nextFlow == null ? null : nextFlow.withRequestUri(uri));
+  }
+
   /** Returns it with one more flow, to try after its others. */
   public Target or(Target last) {
     return new Target(flow, requestUri, routes, owner, nextFlow == null ? last : nextFlow.or(last));

@@ -106,16 +106,16 @@ public final class Locations implements LocationService {
   }
 
   private boolean isCutOff(Binding binding) {
-    Member holder = binding.origin().holder();
     Flow flow = binding.flow();
-    return holder != null
-        ? !holder.isUp()
-        : flow.transport().isStream() && flow.connection() != Flow.NONE && !isConnected.test(flow);
+    return binding.origin().isAtAProxyThatIsDown()
+        || (flow.transport().isStream()
+            && flow.connection() != Flow.NONE
+            && !isConnected.test(flow));
   }
 
   @Override
   public @Nullable Target device(String address, long device) {
-    return bindings.of(address).stream()
+    return bindings.everywhere(address).stream()
         .filter(binding -> !binding.contact().isEmpty() && binding.deviceId() == device)
         .findFirst()
         .map(binding -> target(binding, address, address))

@@ -17,6 +17,10 @@ record Origin(long atMillis, @Nullable Member holder, boolean removal) {
     return atMillis == 0 ? UNSHARED : new Origin(atMillis, null, false);
   }
 
+  boolean isAtAProxyThatIsDown() {
+    return holder != null && !holder.isUp();
+  }
+
   boolean hasSameHolder(Origin other) {
     return other.holder == null ? holder == null : isAt(other.holder);
   }

@@ -49,8 +49,14 @@ public final class RegistrationReports implements Registration.Keeper {
     for (String address : addresses) {
       SharedBindings cluster = bindings.shared();
       if (end && cluster != null) {
-        // Their own proxies are told too, but one may be down.
-        cluster.end(address, cluster.nextOrigin(address), copy -> copy.account().equals(accountId));
+        // The proxies that are up are told themselves.
+        cluster.end(
+            address,
+            cluster.nextOrigin(address),
+            copy ->
+                copy.account().equals(accountId)
+                    && copy.origin().isAtAProxyThatIsDown()
+                    && wanted.test(describe(address, copy)));
       }
       for (String key : List.of(address, Registrar.atUpstream(address))) {
         for (Binding binding : bindings.of(key)) {

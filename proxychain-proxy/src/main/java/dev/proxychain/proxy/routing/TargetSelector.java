@@ -83,13 +83,11 @@ final class TargetSelector {
     if (device == null) {
       return RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE;
     }
-    if (!device.flow().isLoopback()) {
-      device =
-          new Target(device.flow(), context.routes().requestUri(), device.routes(), device.owner());
-    }
     // Whoever forks turns a 430 into a 480, and a stateless proxy cannot.
     return admitter.toPhones(
-        List.of(device), !asker.stateful(), () -> RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE);
+        List.of(device.withRequestUri(context.routes().requestUri())),
+        !asker.stateful(),
+        () -> RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE);
   }
 
   private RoutingDecision downPath(RequestContext context, Realm origin, Admitter admitter)

@@ -105,6 +105,12 @@ final class Pairs {
         new Restart("redis-killed", () -> restartRedis("KILL", outage)));
   }
 
+  /** Stops what needs the database and Redis, which a restart may have put first in line. */
+  void stop() {
+    proxies.forEach(proxy -> proxy.process().close());
+    servers.forEach(server -> server.process().close());
+  }
+
   private void restartProxy(int number) throws Exception {
     RunningProxy old = proxies.get(number);
     terminate(old.process());

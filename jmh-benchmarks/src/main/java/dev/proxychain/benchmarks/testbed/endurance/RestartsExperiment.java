@@ -89,6 +89,7 @@ public final class RestartsExperiment extends Experiment {
     testbed.await("the last calls", () -> phones.haveEnded(phones.started()));
     report("after", phones.take(), new LinkedHashMap<>(), testbed, figures);
     figures.put("calls", phones.started());
+    pairs.stop();
   }
 
   private static void report(
