@@ -1,14 +1,16 @@
 package dev.proxychain.server.internal.command;
 
 import dev.proxychain.internal.directory.CallLimits;
+import dev.proxychain.runtime.cli.CommandLineOnly;
 import dev.proxychain.server.internal.admin.LimitFields;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The call limits of an account, or the defaults of a realm. */
+/** The call limits of an account, or the defaults of a realm. No shared file may change them. */
 final class LimitOptions {
+  @CommandLineOnly
   @Option(
       names = "--max-calls",
       paramLabel = "N",
@@ -17,6 +19,7 @@ final class LimitOptions {
           "Calls that an account may make at one time through each proxy. Also 'unlimited', or 'default' to unset it.")
   private @Nullable Integer maxCalls;
 
+  @CommandLineOnly
   @Option(
       names = "--calls-per-minute",
       paramLabel = "N",

@@ -110,7 +110,7 @@ class RealmCommandsTest extends Deployed {
   }
 
   @Test
-  void limitsAreAnAccountsOwnOrItsRealms() {
+  void limitsAreAnAccountsOwnOrItsRealms() throws IOException {
     run("realm set acme.example --max-calls 4 --calls-per-minute 10").done();
     run("user add pbx --password-stdin --max-calls unlimited ACME").done();
     assertThat(run("user show pbx ACME").done())
@@ -127,6 +127,10 @@ class RealmCommandsTest extends Deployed {
             "user add\tpbx@acme.example maxCalls=unlimited\n",
             "user set\tpbx@acme.example maxCalls= callsPerMinute=0\n",
             " maxCalls=4 callsPerMinute=10\n");
+
+    Files.writeString(folder.resolve("settings"), "calls-per-minute=unlimited\n");
+    run("user set pbx --no-source --config DIR/settings ACME").done();
+    assertThat(run("user show pbx ACME").done()).endsWith("callsPerMinuteInForce\t0\n");
 
     for (String bad : List.of("-1", "1000001", "99999999999", "many", "")) {
       run("user set pbx ACME --max-calls=" + bad).failed(2, "from 0 to 1000000");
