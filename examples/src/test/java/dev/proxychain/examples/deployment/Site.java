@@ -12,9 +12,8 @@ final class Site {
   static final String REALM = "example.com";
   static final String WRONG_PASSWORD = "not-the-password";
 
-  private static final Path SERVER_JAR =
-      Path.of("../credential-server/target/credential-server.jar");
-  private static final Path PROXY_JAR = Path.of("target/proxychain-proxy.jar");
+  static final Path SERVER_JAR = Path.of("../credential-server/target/credential-server.jar");
+  static final Path PROXY_JAR = Path.of("target/proxychain-proxy.jar");
 
   private final Programs programs;
   private final String[] jvmOptions;
