@@ -12,20 +12,17 @@ import dev.proxychain.proxy.forward.Forwarder;
 import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.HeaderName;
 import dev.proxychain.proxy.message.SipRequest;
-import dev.proxychain.proxy.message.Via;
 import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.routing.Admission;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.routing.TrustLevel;
 import dev.proxychain.proxy.token.HopProof;
 import dev.proxychain.proxy.transaction.TransactionIds;
-import dev.proxychain.proxy.transport.IpAddresses;
 import dev.proxychain.proxy.transport.Packet;
 import dev.proxychain.proxy.transport.Sender;
 import dev.proxychain.proxy.transport.Worker;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -84,14 +81,7 @@ final class RequestPipeline {
   }
 
   void receive(SipRequest request, Packet packet) {
-    Via via = request.via();
-    InetSocketAddress source = packet.source().remote();
-    boolean viaNamesSource = !via.hasRport() && IpAddresses.spells(via.host(), source.getAddress());
-    Sender sender =
-        engine.connectable.withWayBack(
-            Sender.of(packet.source(), packet.names(), via.port(), viaNamesSource));
-    request.stamp(
-        viaNamesSource ? null : IpAddresses.withoutBrackets(source.getAddress()), source.getPort());
+    Sender sender = engine.connectable.withWayBack(Sender.stamping(request, packet));
     String problem = request.problem();
     if (packet.oversized() || problem != null) {
       engine.replies.send(
@@ -102,7 +92,7 @@ final class RequestPipeline {
               : RoutingDecision.Reply.refusal(Reason.MALFORMED, 400, problem));
       return;
     }
-    if (via.hasAlias()) {
+    if (request.via().hasAlias()) {
       engine.transports.alias(engine.config.peers().flowTo(sender), packet.source());
     }
     new Incoming(request, sender, ids.server(request, packet.source())).match();

@@ -33,7 +33,8 @@ class PackageRulesTest {
           "report",
           "call",
           "forward",
-          "identity");
+          "identity",
+          "service");
 
   private static JavaClasses classesOf(String module) {
     return new ClassFileImporter().importPath(Path.of("..", module, "target", "classes"));

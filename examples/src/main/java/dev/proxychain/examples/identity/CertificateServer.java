@@ -49,7 +49,7 @@ final class CertificateServer implements AutoCloseable {
   }
 
   /** Serves a chain at the URL's path, in place of what was there. */
-  void publish(URI url, List<X509Certificate> chain, IdentityAlgorithm algorithm)
+  synchronized void publish(URI url, List<X509Certificate> chain, IdentityAlgorithm algorithm)
       throws GeneralSecurityException {
     String path = pathOf(url);
     // RFC 4474 has one DER certificate. A PASSporT's verifier needs the chain, whatever the suffix.

@@ -2,9 +2,9 @@ package dev.proxychain.examples.identity;
 
 import picocli.CommandLine.Command;
 
-/** {@code identity}: caller identity on files. */
+/** {@code identity}: caller identity apart from the proxy. */
 @Command(
     name = "identity",
-    description = "Sign or verify a SIP request in a file, or make a test CA.",
-    subcommands = {SignCommand.class, VerifyCommand.class, TestCaCommand.class})
+    description = "Sign or verify a SIP request in a file, do so as a service, or make a test CA.",
+    subcommands = {SignCommand.class, VerifyCommand.class, ServeCommand.class, TestCaCommand.class})
 public final class IdentityCommand {}

@@ -6,6 +6,8 @@ import dev.proxychain.proxy.identity.EmergencyCalls;
 import dev.proxychain.proxy.identity.IdentityFilter;
 import dev.proxychain.proxy.identity.SigningFilter;
 import dev.proxychain.proxy.identity.VerifyingFilter;
+import dev.proxychain.proxy.service.Roles;
+import dev.proxychain.runtime.cli.Foreground;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
@@ -13,8 +15,10 @@ import java.security.GeneralSecurityException;
 import java.security.Provider;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +58,7 @@ public final class IdentityOptions {
   private boolean allowWeakKeys;
 
   private volatile @Nullable Upkeep upkeep;
+  private boolean isService;
 
   /**
    * Starts whatever the options ask for, and returns the proxy's filter.
@@ -68,9 +73,44 @@ public final class IdentityOptions {
     return filter(started);
   }
 
+  /** The same for {@code identity serve}. */
+  Roles startRoles(Consumer<AutoCloseable> owner, MeterRegistry metrics) throws IOException {
+    if (assertForwarded) {
+      throw new IllegalArgumentException("--identity-assert-forwarded is only for run");
+    }
+    var started = new Upkeep(owner, metrics, false);
+    upkeep = started;
+    isService = true;
+    try {
+      var roles = new Roles(signing.role(this, started), verifying.role(this, started));
+      started.start();
+      return roles;
+    } catch (GeneralSecurityException e) {
+      throw unusable(e);
+    }
+  }
+
+  /** Returns the options that {@link #reload} takes, with a command's own. */
+  public static Set<String> reloadableAnd(String... others) {
+    Set<String> options = new HashSet<>(List.of(others));
+    options.addAll(List.of("--identity-key", "--identity-cert", "--identity-cert-url"));
+    return options;
+  }
+
+  /** Signs with the key, certificate and URL of these options, or throws and changes nothing. */
+  public void reload(IdentityOptions changed) throws IOException {
+    try {
+      signing.keys.reload(changed.signing.keys);
+    } catch (GeneralSecurityException e) {
+      throw unusable(e);
+    }
+  }
+
   /** Reads the files and checks the options as {@link #start} does, with no port and no fetch. */
-  public void check(Consumer<AutoCloseable> owner) throws IOException {
-    filter(new Upkeep(owner, new SimpleMeterRegistry(), true));
+  public void check() throws IOException {
+    try (var parts = new Foreground()) {
+      filter(new Upkeep(parts::own, new SimpleMeterRegistry(), true));
+    }
   }
 
   /** Returns a filter that takes the same paths as the proxy's, for imaginary calls. */
@@ -80,7 +120,7 @@ public final class IdentityOptions {
 
   /** Returns when the signing certificate in use expires, if there is one. */
   public Optional<Instant> certificateExpiry() {
-    return signing.certificateExpiry();
+    return signing.keys.expiry();
   }
 
   /** Returns what needs attention, such as a CRL that is going stale. */
@@ -102,8 +142,16 @@ public final class IdentityOptions {
       }
       return verifies == null ? signs : new IdentityFilter(signs, verifies, assertForwarded);
     } catch (GeneralSecurityException e) {
-      throw new IOException("Cannot use the identity keys and certificates: " + e.getMessage(), e);
+      throw unusable(e);
     }
+  }
+
+  private static IOException unusable(GeneralSecurityException e) {
+    return new IOException("Cannot use the identity keys and certificates: " + e.getMessage(), e);
+  }
+
+  boolean isService() {
+    return isService;
   }
 
   Provider[] providers() {

@@ -1,5 +1,6 @@
 package dev.proxychain.examples.identity;
 
+import dev.proxychain.client.internal.file.WatchedFile;
 import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.PemFiles;
 import dev.proxychain.identity.SigningKey;
@@ -27,43 +28,39 @@ final class KeyFiles {
   private static final Duration WARNING_INTERVAL = Duration.ofDays(1);
 
   /** Stands in a URL for the certificate's serial number. */
-  static final String SERIAL = "{serial}";
+  private static final String SERIAL = "{serial}";
 
-  private record Holding(SigningKey key, URI url, List<X509Certificate> chain) {}
+  record Source(Path key, Path certificate, String url) {
+    List<Path> files() {
+      return List.of(key, certificate);
+    }
+  }
+
+  private record Holding(Source source, SigningKey key, URI url, List<X509Certificate> chain) {}
 
   private final String role;
   private final IdentityAlgorithm algorithm;
-  private final Path keyFile;
-  private final Path certificateFile;
-  private final String url;
   private final Upkeep upkeep;
   private final Upkeep.Watch watch;
   private volatile Holding held;
+  private Consumer<SigningKey> signer = key -> {};
+  private @Nullable CertificateServer server;
   private Instant nextWarning = Instant.MIN;
 
-  KeyFiles(
-      String role,
-      IdentityAlgorithm algorithm,
-      Path keyFile,
-      Path certificateFile,
-      String url,
-      Upkeep upkeep)
+  KeyFiles(String role, IdentityAlgorithm algorithm, Source source, Upkeep upkeep)
       throws IOException {
     this.role = role;
     this.algorithm = algorithm;
-    this.keyFile = keyFile;
-    this.certificateFile = certificateFile;
-    this.url = url;
     this.upkeep = upkeep;
-    this.watch = upkeep.watch(role + " key and certificate", List.of(keyFile, certificateFile));
-    this.held = read();
+    this.watch = upkeep.watch(role + " key and certificate", source.files());
+    this.held = read(source);
   }
 
-  private Holding read() throws IOException {
-    List<X509Certificate> chain = PemFiles.certificates(certificateFile);
-    URI own = URI.create(url.replace(SERIAL, chain.get(0).getSerialNumber().toString(16)));
-    var key = SigningKey.of(algorithm, PemFiles.privateKey(keyFile), own);
-    return new Holding(key.withCertificate(chain.get(0)), own, chain);
+  private Holding read(Source source) throws IOException {
+    List<X509Certificate> chain = PemFiles.certificates(source.certificate());
+    URI url = URI.create(source.url().replace(SERIAL, chain.get(0).getSerialNumber().toString(16)));
+    var key = SigningKey.of(algorithm, PemFiles.privateKey(source.key()), url);
+    return new Holding(source, key.withCertificate(chain.get(0)), url, chain);
   }
 
   SigningKey key() {
@@ -82,26 +79,21 @@ final class KeyFiles {
     requireValid(held);
   }
 
-  private void requireValid(Holding holding) {
+  private static void requireValid(Holding holding) {
     Validity validity = Validity.of(holding.chain());
     if (!validity.includes(Instant.now().getEpochSecond())) {
-      throw new Failure(certificateFile + " is valid only " + validity + ". Renew it.");
+      throw new Failure(
+          holding.source().certificate() + " is valid only " + validity + ". Renew it.");
     }
   }
 
   /** Serves the certificate, gives each good renewal to the signer, and watches the time left. */
-  void keepCurrent(Consumer<SigningKey> signer, @Nullable CertificateServer server)
+  synchronized void keepCurrent(Consumer<SigningKey> signer, @Nullable CertificateServer server)
       throws GeneralSecurityException {
-    publish(server);
-    watch.onChange(
-        () -> {
-          Holding renewed = read();
-          requireValid(renewed);
-          signer.accept(renewed.key());
-          warnOfReusedUrl(renewed);
-          held = renewed;
-          publish(server);
-        });
+    this.signer = signer;
+    this.server = server;
+    publish();
+    watch.onChange(this::readAgain);
     Gauge.builder("proxychain.identity.certificate.remaining.seconds", () -> left().toSeconds())
         .description("Until our certificate, or one of its intermediates, expires")
         .tag("key", role)
@@ -110,7 +102,27 @@ final class KeyFiles {
     upkeep.repeat(this::warnOfExpiry);
   }
 
-  private void publish(@Nullable CertificateServer server) throws GeneralSecurityException {
+  private synchronized void readAgain() throws IOException, GeneralSecurityException {
+    use(read(held.source()));
+  }
+
+  synchronized void moveTo(Source source) throws IOException, GeneralSecurityException {
+    if (!source.equals(held.source())) {
+      List<WatchedFile> files = source.files().stream().map(WatchedFile::new).toList();
+      use(read(source));
+      watch.moveTo(files);
+    }
+  }
+
+  private void use(Holding renewed) throws GeneralSecurityException {
+    requireValid(renewed);
+    signer.accept(renewed.key());
+    warnOfReusedUrl(renewed);
+    held = renewed;
+    publish();
+  }
+
+  private void publish() throws GeneralSecurityException {
     if (server != null) {
       server.publish(held.url(), held.chain(), algorithm);
     }
@@ -122,7 +134,7 @@ final class KeyFiles {
       log.warn(
           "Verifiers that have cached {} will refuse the new key until they fetch it again."
               + " Put {} in the URL.",
-          url,
+          renewed.url(),
           SERIAL);
     }
   }
@@ -133,14 +145,17 @@ final class KeyFiles {
 
   /** A short-lived certificate is due only in the last quarter of its life. */
   private Optional<String> expiryWarning() {
-    Validity validity = Validity.of(held.chain());
+    Validity validity = Validity.of(held.chain().subList(0, 1));
     long period = Math.min(WARNING_PERIOD.toSeconds(), (validity.last() - validity.first()) / 4);
     return left().toSeconds() > period
         ? Optional.empty()
         : Optional.of(
             "The %s certificate %s at %s. Replace %s."
                 .formatted(
-                    role, left().isNegative() ? "expired" : "expires", expiry(), certificateFile));
+                    role,
+                    left().isNegative() ? "expired" : "expires",
+                    expiry(),
+                    held.source().certificate()));
   }
 
   private void warnOfExpiry() {

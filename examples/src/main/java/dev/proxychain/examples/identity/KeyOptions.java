@@ -103,7 +103,7 @@ final class KeyOptions {
       return null;
     }
     var chosen = algorithm == null ? IdentityAlgorithm.ES256 : algorithm;
-    var first = new KeyFiles("signing", chosen, key, certificate, url, upkeep);
+    var first = new KeyFiles("signing", chosen, new KeyFiles.Source(key, certificate, url), upkeep);
     if (!mayBeExpired) {
       first.requireValid();
     }
@@ -121,6 +121,18 @@ final class KeyOptions {
     }
     own = first;
     return signer;
+  }
+
+  boolean isOnlyEs256() {
+    return fallbackKey == null && (algorithm == null || algorithm == IdentityAlgorithm.ES256);
+  }
+
+  void reload(KeyOptions changed) throws IOException, GeneralSecurityException {
+    if (own != null && changed.key != null && changed.certificate != null && changed.url != null) {
+      own.moveTo(new KeyFiles.Source(changed.key, changed.certificate, changed.url));
+    } else if (own != null || changed.key != null) {
+      throw new IllegalArgumentException("It takes a restart to begin or to stop signing");
+    }
   }
 
   /** Returns when the signing certificate expires, once a signer has started. */
@@ -143,9 +155,7 @@ final class KeyOptions {
         new KeyFiles(
             "fallback",
             IdentityAlgorithm.RSA_SHA1,
-            fallbackKey,
-            fallbackCertificate,
-            fallbackUrl,
+            new KeyFiles.Source(fallbackKey, fallbackCertificate, fallbackUrl),
             upkeep);
     fallback.requireValid();
     String path = CertificateServer.pathOf(fallback.url());

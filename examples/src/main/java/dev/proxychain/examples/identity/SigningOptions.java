@@ -8,14 +8,13 @@ import dev.proxychain.identity.SigningKey;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.proxy.identity.SigningFilter;
+import dev.proxychain.proxy.service.Roles;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.URI;
 import java.security.GeneralSecurityException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -28,7 +27,7 @@ final class SigningOptions {
     UNSIGNED
   }
 
-  @Mixin private final KeyOptions keys = new KeyOptions();
+  @Mixin final KeyOptions keys = new KeyOptions();
 
   @Option(
       names = "--identity-attest",
@@ -71,14 +70,27 @@ final class SigningOptions {
   @Nullable SigningFilter start(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
     IdentitySigner signer = signer(shared, upkeep);
-    var settings =
-        new SigningFilter.Settings(
-            vouchedPeers,
-            gateways,
-            this::atGateway,
-            onFailure == OnFailure.UNSIGNED,
-            shared.emergencies());
-    return signer == null ? null : new SigningFilter(signer, settings, upkeep.metrics);
+    return signer == null ? null : new SigningFilter(signer, rules(shared), upkeep.metrics);
+  }
+
+  /** The same for {@code identity serve}. */
+  Roles.@Nullable Signing role(IdentityOptions shared, Upkeep upkeep)
+      throws IOException, GeneralSecurityException {
+    if (compact || !keys.isOnlyEs256()) {
+      throw new IllegalArgumentException(
+          "identity serve signs full PASSporTs: drop --identity-compact, --identity-alg and the fallback key");
+    }
+    IdentitySigner signer = signer(shared, upkeep);
+    return signer == null ? null : new Roles.Signing(signer, rules(shared));
+  }
+
+  private SigningFilter.Settings rules(IdentityOptions shared) {
+    return new SigningFilter.Settings(
+        vouchedPeers,
+        gateways,
+        this::atGateway,
+        onFailure == OnFailure.UNSIGNED,
+        shared.emergencies());
   }
 
   /** It has a key of its own, and no threads to close. */
@@ -98,7 +110,7 @@ final class SigningOptions {
 
   /** Waking another thread costs more than an ES256 signature, unless a slow provider makes it. */
   private boolean signsInline(IdentityOptions shared) {
-    return attestation != null && !shared.usesProvidersOfJvm();
+    return (attestation != null || shared.isService()) && !shared.usesProvidersOfJvm();
   }
 
   private Origination atGateway() {
@@ -107,12 +119,8 @@ final class SigningOptions {
         : new Origination(Attestation.C, originationId.toString());
   }
 
-  Optional<Instant> certificateExpiry() {
-    return keys.expiry();
-  }
-
   /** Returns null if no key is given. */
-  @Nullable IdentitySigner signer(IdentityOptions shared, Upkeep upkeep)
+  private @Nullable IdentitySigner signer(IdentityOptions shared, Upkeep upkeep)
       throws IOException, GeneralSecurityException {
     if (!gateways.isEmpty() && attestation == null) {
       throw new IllegalArgumentException("--identity-gateway needs --identity-attest");

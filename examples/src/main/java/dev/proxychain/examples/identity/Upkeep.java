@@ -82,7 +82,7 @@ final class Upkeep {
   /** Files that are read together. */
   final class Watch {
     private final String what;
-    private final List<WatchedFile> files;
+    private volatile List<WatchedFile> files;
     private volatile @Nullable String failure;
     private int rounds;
 
@@ -96,6 +96,11 @@ final class Upkeep {
         repeat(() -> check(reload));
         report(() -> Optional.ofNullable(failure));
       }
+    }
+
+    void moveTo(List<WatchedFile> others) {
+      files = others;
+      failure = null;
     }
 
     /** What failed is tried again unchanged, since a certificate may have been issued ahead. */

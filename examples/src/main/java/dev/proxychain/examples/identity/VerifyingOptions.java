@@ -4,6 +4,7 @@ import dev.proxychain.identity.IdentityAlgorithm;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.proxy.identity.VerifyingFilter;
+import dev.proxychain.proxy.service.Roles;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
@@ -73,13 +74,7 @@ final class VerifyingOptions {
       throws IOException, GeneralSecurityException {
     if (mode == null) {
       // Otherwise a list would seem to be in force while nothing is verified.
-      if (trust.isGiven()
-          || shakenRules
-          || signedNames
-          || !priorityAuthorities.isEmpty()
-          || !algorithms.isEmpty()
-          || !allowed.isEmpty()
-          || !denied.isEmpty()) {
+      if (isAnyGiven()) {
         throw new IllegalArgumentException("The options for verifying need --identity-verify MODE");
       }
       return null;
@@ -91,6 +86,34 @@ final class VerifyingOptions {
         signedNames,
         shared.emergencies(),
         upkeep.metrics);
+  }
+
+  /** The same for {@code identity serve}, which only reports unless it is given a mode. */
+  Roles.@Nullable Verifying role(IdentityOptions shared, Upkeep upkeep)
+      throws IOException, GeneralSecurityException {
+    if (signedNames || !priorityAuthorities.isEmpty()) {
+      throw new IllegalArgumentException(
+          "--identity-signed-names and --identity-priority-from are only for run");
+    }
+    if (mode == null && !isAnyGiven()) {
+      return null;
+    }
+    IdentityPolicy policy = policy(mode == null ? "verstat" : mode);
+    IdentityVerifier.Builder settings = verifier(shared);
+    if (!shared.usesProvidersOfJvm()) {
+      settings.executor(Runnable::run);
+    }
+    return new Roles.Verifying(trust.start(settings, upkeep), policy, shared.emergencies());
+  }
+
+  private boolean isAnyGiven() {
+    return trust.isGiven()
+        || shakenRules
+        || signedNames
+        || !priorityAuthorities.isEmpty()
+        || !algorithms.isEmpty()
+        || !allowed.isEmpty()
+        || !denied.isEmpty();
   }
 
   private IdentityPolicy policy(String name) {

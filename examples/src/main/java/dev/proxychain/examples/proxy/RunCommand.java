@@ -84,6 +84,7 @@ public final class RunCommand extends ServiceCommand {
   protected boolean finishesWithoutStarting() throws IOException {
     if (checkOnly) {
       checkedSettings();
+      identity.check();
       out().println("The configuration is good.");
     }
     return checkOnly;
@@ -91,12 +92,15 @@ public final class RunCommand extends ServiceCommand {
 
   @Override
   protected Set<String> reloadable() {
-    return Set.of("--upstream", "--route", "--trust");
+    return IdentityOptions.reloadableAnd("--upstream", "--route", "--trust");
   }
 
   @Override
   protected void reload(Object changedCommand) throws IOException {
-    requireNonNull(proxy).reload(((RunCommand) changedCommand).checkedSettings());
+    var changed = (RunCommand) changedCommand;
+    ProxyBuilder settings = changed.checkedSettings();
+    identity.reload(changed.identity);
+    requireNonNull(proxy).reload(settings);
   }
 
   @Override
@@ -109,7 +113,14 @@ public final class RunCommand extends ServiceCommand {
     var readiness = new Readiness(client, authentication);
     String monitor = readiness.serveMetrics(metrics, foreground, settings::metrics);
     settings.filter(identity.start(foreground::own, settings.metrics));
-    settings.startedWhen(readiness::hasStarted).problem(service::problem);
+    settings
+        .startedWhen(readiness::hasStarted)
+        .problem(service::problem)
+        .problem(identity::problem);
+    if (identity.certificateExpiry().isPresent()) {
+      settings.certificate(
+          "identity", () -> identity.certificateExpiry().orElseThrow().toEpochMilli());
+    }
     Gauge.builder("proxychain.proxy.reload.failed", () -> service.problem().isPresent() ? 1 : 0)
         .register(settings.metrics);
     CompletableFuture<?> warmUp =

@@ -1,31 +1,18 @@
 package dev.proxychain.examples.proxy;
 
+import dev.proxychain.examples.tls.TlsOptions;
 import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.transport.Limits;
 import dev.proxychain.proxy.transport.TlsFiles;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of {@code run} for TLS, WebSocket, limits and intervals. */
 final class TransportOptions {
-  @Option(names = "--tls-cert", paramLabel = "PEM", description = "The certificate and its chain.")
-  private @Nullable Path certificate;
-
-  @Option(names = "--tls-key", paramLabel = "PEM", description = "Its private key.")
-  private @Nullable Path key;
-
-  @Option(
-      names = "--tls-ca",
-      paramLabel = "PEM",
-      description = "The authorities of peers' certificates. Clients are then asked for one.")
-  private @Nullable Path authorities;
-
-  @Option(names = "--tls-require-client-cert", description = "Refuse TLS clients that have none.")
-  private boolean requireClientCertificate;
+  @Mixin private final TlsOptions tls = new TlsOptions();
 
   @Option(
       names = "--ws-origin",
@@ -77,13 +64,9 @@ final class TransportOptions {
         .webSocketOrigins(origins)
         .keepAliveInterval(Duration.ofSeconds(keepAlive))
         .probeInterval(Duration.ofSeconds(probeInterval));
-    if (certificate != null && key != null) {
-      proxy.tls(new TlsFiles(certificate, key, authorities, requireClientCertificate));
-    } else if (certificate != null
-        || key != null
-        || authorities != null
-        || requireClientCertificate) {
-      throw new IllegalArgumentException("TLS needs both --tls-cert and --tls-key");
+    TlsFiles files = tls.files();
+    if (files != null) {
+      proxy.tls(files);
     }
   }
 }

@@ -13,6 +13,7 @@ import dev.proxychain.benchmarks.testbed.endurance.RestartsExperiment;
 import dev.proxychain.benchmarks.testbed.endurance.SoakExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.CostExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.DistanceExperiment;
+import dev.proxychain.benchmarks.testbed.kamailio.IdentityServiceExperiment;
 import dev.proxychain.benchmarks.testbed.kamailio.OverloadExperiment;
 import dev.proxychain.benchmarks.testbed.papers.ByeExperiment;
 import dev.proxychain.benchmarks.testbed.papers.DacostaExperiment;
@@ -39,6 +40,7 @@ import picocli.CommandLine.Command;
       CostExperiment.class,
       DistanceExperiment.class,
       OverloadExperiment.class,
+      IdentityServiceExperiment.class,
       DacostaExperiment.class,
       ProxiesExperiment.class,
       PreloadShareExperiment.class,

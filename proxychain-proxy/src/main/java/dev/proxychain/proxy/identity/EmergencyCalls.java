@@ -23,11 +23,16 @@ public final class EmergencyCalls {
     this.country = country;
   }
 
+  /** Returns whether this Request-URI is an emergency's, whoever calls. */
+  public boolean include(String uri) {
+    return listed.include(uri)
+        || (country != null && EmergencyNumbers.isDialledIn(country.code(), uri));
+  }
+
   boolean include(RequestView request, Admission admission) {
     String uri = request.requestUri();
     AuthenticatedUser user = admission.user();
-    return listed.include(uri)
-        || (country != null && EmergencyNumbers.isDialledIn(country.code(), uri))
+    return include(uri)
         || (user != null
             && EmergencyNumbers.isDialled(
                 uri, Internals.get().realmsOf(user), admission.account()));

@@ -9,6 +9,7 @@ import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.runtime.HostPort;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Counts what a filter did with each request, and logs failures at a rate that is bounded. */
-final class IdentityMetrics {
+public final class IdentityMetrics {
   private static final Logger log = LoggerFactory.getLogger(IdentityMetrics.class);
   private static final int LOG_BURST = 10;
 
@@ -28,12 +29,12 @@ final class IdentityMetrics {
   private final RateLimit<IdentityFailure.Kind> logged =
       new RateLimit<>(LOG_BURST, Duration.ofSeconds(1), 4 * IdentityFailure.Kind.values().length);
 
-  IdentityMetrics(MeterRegistry metrics, String step) {
+  public IdentityMetrics(MeterRegistry metrics, String step) {
     this.metrics = metrics;
     this.step = step;
   }
 
-  void count(String outcome) {
+  public void count(String outcome) {
     counters
         .computeIfAbsent(
             outcome, tag -> metrics.counter("proxychain.identity." + step, "outcome", tag))
@@ -41,12 +42,16 @@ final class IdentityMetrics {
   }
 
   void failed(IdentityFailure failure, Admission admission) {
+    failed(failure, admission.sender().source().remote());
+  }
+
+  public void failed(IdentityFailure failure, InetSocketAddress sender) {
     count(failure.kind().name().toLowerCase(Locale.ROOT));
     long now = System.currentTimeMillis();
     if (failure.kind() != IdentityFailure.Kind.MISSING
         && !logged.isExhausted(failure.kind(), now)) {
       logged.count(failure.kind(), now);
-      String source = HostPort.format(admission.sender().source().remote());
+      String source = HostPort.format(sender);
       log.info("Identity {} failed for a request from {}: {}", step, source, failure);
     }
   }

@@ -53,8 +53,11 @@ public final class TrustList {
   public boolean contains(Sender sender) {
     // Any page can make a browser connect, from the browser's address and with its certificate.
     return !sender.source().transport().isWebSocket()
-        && (contains(sender.source().remote().getAddress())
-            || !Collections.disjoint(names, sender.names()));
+        && contains(sender.source().remote().getAddress(), sender.names());
+  }
+
+  public boolean contains(InetAddress host, Set<String> certifiedNames) {
+    return contains(host) || !Collections.disjoint(names, certifiedNames);
   }
 
   public boolean contains(InetAddress host) {

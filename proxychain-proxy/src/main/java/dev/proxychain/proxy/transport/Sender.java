@@ -1,5 +1,7 @@
 package dev.proxychain.proxy.transport;
 
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.message.Via;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Set;
@@ -17,6 +19,16 @@ public record Sender(Flow source, Flow reply, int listeningPort, Set<String> nam
   /** Describes a sender that is known by its flow alone, as that of a response is. */
   public static Sender of(Flow source, Set<String> names) {
     return new Sender(source, source, source.remote().getPort(), names);
+  }
+
+  /** Describes the sender of a request, and notes in its top Via where it came from. */
+  public static Sender stamping(SipRequest request, Packet packet) {
+    Via via = request.via();
+    InetSocketAddress source = packet.source().remote();
+    boolean viaNamesSource = !via.hasRport() && IpAddresses.spells(via.host(), source.getAddress());
+    request.stamp(
+        viaNamesSource ? null : IpAddresses.withoutBrackets(source.getAddress()), source.getPort());
+    return of(packet.source(), packet.names(), via.port(), viaNamesSource);
   }
 
   /**

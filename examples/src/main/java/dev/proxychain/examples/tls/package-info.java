@@ -1,0 +1,5 @@
+/** The TLS options that the commands share. */
+@NullMarked
+package dev.proxychain.examples.tls;
+
+import org.jspecify.annotations.NullMarked;

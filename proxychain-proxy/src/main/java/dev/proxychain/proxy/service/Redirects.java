@@ -1,0 +1,166 @@
+package dev.proxychain.proxy.service;
+
+import dev.proxychain.Header;
+import dev.proxychain.identity.IdentityFailure;
+import dev.proxychain.identity.IdentityHeaders;
+import dev.proxychain.identity.IdentityPolicy;
+import dev.proxychain.identity.IdentityVerdict;
+import dev.proxychain.identity.SigningResult;
+import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.internal.sip.ResponseTags;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.transport.MessageSender;
+import dev.proxychain.proxy.transport.Packet;
+import dev.proxychain.proxy.transport.Sender;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A stateless redirect server (RFC 3261 sections 8.2.7 and 8.3). Its 302 sends an INVITE on to its
+ * own Request-URI, with the headers for the SBC to copy.
+ */
+final class Redirects {
+  private record Answer(int status, String reason, List<Header> headers) {
+    Answer(int status, String reason, Header... headers) {
+      this(status, reason, List.of(headers));
+    }
+  }
+
+  private static final String ASSERTED = "P-Asserted-Identity";
+  private static final Pattern CHOICE = Pattern.compile("(?i);stir=([^;?@]*)");
+  private static final Header ALLOW = new Header("Allow", "INVITE, ACK, CANCEL, OPTIONS");
+  private static final Answer FORBIDDEN = new Answer(403, "Forbidden");
+  // With Retry-After, an SBC would stop sending us any calls for that long.
+  private static final Answer UNAVAILABLE = new Answer(503, "Service Unavailable");
+
+  private final Desk desk;
+  private final MessageSender transport;
+  private final ResponseTags tags = new ResponseTags(new SecureRandom());
+
+  Redirects(Desk desk, MessageSender transport) {
+    this.desk = desk;
+    this.transport = transport;
+  }
+
+  void receive(Packet packet, Executor worker) {
+    if (!(packet.message() instanceof SipRequest request) || request.followsInvite()) {
+      return;
+    }
+    Sender sender = Sender.stamping(request, packet);
+    Consumer<Answer> reply =
+        answer ->
+            transport.send(
+                sender.reply(),
+                request.response(answer.status(), answer.reason(), answer.headers(), tags));
+    String problem = request.problem();
+    if (!desk.serves(packet.source().remote().getAddress(), packet.names())) {
+      desk.strangers.increment();
+      reply.accept(FORBIDDEN);
+    } else if (packet.oversized()) {
+      reply.accept(new Answer(513, "Message Too Large"));
+    } else if (problem != null) {
+      reply.accept(new Answer(400, problem));
+    } else if (request.is("OPTIONS")) {
+      reply.accept(desk.draining ? UNAVAILABLE : new Answer(200, "OK", ALLOW));
+    } else if (request.is("INVITE")) {
+      redirect(request, packet, worker, reply);
+    } else {
+      reply.accept(new Answer(405, "Method Not Allowed", ALLOW));
+    }
+  }
+
+  private void redirect(SipRequest invite, Packet packet, Executor worker, Consumer<Answer> reply) {
+    InetSocketAddress source = packet.source().remote();
+    Roles.Signing signing =
+        desk.signsFor(source.getAddress(), packet.names()) ? desk.signing : null;
+    Roles.Verifying verifying = desk.verifying;
+    Matcher named = CHOICE.matcher(invite.requestUri());
+    boolean verifiesUnasked =
+        verifying != null && (signing == null || !invite.headers("Identity").isEmpty());
+    String choice = named.find() ? named.group(1) : verifiesUnasked ? "verify" : "sign";
+    if (choice.equalsIgnoreCase("sign") && signing != null) {
+      desk.toSign.run(
+          source.getAddress(),
+          worker,
+          () -> sign(signing, invite, packet),
+          () -> UNAVAILABLE,
+          reply);
+    } else if (choice.equalsIgnoreCase("verify") && verifying != null) {
+      desk.toVerify.run(
+          source.getAddress(),
+          worker,
+          () ->
+              verifying
+                  .verifier()
+                  .verify(invite)
+                  .thenApply(verdict -> verified(verifying, invite, source, verdict)),
+          () -> UNAVAILABLE,
+          reply);
+    } else {
+      reply.accept(FORBIDDEN);
+    }
+  }
+
+  private CompletableFuture<Answer> sign(Roles.Signing role, SipRequest invite, Packet packet) {
+    InetSocketAddress source = packet.source().remote();
+    return (desk.isGateway(source.getAddress(), packet.names())
+            ? role.signer().signWithoutAuthentication(invite, role.rules().atGateway().get())
+            : role.signer().signWithoutAuthentication(invite))
+        .thenApply(result -> signed(role, invite, source, result));
+  }
+
+  private Answer signed(
+      Roles.Signing role, SipRequest invite, InetSocketAddress source, SigningResult result) {
+    desk.countSigning(result, source);
+    if (result instanceof IdentityFailure failure
+        && !role.rules().unsignedOnFailure()
+        && !role.rules().emergencies().include(invite.requestUri())) {
+      return new Answer(failure.status(), failure.reason());
+    }
+    List<Header> headers = result instanceof IdentityHeaders signed ? signed.headers() : List.of();
+    return moved(
+        invite,
+        headers.stream().filter(header -> !header.name().equals("Content-Length")).toList());
+  }
+
+  private Answer verified(
+      Roles.Verifying role, SipRequest invite, InetSocketAddress source, IdentityVerdict verdict) {
+    IdentityPolicy policy = role.policy();
+    Optional<IdentityFailure> refusal =
+        policy.refusal(verdict).filter(no -> !role.emergencies().include(invite.requestUri()));
+    desk.countVerification(refusal.isPresent() ? refusal.get() : verdict, source);
+    if (refusal.isPresent()) {
+      return new Answer(refusal.get().status(), refusal.get().reason());
+    }
+    try {
+      List<Header> headers = new ArrayList<>();
+      for (String value :
+          Marks.of(invite, policy, verdict, false).getOrDefault(ASSERTED, List.of())) {
+        headers.add(new Header(ASSERTED, value));
+      }
+      if (headers.isEmpty()) {
+        headers.add(new Header(ASSERTED, "<" + policy.mark(invite.from().uri(), verdict) + ">"));
+      }
+      headers.addAll(IdentityPolicy.headers(verdict));
+      return moved(invite, headers);
+    } catch (MalformedException e) {
+      return new Answer(400, e.problem());
+    }
+  }
+
+  private static Answer moved(SipRequest invite, List<Header> toCopy) {
+    List<Header> headers = new ArrayList<>(toCopy);
+    String target = CHOICE.matcher(invite.requestUri()).replaceAll("");
+    headers.add(new Header("Contact", "<" + target + ">"));
+    return new Answer(302, "Moved Temporarily", headers);
+  }
+}
