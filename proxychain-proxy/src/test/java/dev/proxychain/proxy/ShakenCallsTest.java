@@ -25,6 +25,7 @@ import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
@@ -265,6 +266,36 @@ class ShakenCallsTest extends Hosting {
 
     carrier.exchange(UdpPeer.withNewBranch(call).with("Resource-Priority", "ets.0"));
     assertThat(pbx.rung().headers("Resource-Priority")).isEmpty();
+  }
+
+  @Test
+  void oneStrangerCannotFillTheVerifierForAnother() throws Exception {
+    policy = IdentityPolicy.require();
+    verifier = verifier.certificates(url -> new CompletableFuture<>());
+    startCarrier(proxy -> proxy.allowInbound(true));
+    user("pbx", ACME).registered();
+    String claims = "{'dest':{'tn':['12025550142']},'iat':1767225600,'orig':{'tn':'13035550100'}}";
+
+    for (int n = 0; n < 65; n++) {
+      String url = "https://slow.example/" + n;
+      String stuck =
+          domain.token("{'alg':'ES256','typ':'passport','x5u':'" + url + "'}", claims)
+              + ";info=<"
+              + url
+              + ">";
+      TextRequest call = untrusted.invite(OUTSIDER, PBX_NUMBER + "@" + ACME);
+      untrusted.peer.send(
+          call.with("Identity", String.join(",", Collections.nCopies(8, stuck))).text(),
+          lab.address());
+      Lab.flush(untrusted.peer, lab.address());
+    }
+
+    String good = shaken(PBX_NUMBER, Attestation.A);
+    Party other = peerAt("127.0.0.12");
+    for (Party stranger : List.of(untrusted, other)) {
+      TextRequest call = stranger.invite(OUTSIDER, PBX_NUMBER + "@" + ACME).with("Identity", good);
+      assertThat(stranger.exchange(call).status()).isEqualTo(stranger == other ? 486 : 503);
+    }
   }
 
   @Test

@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -79,6 +80,7 @@ class TwoDomainCallTest {
   private RequestFilter filter(String options) throws IOException {
     var identity = new IdentityOptions();
     new CommandLine(identity)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .registerConverter(InetSocketAddress.class, HostPort::parse)
         .parseArgs(Invocation.arguments(directory, options));
     return identity.start(parts::push, metrics);
@@ -239,6 +241,24 @@ class TwoDomainCallTest {
   }
 
   @Test
+  void theOptionsForCarriersTakeEffect() throws IOException {
+    start(
+        "--identity-attest A --identity-on-failure unsigned",
+        "verstat --identity-shaken-rules --identity-country US");
+    Supplier<TextRequest> numbered =
+        () -> invite(alicesPhone).replace("<sip:alice@example.com>", "<tel:+12155551212>");
+    inFlight = text -> text.replace("From: <tel:+1215", "From: <tel:215");
+    alice.complete(numbered.get());
+    assertThat(ringing().header("From"))
+        .startsWith("<tel:2155551212;verstat=TN-Validation-Passed>");
+
+    alice.complete(numbered.get().with("Date", "Mon, 01 Jan 2001 00:00:00 GMT"));
+    assertThat(
+            bobsPhone.take(message -> message.header("Date").contains("2001")).headers("Identity"))
+        .isEmpty();
+  }
+
+  @Test
   void aCompactPassportIsSentInFullAfter438() throws IOException {
     start("--identity-compact", "require");
     inFlight = text -> text.replace("Date: ", "X-Date: ");
@@ -279,6 +299,12 @@ class TwoDomainCallTest {
   @CsvSource({
     "--identity-key ~/example.com-ec.key, Give all three",
     "--identity-attest A, need --identity-key",
+    "--identity-on-failure unsigned, need --identity-key",
+    "--identity-gateway 192.0.2.1, needs --identity-attest",
+    "--identity-shaken-rules, need --identity-verify",
+    "--identity-assert-forwarded, needs --identity-key and --identity-verify",
+    "--identity-verify reject --identity-trust ~/ca.pem --identity-emergency police, is not a number",
+    "--identity-verify reject --identity-priority-from example.com, is named as spc:CODE",
     "--identity-deny example.com, need --identity-verify",
     "--identity-verify require, needs --identity-trust",
     "--identity-verify maybe, 'takes require, reject or verstat'",
