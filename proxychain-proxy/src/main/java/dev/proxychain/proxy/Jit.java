@@ -14,7 +14,7 @@ import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's compiler, as the {@link WarmUp} steers and watches it. */
-final class Jit {
+public final class Jit {
   static final String DIRECTIVES = "compiler-directives.txt";
   // A compilation counts only once it ends, and on a busy machine one can take over a second.
   private static final long QUIET_NANOS = SECONDS.toNanos(2);
@@ -48,7 +48,7 @@ final class Jit {
   }
 
   /** Returns whether it has had next to nothing to do for a while. Call it often. */
-  boolean isIdle() {
+  public boolean isIdle() {
     long total = compiler == null ? 0 : compiler.getTotalCompilationTime();
     if (total - compiledMillis > NEGLIGIBLE_MILLIS) {
       compiledMillis = total;

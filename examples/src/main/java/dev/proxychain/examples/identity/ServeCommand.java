@@ -3,6 +3,8 @@ package dev.proxychain.examples.identity;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.examples.tls.TlsOptions;
+import dev.proxychain.internal.log.Causes;
+import dev.proxychain.proxy.Jit;
 import dev.proxychain.proxy.service.Form;
 import dev.proxychain.proxy.service.IdentityService;
 import dev.proxychain.proxy.service.IdentityService.Listen;
@@ -12,12 +14,16 @@ import dev.proxychain.runtime.cli.MetricsOption;
 import dev.proxychain.runtime.cli.ServiceCommand;
 import dev.proxychain.runtime.monitor.MonitorEndpoint;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.RuntimeMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,6 +35,8 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     abbreviateSynopsis = true)
 final class ServeCommand extends ServiceCommand {
+  private static final Logger log = LoggerFactory.getLogger(ServeCommand.class);
+
   @Option(
       names = "--listen",
       paramLabel = "URL",
@@ -59,6 +67,13 @@ final class ServeCommand extends ServiceCommand {
           "Waiting signings, and as many verifications, before 503. Default: ${DEFAULT-VALUE}.")
   private int maxBacklog = 1024;
 
+  @Option(
+      names = "--warm-up",
+      paramLabel = "SECONDS",
+      description =
+          "Until when, from the start, the JIT may warm up before ready. Default: ${DEFAULT-VALUE}.")
+  private int warmUpSeconds = 9;
+
   @Mixin private final TlsOptions tls = new TlsOptions();
   @Mixin private final IdentityOptions identity = new IdentityOptions();
   @Mixin private final MetricsOption metrics = new MetricsOption();
@@ -69,15 +84,32 @@ final class ServeCommand extends ServiceCommand {
   @Override
   protected String start(Foreground foreground) throws IOException {
     IdentityService.Settings settings = settings();
+    long warmUpMillis = 1000L * inRange("--warm-up", warmUpSeconds, 0, 600);
     var registry = MonitorEndpoint.newRegistry();
     Optional<String> monitor = metrics.serve(foreground, () -> registry, () -> whyNotReady);
     Roles roles = identity.startRoles(foreground::own, registry);
+    warmUp(warmUpMillis);
     IdentityService started = foreground.own(IdentityService.start(settings, roles, registry));
     running = started;
     foreground.own(() -> whyNotReady = Optional.of("stopping"));
     whyNotReady = Optional.empty();
     return started.listeners().stream().map(Listen::toString).collect(Collectors.joining(" "))
         + monitor.map(" http://"::concat).orElse("");
+  }
+
+  private void warmUp(long untilUptimeMillis) {
+    RuntimeMXBean jvm = ManagementFactory.getRuntimeMXBean();
+    if (jvm.getUptime() >= untilUptimeMillis) {
+      return;
+    }
+    try {
+      var jit = new Jit();
+      long calls =
+          ServiceWarmUp.run(identity, () -> jvm.getUptime() < untilUptimeMillis && !jit.isIdle());
+      log.debug("Warmed up with {} calls", calls);
+    } catch (IOException | RuntimeException e) {
+      log.warn("The first calls will be slow, since the warm-up failed: {}", Causes.describe(e));
+    }
   }
 
   private IdentityService.Settings settings() {

@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -139,6 +140,26 @@ class IdentityCommandTest {
     run("test-ca --out ~ --domain example.org").failed(1, "ca.pem already exists");
     run("test-ca --out ~/new --domain ../up").failed(2, "--domain takes");
     assertThat(directory.resolve("example.org-ec.key")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--listen ws://127.0.0.1:0 --trust 127.0.0.1, --listen takes",
+    "--listen https://127.0.0.1:0 --trust 127.0.0.1, needs --tls-cert",
+    "--listen http://127.0.0.1:0 --trust sbc.example, needs --tls-ca",
+    "--listen http://127.0.0.1:0 --trust 127.0.0.1, Give --identity-key to sign",
+    "--listen http://127.0.0.1:0 --trust 127.0.0.1 --identity-compact, full PASSporTs",
+    "--listen http://127.0.0.1:0, --trust"
+  })
+  void theServiceRefusesIncompleteOptions(String options, String why) {
+    run("serve " + options).failed(2, why);
+  }
+
+  @Test
+  void theServicesWarmUpGetsItsCallsThrough() throws IOException {
+    var rounds = new AtomicInteger();
+    assertThat(ServiceWarmUp.run(new IdentityOptions(), () -> rounds.getAndIncrement() < 1))
+        .isEqualTo(200);
   }
 
   @Test

@@ -72,7 +72,7 @@ class IdentityServiceInteropIT {
     carrier = new Carrier(directory);
     String options =
         "identity serve --listen http://127.0.0.1:0 --listen udp://127.0.0.1:0 --trust 127.0.0.1"
-            + " --identity-attest A"
+            + " --warm-up 0 --identity-attest A"
             + carrier.signing()
             + carrier.verifying();
     service =

@@ -115,7 +115,7 @@ public final class Testbed implements AutoCloseable {
 
   public Child startProxyJar(List<String> jvmOptions, List<String> args) throws IOException {
     List<String> all = new ArrayList<>(args);
-    if (skipsProxyWarmUp && args.get(0).equals("run")) {
+    if (skipsProxyWarmUp && List.of("run", "identity").contains(args.get(0))) {
       all.add("--warm-up=0");
     }
     return startJar(
