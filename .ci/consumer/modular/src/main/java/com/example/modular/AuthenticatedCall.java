@@ -1,11 +1,11 @@
-package dev.proxychain.checks.consumer;
+package com.example.modular;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.ClientAuthenticator;
 import dev.proxychain.client.CredentialClient;
 import dev.proxychain.jainsip.AuthenticatingClient;
 import dev.proxychain.jainsip.ServerGuard;
-import gov.nist.javax.sip.SipStackImpl;
+import dev.proxychain.jainsip.header.StrictParserFactory;
 import gov.nist.javax.sip.message.MessageFactoryImpl;
 import gov.nist.javax.sip.message.ResponseExt;
 import java.net.DatagramSocket;
@@ -31,10 +31,7 @@ import javax.sip.TransactionTerminatedEvent;
 import javax.sip.message.Request;
 import javax.sip.message.Response;
 
-/**
- * Alice calls a guarded JAIN-SIP server, through the public API alone. It lives here to be linted,
- * and .ci/consumer-check builds and runs it as a project of its own.
- */
+/** Alice calls a guarded JAIN-SIP server, in an application on the module path. */
 public final class AuthenticatedCall implements SipListener {
   private static final String INVITE =
       """
@@ -88,7 +85,8 @@ public final class AuthenticatedCall implements SipListener {
   private static SipProvider provider(String name) throws Exception {
     var properties = new Properties();
     properties.setProperty("javax.sip.STACK_NAME", name);
-    var stack = new SipStackImpl(properties);
+    properties.setProperty(StrictParserFactory.PROPERTY, StrictParserFactory.class.getName());
+    var stack = SipFactory.getInstance().createSipStack(properties);
     int port;
     try (var probe = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
       port = probe.getLocalPort();

@@ -1,0 +1,4 @@
+module com.example.modular {
+  requires dev.proxychain.client;
+  requires dev.proxychain.jainsip;
+}
