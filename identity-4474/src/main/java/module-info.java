@@ -8,5 +8,6 @@ module dev.proxychain.identity {
 
   exports dev.proxychain.identity;
   exports dev.proxychain.identity.internal.passport to
-      dev.proxychain.jainsip;
+      dev.proxychain.jainsip,
+      dev.proxychain.servlet;
 }

@@ -5,7 +5,8 @@ import java.time.Instant;
 
 /**
  * A {@link CredentialClient}'s state at one moment, for gauges and health checks. Counts run from
- * its start. Applications do not implement this.
+ * its start. Take a new one from {@link CredentialClient#statistics} for each reading, and keep
+ * {@link #credentialsLeft}, which is slow, off the call path. Applications do not implement this.
  */
 public interface ClientStatistics {
   /** Returns whether a server is connected, and every revocation so far has been heard. */

@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
  * var authenticator = Authenticator.builder().credentials(client).build();
  * client.awaitReady(Duration.ofSeconds(30));
  * }</pre>
+ *
+ * <p>Use it when a credential server keeps the accounts; with a store of your own, use {@link
+ * dev.proxychain.InProcessCredentials}. The bundle holds a private key: whoever reads it gets this
+ * proxy's credentials until the proxy is revoked. While no server answers, a revocation is not
+ * heard, so a disabled user is admitted until the cached credentials run out or expire.
  */
 public interface CredentialClient extends CredentialSource, AutoCloseable {
 
@@ -64,7 +69,10 @@ public interface CredentialClient extends CredentialSource, AutoCloseable {
   @Override
   void close();
 
-  /** The settings of a {@link CredentialClient}. */
+  /**
+   * The settings of a {@link CredentialClient}, from {@link CredentialClient#builder}. Only the
+   * bundle and one server are required. It is not thread-safe.
+   */
   final class Builder {
     private @Nullable Path bundle;
     private final List<InetSocketAddress> servers = new ArrayList<>();

@@ -1,6 +1,9 @@
 package dev.proxychain.client;
 
-/** When a {@link CredentialClient} asks its server. */
+/**
+ * When a {@link CredentialClient} asks its server: see {@link CredentialClient.Builder#fetching}.
+ * Keep the default in service, since the others make requests wait and get through an outage worse.
+ */
 public enum Fetching {
   /** When a request needs credentials, and also before they run out or expire. The default. */
   PREFETCH,

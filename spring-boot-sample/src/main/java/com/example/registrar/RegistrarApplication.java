@@ -17,7 +17,12 @@ import org.springframework.context.annotation.Bean;
 @EnableConfigurationProperties(SipSettings.class)
 public class RegistrarApplication {
   public static void main(String[] args) {
-    SpringApplication.run(RegistrarApplication.class, args);
+    try {
+      SpringApplication.run(RegistrarApplication.class, args);
+    } catch (RuntimeException logged) {
+      // JAIN-SIP starts a thread that would keep the JVM alive.
+      System.exit(1);
+    }
   }
 
   /** Call {@code invalidate} on this when you change a user, or the change takes up to a minute. */
