@@ -13,6 +13,7 @@ module dev.proxychain.runtime {
   requires micrometer.registry.prometheus;
   requires org.apache.commons.io;
   requires org.slf4j;
+  requires static org.slf4j.simple;
 
   exports dev.proxychain.runtime to
       dev.proxychain.server;

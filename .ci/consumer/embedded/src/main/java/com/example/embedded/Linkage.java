@@ -15,9 +15,10 @@ import javassist.bytecode.ConstPool;
  * takes.
  */
 public final class Linkage {
-  // Only the runnable jars serve HTTP, and they bring their own versions.
+  // Only the runnable jars serve HTTP and set up logging, and they bring their own versions.
   private static final Pattern PROGRAMS_ONLY =
-      Pattern.compile("dev/proxychain/(server/internal/(http|api)|runtime/monitor)/.*");
+      Pattern.compile(
+          "dev/proxychain/(server/internal/(http|api)|runtime/monitor)/.*|.*/AdjustableLog.*");
 
   private Linkage() {}
 
