@@ -282,6 +282,19 @@ class CallLimitsTest extends Hosting {
   }
 
   @Test
+  void callWhoseAnswerHasAnUnreadableToStillCounts() throws Exception {
+    startWith("--max-calls 1");
+    WireMessage ringing = ring(abroad());
+    String to = ringing.header("To");
+
+    carrier.respond(
+        new WireMessage(ringing.text().replace("To: " + to, "To: <" + to), ringing.source()), 200);
+
+    events.await("call_answered");
+    assertRefused("max_calls");
+  }
+
+  @Test
   void inviteWithAToTagAndNoTokenCounts() throws Exception {
     startWith("--max-calls 1");
     talk();

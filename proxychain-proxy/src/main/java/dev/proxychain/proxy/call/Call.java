@@ -175,13 +175,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
     if (calls.events.areWanted()) {
       calls.events.add(event("call_answered", target.flow()).with("status", ok.status()));
     }
-    try {
-      dialog = new Dialog(sent, ok, source, target.flow());
-    } catch (MalformedException e) {
-      // With no To that can be read, the caller has no dialog either.
-      end(Ending.FAILED, answeredAt);
-      return;
-    }
+    dialog = new Dialog(sent, ok, source, target.flow());
     if (cancelledFor != null) {
       hangUp(cancelledFor);
     } else if (listed && calls.table.hasRoom(party) && calls.remember(this)) {

@@ -52,10 +52,19 @@ public final class Dialog {
     private String contact = "";
     private long sequence;
 
-    private Side(String address, String tag, Flow flow) {
+    private Side(String address, Flow flow) {
       this.address = address;
-      this.tag = tag;
+      this.tag = tagIn(address);
       this.flow = flow;
+    }
+
+    /** A call whose To cannot be read still counts, though no request will match it. */
+    private static String tagIn(String address) {
+      try {
+        return NameAddress.parse(address).tag();
+      } catch (MalformedException e) {
+        return "";
+      }
     }
 
     /** A BYE must have a higher CSeq than all that its side has sent. */
@@ -82,13 +91,11 @@ public final class Dialog {
   private final List<String> sentRoutes;
   private final List<String> answeredRoutes;
 
-  Dialog(SipRequest sent, SipResponse ok, Flow callersFlow, Flow calleesFlow)
-      throws MalformedException {
+  Dialog(SipRequest sent, SipResponse ok, Flow callersFlow, Flow calleesFlow) {
     String to = requireNonNullElse(ok.first(HeaderName.TO), "");
     this.callId = sent.callId();
-    this.caller =
-        new Side(requireNonNull(sent.first(HeaderName.FROM)), sent.fromTag(), callersFlow);
-    this.callee = new Side(to, NameAddress.parse(to).tag(), calleesFlow);
+    this.caller = new Side(requireNonNull(sent.first(HeaderName.FROM)), callersFlow);
+    this.callee = new Side(to, calleesFlow);
     // An INVITE that came with a To tag has no Record-Route of ours.
     this.sentRoutes = sent.hasToTag() ? List.of() : sent.headers(HeaderName.RECORD_ROUTE);
     List<String> answered = ok.headers(HeaderName.RECORD_ROUTE);

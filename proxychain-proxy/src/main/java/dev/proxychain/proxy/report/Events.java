@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,6 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
-import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +39,7 @@ public final class Events implements AutoCloseable {
   private final Queue<Event> queue = new ConcurrentLinkedQueue<>();
   private final FairShare queued = new FairShare();
   private final CountDownLatch closing = new CountDownLatch(1);
-  private final StringBuilderWriter text = new StringBuilderWriter();
+  private final StringWriter text = new StringWriter();
   private final Realms realms;
   private final Counter dropped;
   private volatile @Nullable Thread writer;
@@ -112,7 +112,7 @@ public final class Events implements AutoCloseable {
   }
 
   private ByteBuffer takeSome() throws IOException {
-    text.getBuilder().setLength(0);
+    text.getBuffer().setLength(0);
     for (int n = 0; n < EVENTS_IN_A_WRITE && !queue.isEmpty(); n++) {
       Event event = queue.remove();
       queued.add(event.party, -event.heapBytes);

@@ -64,10 +64,15 @@ public final class Refusals {
   /** Takes an answer of ours that has a reason. */
   public void onRequest(SipRequest request, Flow source, RoutingDecision.Reply reply) {
     Reason reason = requireNonNull(reply.why());
+    count(reason);
+    boolean logged = mayLog(source, reason);
+    if (reason == Reason.OVERLOADED && !logged && !events.areWanted()) {
+      // Shedding must stay cheap.
+      return;
+    }
     String account = reply.account().isEmpty() ? claimedBy(request) : reply.account();
     String method = Texts.clip(request.method(), MAX_METHOD);
     String to = Texts.uri(request.requestUri());
-    count(reason);
     // Not for other names, or a scan would make us forget the real accounts.
     if (owners.isKnown(account)) {
       recent.add(account, source, reason, reply.status(), method, to);
@@ -82,7 +87,7 @@ public final class Refusals {
               .with("from", Texts.uri(addressIn(request, false)))
               .with("to", to));
     }
-    if (mayLog(source, reason)) {
+    if (logged) {
       lines.write(
           () ->
               log.info(
