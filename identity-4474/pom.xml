@@ -16,7 +16,7 @@
 
   <properties>
     <module.name>dev.proxychain.identity</module.name>
-    <mutated>*.IdentityVerifier,*.IdentityPolicy,*.AssertionReader,*.ReplayTable,*.Verification,*.Destination,*.Caller,*.Claims*,*.ChainValidator,*.trust.Credential,*.DomainConstraint,*.Revocations,*.TnAuthList*,*.Validity</mutated>
+    <mutated>*.IdentityVerifier,*.IdentityPolicy,*.AssertionReader,*.ReplayTable,*.Verification,*.Destination,*.Caller,*.Claims*,*.ChainValidator,*.trust.Credential,*.DomainConstraint,*.Revocations,*.RevocationCheck,*.ListSigners,*.Subscription,*.TnAuthList*,*.Validity</mutated>
   </properties>
 
   <dependencies>

@@ -324,6 +324,29 @@ class PolicyAdministratorTest {
   }
 
   @Test
+  void aCrlThatHasNeverComeIsReportedMissing() {
+    web.files.remove(CRL);
+    IdentityVerifier verifier = start();
+    assertUntrusted(verifier, "No CRL");
+    assertThat(status(verifier, CRL).expires()).isEmpty();
+    assertThat(status(verifier, CRL).problem().get()).contains("404");
+  }
+
+  @Test
+  void copiesInTheFirstFormatStillOpen() throws Exception {
+    Path kept = Path.of("src/test/resources/formats/lists-1");
+    var settings =
+        IdentityVerifier.builder()
+            .policyAdministrator(PemFiles.certificates(kept.resolve("pa.pem")))
+            .caList(CA_LIST)
+            .keepListsIn(kept)
+            .certificates(new MemorySource());
+    assertThat(start(settings.replayCapacity(1).clock(clock)).trustLists())
+        .hasSize(2)
+        .allMatch(list -> list.expires().get().equals(clock.instant().plus(Duration.ofDays(1))));
+  }
+
+  @Test
   void aCopyThatCannotBeKeptIsUsedAndReported() throws Exception {
     Path file = Files.createFile(directory.resolve("not-a-directory"));
     IdentityVerifier verifier = start(settings().keepListsIn(file));

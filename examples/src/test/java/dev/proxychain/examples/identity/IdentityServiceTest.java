@@ -1,5 +1,7 @@
 package dev.proxychain.examples.identity;
 
+import java.io.InputStreamReader;
+import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -100,7 +102,7 @@ class IdentityServiceTest {
     service =
         IdentityService.start(
             new IdentityService.Settings(
-                Stream.of(tls == null ? "http" : "https", "udp")
+                Stream.of(tls == null ? "http" : "https", "udp", "tcp")
                     .map(scheme -> Listen.parse(scheme + "://127.0.0.1:0"))
                     .toList(),
                 trusted,
@@ -351,7 +353,11 @@ class IdentityServiceTest {
   }
 
   private Socket connect(String text) throws IOException {
-    InetSocketAddress address = service.listeners().get(0).address();
+    return connect(0, text);
+  }
+
+  private Socket connect(int listener, String text) throws IOException {
+    InetSocketAddress address = service.listeners().get(listener).address();
     var socket = new Socket(address.getAddress(), address.getPort());
     socket.setSoTimeout((int) UdpPeer.PATIENCE.toMillis());
     socket.getOutputStream().write(text.getBytes(UTF_8));
@@ -404,6 +410,33 @@ class IdentityServiceTest {
     assertThat(statusesOf(waiting)).containsExactly("200", "200", "200", "503", "400");
     awaitBacklog(0);
     assertThat(at(post("verification", slow), "verificationResponse.verstat")).isEqualTo(PASSED);
+  }
+
+  @Test
+  void aClientThatHasClosedItsHalfStillGetsItsAnswer() throws IOException {
+    start();
+    Socket finished = connect(raw("signing", signing("A"), "keep-alive"));
+    finished.shutdownOutput();
+    assertThat(statusesOf(finished)).containsExactly("200");
+  }
+
+  @Test
+  void aCallerThatIsNoLongerTrustedLosesItsOpenConnection() throws IOException {
+    start();
+    assertThat(post("signing", signing("A")).statusCode()).isEqualTo(200);
+    service.trust(List.of("127.0.0.2"));
+    assertThat(post("signing", signing("A")).statusCode()).isEqualTo(403);
+  }
+
+  @Test
+  void aRedirectGoesOverTcpToo() throws IOException {
+    start();
+    try (Socket trunk = connect(2, invite().replace("SIP/2.0/UDP", "SIP/2.0/TCP").text())) {
+      var answer = new BufferedReader(new InputStreamReader(trunk.getInputStream(), UTF_8));
+      assertThat(answer.lines().takeWhile(line -> !line.isEmpty()))
+          .startsWith("SIP/2.0 302 Moved Temporarily")
+          .anyMatch(line -> line.startsWith("Identity: "));
+    }
   }
 
   @Test

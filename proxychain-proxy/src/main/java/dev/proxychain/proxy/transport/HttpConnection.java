@@ -1,5 +1,7 @@
 package dev.proxychain.proxy.transport;
 
+import io.netty.buffer.Unpooled;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.log.Causes;
@@ -61,6 +63,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   private @Nullable HttpRequest head;
   private @Nullable Fault fault;
   private boolean ended;
+  private boolean inputEnded;
 
   HttpConnection(InetSocketAddress source, HttpHandler handler, BooleanSupplier closing) {
     this.source = source;
@@ -148,8 +151,12 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
       unanswered.remove();
       write(context, next, response);
     }
-    context.flush();
-    pace(context);
+    if (inputEnded && unanswered.isEmpty()) {
+      context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    } else {
+      context.flush();
+      pace(context);
+    }
   }
 
   private void write(ChannelHandlerContext context, Slot slot, Response response) {
@@ -186,6 +193,9 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
     if (event instanceof IdleStateEvent) {
       context.close();
+    } else if (event instanceof ChannelInputShutdownEvent) {
+      inputEnded = true;
+      writeWhatIsReady(context);
     }
   }
 

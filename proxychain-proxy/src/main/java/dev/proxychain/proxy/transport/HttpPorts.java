@@ -63,6 +63,7 @@ public final class HttpPorts implements AutoCloseable {
             .channelFactory(() -> Sockets.server(address))
             .handler(limit.handler(client -> {}))
             .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
             .childHandler(
                 new ChannelInitializer<SocketChannel>() {
                   @Override

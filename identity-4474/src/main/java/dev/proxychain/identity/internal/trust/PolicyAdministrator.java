@@ -89,10 +89,12 @@ final class PolicyAdministrator implements AutoCloseable {
     followed().forEach(Subscription::renewIfDue);
   }
 
-  /** A URL that has never given the administrator's CRL may be some CA's own. */
+  /** A URL that has never answered may be some CA's own, so it counts only while none has. */
   private Stream<Subscription<?>> followed() {
+    boolean haveAny = crls.values().stream().anyMatch(crl -> crl.last() != null);
     return Stream.concat(
-        Stream.ofNullable(caList), crls.values().stream().filter(crl -> crl.last() != null));
+        Stream.ofNullable(caList),
+        crls.values().stream().filter(crl -> haveAny ? crl.last() != null : crl.isMissing()));
   }
 
   CompletableFuture<Void> renewNow() {

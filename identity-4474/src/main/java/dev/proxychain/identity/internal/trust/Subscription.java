@@ -50,6 +50,7 @@ final class Subscription<T extends SignedList<T>> {
   private final Semaphore room = new Semaphore(MAX_WAITERS);
   private volatile @Nullable Held<T> held;
   private volatile @Nullable Throwable problem;
+  private volatile @Nullable String notKept;
   private CompletableFuture<?> renewal = completedFuture(null);
   private long lastTryMillis;
   private long pauseMillis;
@@ -174,7 +175,7 @@ final class Subscription<T extends SignedList<T>> {
                     .submit(() -> take(list, new Copy(kind, source, encoded, signer))));
   }
 
-  private @Nullable Void take(T list, Copy copy) throws GeneralSecurityException, IOException {
+  private @Nullable Void take(T list, Copy copy) throws GeneralSecurityException {
     Held<T> before = held;
     if (before != null && list.isOlderThan(before.list())) {
       throw new GeneralSecurityException(
@@ -188,17 +189,19 @@ final class Subscription<T extends SignedList<T>> {
       held = new Held<>(list, copy);
       context.onChange().run();
     }
-    if (isNew || problem != null) {
+    if (isNew || notKept != null) {
       store(copy);
     }
     return null;
   }
 
-  private void store(Copy copy) throws IOException {
+  /** A failure here is no reason to ask the administrator more often. */
+  private void store(Copy copy) {
     try {
       context.store().write(copy);
+      notKept = null;
     } catch (IOException e) {
-      throw new IOException("it is in use, but cannot be kept for a restart: " + e, e);
+      notKept = "it is in use, but cannot be kept for a restart: " + e;
     }
   }
 
@@ -215,11 +218,17 @@ final class Subscription<T extends SignedList<T>> {
             Math.min(halfOfWhatIsLeft, error == null ? intervalMillis : RETRY_MILLIS));
   }
 
+  /** Returns whether it has been tried in vain, and was not found to be some CA's own CRL. */
+  boolean isMissing() {
+    Throwable cause = problem;
+    return held == null && cause != null && !(cause instanceof IndirectCrl.Direct);
+  }
+
   TrustListStatus status() {
     return new TrustListStatus(
         kind,
         source,
         Optional.ofNullable(last()).map(SignedList::expires),
-        Optional.ofNullable(problem).map(Causes::describe));
+        Optional.ofNullable(problem).map(Causes::describe).or(() -> Optional.ofNullable(notKept)));
   }
 }
