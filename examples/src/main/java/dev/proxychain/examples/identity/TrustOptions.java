@@ -148,7 +148,10 @@ final class TrustOptions {
   private void followLists(IdentityVerifier verifier, Upkeep upkeep) {
     verifier.renewTrustLists().join();
     for (TrustListStatus list : verifier.trustLists()) {
-      if (list.kind() == TrustListStatus.Kind.CA_LIST && list.expires().isEmpty() && caList != null && !TrustFiles.isUrl(caList)) {
+      if (list.kind() == TrustListStatus.Kind.CA_LIST
+          && list.expires().isEmpty()
+          && caList != null
+          && !TrustFiles.isUrl(caList)) {
         throw new Failure(caList + " cannot be used: " + list.problem().orElse("it is empty"));
       }
     }

@@ -1,7 +1,5 @@
 package dev.proxychain.examples.identity;
 
-import java.io.InputStreamReader;
-import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -33,7 +31,9 @@ import dev.proxychain.testing.conformance.UdpPeer;
 import dev.proxychain.testing.conformance.WireMessage;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;

@@ -1,7 +1,5 @@
 package dev.proxychain.proxy.transport;
 
-import io.netty.buffer.Unpooled;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.internal.log.Causes;
@@ -9,9 +7,11 @@ import dev.proxychain.proxy.transport.HttpHandler.Fault;
 import dev.proxychain.proxy.transport.HttpHandler.Response;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;

@@ -36,7 +36,8 @@ class CacheControlTest {
     settings.anchors.addAll(domain.root.chain());
     settings.administrator.addAll(TestAuthority.root("STI-PA", clock.instant()).chain());
     var inline = new Workers("test", Runnable::run);
-    try (var signers = new Signers(settings, repository, Signatures.defaultProviders(), inline, clock)) {
+    try (var signers =
+        new Signers(settings, repository, Signatures.defaultProviders(), inline, clock)) {
       for (Duration wait : new Duration[] {Duration.ZERO, kept.multipliedBy(89).dividedBy(100)}) {
         clock.advance(wait);
         signers.get("https://certs.invalid/a").join();
