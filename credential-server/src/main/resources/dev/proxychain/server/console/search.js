@@ -73,7 +73,12 @@ function result(match) {
 function nothing(q, rights) {
   const add = !rights.readOnly && button("Add account", () => addAccount(rights), { icon: "plus" });
   return q
-    ? empty("search", "No account matches", "Type the start of a name or of a full number.", add)
+    ? empty(
+        "search",
+        "No account matches",
+        "Type the start of a name, or of a number with its country code.",
+        add,
+      )
     : empty("user", `${rights.defaultRealm} has no accounts yet`, "Add one, or import many.", add);
 }
 

@@ -306,6 +306,11 @@ class ConsoleInteropIT {
         .isEqualTo("TypeError");
     tab.navigate().refresh();
     assertThat(tab.takeFaults()).contains("require-trusted-types-for", "connect-src");
+
+    tab.get(elsewhere + "/health");
+    assertThat(tab.executeScript(fetch, elsewhere + "/health", Map.of())).isEqualTo("done");
+    Map<String, ?> signed = Map.of("headers", Map.of("Authorization", "Bearer " + site.token()));
+    assertThat(tab.executeScript(fetch, site.url() + "v1/token", signed)).isEqualTo("TypeError");
   }
 
   @Test

@@ -1,9 +1,9 @@
 // Answers "why can it not call?" from what the API says. Nothing here touches the page.
 
 import { relative } from "../ui/time.js";
-import { count, label, some, splitEndpoint, userOf } from "../ui/words.js";
-import { ADVICE } from "./advice.js";
+import { count, some, splitEndpoint, userOf } from "../ui/words.js";
 import { callsCounted, limitOf } from "./limits.js";
+import { ADVICE, titleOf } from "./reasons.js";
 
 /**
  * @typedef {object} Evidence a list is missing if it could not be loaded
@@ -111,7 +111,7 @@ function checkRefusals(evidence) {
       ? { name, tone: "good", state: "None that still apply" }
       : { name, tone: "plain", state: "Not known" };
   }
-  const state = label(last.reason);
+  const state = titleOf(last);
   const when = relative(now - Date.parse(last.time));
   const story = `Its ${attemptOf(last)} from ${splitEndpoint(last.source).address} was refused ${when}.`;
   if (OF_THE_ACCOUNT.has(last.reason)) {

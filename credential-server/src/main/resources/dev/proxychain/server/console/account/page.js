@@ -77,7 +77,7 @@ export function accountPage({ rights, query, signal }) {
   const showCalls = callList(draw, ifAllowed(endCall));
 
   const actions = h("div", { class: "tools" });
-  const state = h("div", { class: "state" });
+  const state = h("div", {});
   const diagnosis = verdict();
   const cards = {
     refusals: card("Recent refusals"),

@@ -2,8 +2,9 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { aside, button, empty, endpoint, gaps, pill, table } from "../ui/parts.js";
 import { time } from "../ui/time.js";
-import { capital, count, label, userOf } from "../ui/words.js";
+import { capital, count, userOf } from "../ui/words.js";
 import { attemptOf } from "./diagnosis.js";
+import { titleOf } from "./reasons.js";
 
 const FIRST_ROWS = 5;
 
@@ -43,7 +44,7 @@ function listing(headings, row, none, redraw) {
 export function refusalList(redraw) {
   /** @param {Refusal} refusal */
   const row = (refusal) => [
-    [h("b", {}, label(refusal.reason)), aside(refusal.explanation)],
+    [h("b", {}, titleOf(refusal)), aside(refusal.explanation)],
     [capital(attemptOf(refusal)), aside(`got ${refusal.status}`)],
     [endpoint(refusal.source), via(refusal)],
     [time(refusal.time), refusal.count > 1 && aside(count(refusal.count, "time"))],

@@ -71,7 +71,8 @@ export function overviewPage({ signal }) {
     { class: "stack", hidden: true },
     h("div", { class: "halves" }, calls.element, refusals.element),
     proxies.element,
-    h("div", { class: "halves" }, servers.element, certificates.element),
+    servers.element,
+    certificates.element,
   );
   /** @type {Feed<Overview>} */
   const feed = new Feed(

@@ -5,7 +5,7 @@ import { count, label, number } from "../ui/words.js";
 import { purposeOf, TONES } from "./health.js";
 
 // Those that expire soon are all shown.
-const LATER_CERTIFICATES = 5;
+const LATER_CERTIFICATES = 8;
 
 /** @param {number | null} value */
 const known = (value) => (value === null ? "–" : number(value));
@@ -62,12 +62,14 @@ export function certificateTable(certificates) {
     const { holder, expires, soon } = certificate;
     const tone = Date.parse(expires) <= now() ? "bad" : "warn";
     return [
-      [h("b", {}, holder), aside(purposeOf(certificate))],
-      [soon ? pill(tone, time(expires)) : time(expires), aside(toDay(new Date(expires)))],
+      h("b", {}, holder),
+      purposeOf(certificate),
+      soon ? pill(tone, time(expires)) : time(expires),
+      toDay(new Date(expires)),
     ];
   });
   return [
-    table(["Holder", "Expires"], rows),
+    table(["Holder", "For", "Expires", "On"], rows),
     rest > 0 && h("p", { class: "footnote" }, `And ${count(rest, "later one")}.`),
   ];
 }

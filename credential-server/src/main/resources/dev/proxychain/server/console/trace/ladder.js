@@ -139,6 +139,9 @@ export function ladder() {
           : latest.findIndex((message) => same(message, before));
       const lanes = lanesOf(latest);
       const names = lanes.map(({ name }) => name);
+      // Whoever watches its end goes on seeing the newest.
+      const atEnd = before && diagram.scrollTop + diagram.clientHeight >= diagram.scrollHeight - 1;
+      const follow = atEnd && index >= 0 && latest.at(-1)?.time !== messages.at(-1)?.time;
       messages = latest;
       diagram.style.setProperty("--lanes", `${lanes.length}`);
       fill(heads, lanes.map(laneHead));
@@ -147,6 +150,9 @@ export function ladder() {
         latest.map((message, n) => rung(message, names, n)),
       );
       pick(index);
+      if (follow) {
+        diagram.scrollTop = diagram.scrollHeight;
+      }
     },
   };
 }

@@ -1,3 +1,16 @@
+import { label } from "../ui/words.js";
+
+// Reasons whose own names would mislead on the caller's page.
+const TITLES = new Map([
+  ["not_registered", "Callee not reachable"],
+  ["max_calls", "Too many calls at once"],
+  ["calls_per_minute", "Too many calls a minute"],
+  ["identity", "Caller identity"],
+]);
+
+/** @param {Refusal} refusal */
+export const titleOf = ({ reason }) => TITLES.get(reason) ?? label(reason);
+
 /** What a support desk can do about a refusal, by its reason. The proxy itself explains each one. */
 export const ADVICE = new Map([
   ["wrong_password", "Type the password into the phone again, or reset it."],
@@ -10,7 +23,7 @@ export const ADVICE = new Map([
   ["credentials_unavailable", "This is not the phone's fault. Check the credential servers."],
   ["next_hop_unavailable", "This is not the phone's fault. Check the PBX or the carrier."],
   ["no_route", "Check the number that was dialled."],
-  ["not_registered", "This phone is not at fault. Look at the account that it called."],
+  ["not_registered", "Check the number, and the account or the route that it should reach."],
   ["max_calls", "If the calls were not the user's own, disable the account."],
   ["calls_per_minute", "If the calls were not the user's own, disable the account."],
 ]);
