@@ -90,7 +90,11 @@ function nothing(q, rights) {
 function summary(q, rights, { items, more }) {
   const accounts = `${more ? "The first " : ""}${count(items.length, "account")}`;
   return q
-    ? [`${accounts} for “`, h("bdi", {}, q), `”.${more ? " Type more to narrow them." : ""}`]
+    ? [
+        `${accounts} for “`,
+        h("bdi", {}, q),
+        `”.${more ? " Type more, or add @ and the realm." : ""}`,
+      ]
     : `${accounts} of ${rights.defaultRealm}. Search by name, by name@realm or by number.`;
 }
 
