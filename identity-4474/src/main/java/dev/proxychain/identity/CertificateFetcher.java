@@ -17,6 +17,13 @@ import org.jspecify.annotations.Nullable;
  * Fetches certificates from URLs that strangers choose. By default it uses only https, and never
  * connects to a loopback, private, link-local or otherwise special address, whatever a name or a
  * redirect says. It uses no HTTP proxy. Its threads end when they are idle.
+ *
+ * <p>A verifier has one already. Build your own to change its limits:
+ *
+ * <pre>{@code
+ * var fetcher = CertificateFetcher.builder().timeout(Duration.ofSeconds(1)).build();
+ * var verifier = IdentityVerifier.builder().trust(roots).certificates(fetcher).build();
+ * }</pre>
  */
 public final class CertificateFetcher implements CertificateSource {
   private static final int MAX_LIST_BYTES = 4 << 20;
@@ -72,7 +79,10 @@ public final class CertificateFetcher implements CertificateSource {
     };
   }
 
-  /** The settings of a fetcher. */
+  /**
+   * The settings of a fetcher, from {@link CertificateFetcher#builder}. The defaults are safe, and
+   * each method named {@code allow} gives some of that up. It is not thread-safe.
+   */
   public static final class Builder {
     private Duration timeout = Duration.ofSeconds(3);
     private int maxBytes = 64 << 10;

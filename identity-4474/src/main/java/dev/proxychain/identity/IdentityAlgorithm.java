@@ -2,7 +2,10 @@ package dev.proxychain.identity;
 
 import java.util.Optional;
 
-/** A signature algorithm, which also selects the protocol: RFC 8224 for ES256, else RFC 4474. */
+/**
+ * A signature algorithm, which also selects the protocol: RFC 8224 for ES256, else RFC 4474. Use
+ * {@link #ES256} unless a peer cannot verify it. SHA-1 is open to collisions.
+ */
 public enum IdentityAlgorithm {
   /** RSA with SHA-1: the only algorithm that RFC 4474 defines. For compatibility only. */
   RSA_SHA1("rsa-sha1"),

@@ -9,7 +9,11 @@ import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A signature, as the headers that carry it. */
+/**
+ * A signature from an {@link IdentitySigner}, as the headers that carry it. Put all of its {@link
+ * #headers} on the request that was signed, and on no other; a later change to what they cover
+ * breaks the signature.
+ */
 public final class IdentityHeaders implements SigningResult {
   /** Another way to sign the same request, and the responses that call for it. */
   record SecondTry(

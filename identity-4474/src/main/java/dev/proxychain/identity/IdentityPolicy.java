@@ -25,6 +25,12 @@ import org.jspecify.annotations.Nullable;
  * What to do about a verdict: {@linkplain #refusal reject} the request, or pass it on with its
  * addresses {@linkplain #mark marked}. Immutable.
  *
+ * <pre>{@code
+ * Optional<IdentityFailure> refusal = IdentityPolicy.require().refusal(request, verdict);
+ * }</pre>
+ *
+ * <p>{@link #rejectInvalid} stops no forger, who can leave the signature out.
+ *
  * <p>An entry of the allow or deny list is a domain, which includes its subdomains, or {@code
  * spc:CODE} for the numbers that a service provider signs.
  */

@@ -143,7 +143,10 @@ public final class IdentitySigner implements AutoCloseable {
     pool.workers().close();
   }
 
-  /** The settings of a signer. */
+  /**
+   * The settings of a signer, from {@link IdentitySigner#builder}. Carriers need {@link
+   * #attestation}; {@link #allowWeakKeys} is unsafe. It is not thread-safe.
+   */
   public static final class Builder {
     private final SigningKey key;
     private @Nullable SigningKey fallback;

@@ -254,7 +254,12 @@ public final class IdentityVerifier implements AutoCloseable {
     workers.close();
   }
 
-  /** The settings of a verifier. */
+  /**
+   * The settings of a verifier, from {@link IdentityVerifier#builder}. Say whom it trusts, such as
+   * with {@link #trust}. {@link #allowWeakKeys}, {@link #trustAnyCertificateForAnyNumber} and
+   * {@link #withoutFetchingRevocationLists} each weaken what a verdict proves. It is not
+   * thread-safe.
+   */
   public static final class Builder {
     private final TrustSettings trust = new TrustSettings();
     private Set<IdentityAlgorithm> algorithms = EnumSet.allOf(IdentityAlgorithm.class);

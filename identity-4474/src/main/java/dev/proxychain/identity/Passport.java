@@ -12,6 +12,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to {@linkplain IdentitySigner#sign(Passport) sign} for a call, with no SIP message. A party
  * is a telephone number, with or without its plus sign, or a URI. Immutable.
+ *
+ * <pre>{@code
+ * var passport = Passport.shaken("+12025550100", List.of("+12025550199"), Origination.of(Attestation.A));
+ * signer.sign(passport).thenAccept(result -> ...);
+ * }</pre>
+ *
+ * <p>Nothing here authenticates the caller: the signer vouches for whatever you put in it.
  */
 public final class Passport {
   private final String caller;

@@ -21,7 +21,17 @@ import org.bouncycastle.openssl.PEMKeyPair;
 import org.bouncycastle.openssl.PEMParser;
 import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 
-/** Reads keys, certificates and CRLs as openssl writes them. */
+/**
+ * Reads keys, certificates and CRLs as openssl writes them, to set up a signer or a verifier.
+ *
+ * <pre>{@code
+ * var key = SigningKey.of(ES256, PemFiles.privateKey(keyFile), url)
+ *     .withCertificate(PemFiles.certificates(chainFile).get(0));
+ * }</pre>
+ *
+ * <p>It blocks and reads a whole file, so it is for your own files and not for what a stranger
+ * sends. It checks no signature, date or file permission.
+ */
 public final class PemFiles {
   private PemFiles() {}
 

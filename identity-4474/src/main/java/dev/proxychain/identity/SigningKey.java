@@ -6,7 +6,11 @@ import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import org.jspecify.annotations.Nullable;
 
-/** A private key, how it signs, and where verifiers find its certificate. Immutable. */
+/**
+ * A private key, how it signs, and where verifiers find its certificate: what an {@link
+ * IdentitySigner} is built from. Immutable, and it never prints the key. Without {@link
+ * #withCertificate}, the signer cannot tell when it signs what verifiers will refuse.
+ */
 public final class SigningKey {
   final IdentityAlgorithm algorithm;
   final PrivateKey privateKey;
