@@ -56,6 +56,18 @@ class PackagedJarIT {
   }
 
   @Test
+  void doesNotShareItsDatabaseWhereH2WouldListenElsewhere() {
+    String warning = "start that process with -Dh2.bindAddress=127.0.0.1";
+    try (var unshared = new ServerJar(folder, "-Dh2.bindAddress=127.0.0.2")) {
+      Program server = unshared.serve().program();
+
+      assertThat(server.err()).contains(warning);
+      assertThat(unshared.run("", "user", "list").err()).contains(warning);
+    }
+    jar.run("", "user", "list").done();
+  }
+
+  @Test
   void servesTakesCommandsAndStopsCleanly() throws Exception {
     ServerJar.Serving serving = jar.serve();
     try (WireProxy proxy = WireProxy.ready(serving.address(), bundle)) {

@@ -15,9 +15,11 @@ public final class ServerJar implements AutoCloseable {
   public record Serving(Program program, InetSocketAddress address, InetSocketAddress metrics) {}
 
   private final Programs programs;
+  private final String[] jvmOptions;
 
   /** Uses a home, and a folder for the output, inside this one. */
-  public ServerJar(Path folder) {
+  public ServerJar(Path folder, String... jvmOptions) {
+    this.jvmOptions = jvmOptions;
     programs = new Programs(folder);
   }
 
@@ -46,7 +48,7 @@ public final class ServerJar implements AutoCloseable {
   }
 
   private Program start(String... args) {
-    List<String> command = Programs.java(Path.of("target/credential-server.jar"));
+    List<String> command = Programs.java(Path.of("target/credential-server.jar"), jvmOptions);
     command.add("--home=" + home());
     return programs.start(command, List.of(args));
   }
