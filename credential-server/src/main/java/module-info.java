@@ -1,11 +1,10 @@
 /** Provisions accounts from Java, and runs a credential server in an application. */
 module dev.proxychain.server {
-  requires transitive dev.proxychain;
+  requires transitive dev.proxychain.client;
   requires com.github.benmanes.caffeine;
   requires com.google.gson;
   requires com.h2database;
   requires com.zaxxer.hikari;
-  requires dev.proxychain.client;
   requires dev.proxychain.runtime;
   requires flyway.core;
   requires info.picocli;
