@@ -76,7 +76,7 @@ class ReasonsTest extends Hosting {
         .first()
         .asString()
         .startsWith("SIP/2.0 403 Forbidden");
-    assertThat(events.await("refused", 4))
+    assertThat(events.await("refused", 5))
         .extracting(
             event -> event.get("user") + "@" + event.get("realm") + " " + event.get("reason"))
         .containsExactly(
@@ -96,15 +96,17 @@ class ReasonsTest extends Hosting {
     pbx.callAs(PBX_NUMBER, "101");
     pbx.callAs(PBX_NUMBER, "100@" + GLOBEX);
     pbx.callAs(PBX_NUMBER, "x@elsewhere.example");
+    pbx.callAs(PBX_NUMBER, "+442079460000");
     pbx.callAs("100", "101");
 
-    assertThat(events.await("refused", 4))
+    assertThat(events.await("refused", 5))
         .extracting(
             event -> event.get("user") + " " + event.get("status") + " " + event.get("reason"))
         .containsExactly(
             "pbx 480 not_registered",
             "pbx 403 realm_not_allowed",
             "pbx 404 no_route",
+            "pbx 480 no_route",
             "pbx 403 address_not_allowed");
   }
 

@@ -63,7 +63,8 @@ class TraceTest {
         AuthHeader.parse(call.invite().headers("Proxy-Authorization").get(0)).text("response");
     assertThat(messages)
         .anyMatch(message -> message.text().contains("username=\"alice\""))
-        .noneMatch(message -> message.text().contains(response));
+        .noneMatch(message -> message.text().contains(response))
+        .noneMatch(message -> message.text().contains(call.ok().header("Record-Route")));
     assertThat(lab.desk().traced("bob")).isEqualTo(TraceReport.NONE);
   }
 

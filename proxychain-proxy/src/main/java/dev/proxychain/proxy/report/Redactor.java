@@ -28,6 +28,9 @@ final class Redactor {
   private static final Pattern PASSWORD_IN_URI =
       Pattern.compile("(?i)(sips?:[^\\s:@<>]{1,256}+:)[^\\s@<>;]{1,256}+(?=@)");
 
+  // With a forged source address, our tokens in Record-Route and Path would reach the phone.
+  private static final Pattern TOKENS = Pattern.compile("(sips?:pc[dp]\\d*+-)[^\\s@]++");
+
   private Redactor() {}
 
   static String redact(String message) {
@@ -40,6 +43,7 @@ final class Redactor {
                     Matcher.quoteReplacement(
                         header.group(1) + " " + blank(header.group(2).strip())));
     text = KEYS.matcher(text).replaceAll("$1" + BLANK);
+    text = TOKENS.matcher(text).replaceAll("$1" + BLANK);
     return PASSWORD_IN_URI.matcher(text).replaceAll("$1" + BLANK);
   }
 

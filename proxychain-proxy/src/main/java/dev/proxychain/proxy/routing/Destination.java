@@ -252,9 +252,18 @@ final class Destination {
     }
     Realm next = goesUpstreamFirst() ? origin : realm;
     if (peers.upstreamsOf(next).isEmpty()) {
-      return ours ? RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE : NOT_FOUND;
+      return ours ? unreachable() : NOT_FOUND;
     }
     return toUpstreams(next, access, admitter, context.routes().requestUri());
+  }
+
+  /** The caller gets the same answer for both, and so cannot tell which names exist. */
+  private RoutingDecision unreachable() {
+    boolean outside =
+        target.dialled().length() >= Realms.MIN_NATIONAL_DIGITS
+            && !selector.owners.isKnown(realm.idOf(target.user()));
+    var reply = RoutingDecision.Reply.TEMPORARILY_UNAVAILABLE;
+    return outside ? reply.because(Reason.NO_ROUTE) : reply;
   }
 
   private RoutingDecision toUpstreams(
