@@ -70,6 +70,17 @@
     <!-- Failsafe does not heed -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
+    <!-- These end a hang, and are far above what a starved machine needs. JUnit interrupts a test;
+         a JVM that ignores that is killed after so many seconds. -->
+    <test.timeout>10m</test.timeout>
+    <fork.timeout>1800</fork.timeout>
+    <junit.parameters>
+      junit.jupiter.execution.timeout.default = ${test.timeout}
+      junit.jupiter.execution.timeout.mode = disabled_on_debug
+      junit.jupiter.execution.timeout.threaddump.enabled = true
+    </junit.parameters>
+    <!-- -Pcoverage puts JaCoCo's agent here. -->
+    <coverage.agent/>
     <!-- A module names the classes that -Pmutation mutates. -->
     <mutated>none</mutated>
     <!-- The last version that runs on JDK 17. -->
@@ -454,7 +465,11 @@
         <configuration>
           <!-- Tests are short-lived, so the optimising compiler never pays for itself.
                The small heap is the one in which every limit must hold. -->
-          <argLine>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>@{coverage.agent} -Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkedProcessTimeoutInSeconds>${fork.timeout}</forkedProcessTimeoutInSeconds>
+          <properties>
+            <configurationParameters>${junit.parameters}</configurationParameters>
+          </properties>
           <useModulePath>false</useModulePath>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <includes>
@@ -468,7 +483,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>@{coverage.agent} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkedProcessTimeoutInSeconds>${fork.timeout}</forkedProcessTimeoutInSeconds>
+          <properties>
+            <configurationParameters>${junit.parameters}</configurationParameters>
+          </properties>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <useModulePath>false</useModulePath>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
@@ -667,6 +686,9 @@
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>300</fuzz.seconds>
+        <!-- Jazzer runs for as long as it is told, and has a time-out of its own for each input. -->
+        <fork.timeout>0</fork.timeout>
+        <junit.parameters>junit.jupiter.execution.timeout.mode = disabled</junit.parameters>
       </properties>
       <dependencies>
         <dependency>
@@ -688,6 +710,40 @@
                 <fuzz.seconds>${fuzz.seconds}</fuzz.seconds>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Each module gets a report of its own tests, and release-checks joins them. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <executions>
+              <execution>
+                <id>agent</id>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <propertyName>coverage.agent</propertyName>
+                  <includes>
+                    <include>dev.proxychain.*</include>
+                  </includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <goals>
+                  <goal>report</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -147,4 +147,68 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>coverage</id>
+      <!-- JaCoCo reports on direct dependencies only. Of those in test scope it takes just the runs. -->
+      <dependencies>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>proxychain-core</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>identity-4474</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>credential-client</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>proxychain-runtime</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>credential-server</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>proxychain-jainsip</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>proxychain-proxy</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>dev.proxychain</groupId>
+          <artifactId>servlet-sample</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>aggregate</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>report-aggregate</goal>
+                </goals>
+                <configuration>
+                  <title>Proxychain</title>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -246,7 +246,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <argLine>@{coverage.agent} ${test.jvm}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -254,7 +254,7 @@
         <configuration>
           <!-- The JAIN-SIP plug-in changes header parsers for the whole JVM. -->
           <reuseForks>false</reuseForks>
-          <argLine>${test.jvm}</argLine>
+          <argLine>@{coverage.agent} ${test.jvm}</argLine>
         </configuration>
       </plugin>
     </plugins>
