@@ -15,7 +15,7 @@ import dev.proxychain.internal.table.Retransmissions;
 import dev.proxychain.internal.table.Weighed;
 import dev.proxychain.internal.verify.Check;
 import dev.proxychain.internal.verify.Claim;
-import dev.proxychain.internal.verify.Inbound;
+import dev.proxychain.internal.verify.InboundRequest;
 import dev.proxychain.internal.verify.Throttle;
 import java.util.Arrays;
 import java.util.List;
@@ -37,11 +37,11 @@ final class Decision {
   private static final Verdict THROTTLED = new Verdict.Refused(403, "Too Many Failed Logins");
 
   private final Authenticator server;
-  private final Inbound inbound;
+  private final InboundRequest inbound;
   private final Arrival arrival;
   private final Executor executor;
   private final Claim claim;
-  private final Reporter reporter;
+  private final VerdictReporter reporter;
   private final Throttle.Login login;
   private final CompletableFuture<Verdict> verdict = new CompletableFuture<>();
 
@@ -53,11 +53,11 @@ final class Decision {
 
   private Decision(
       Authenticator server,
-      Inbound inbound,
+      InboundRequest inbound,
       Arrival arrival,
       Executor executor,
       Claim claim,
-      Reporter reporter) {
+      VerdictReporter reporter) {
     this.server = server;
     this.inbound = inbound;
     this.arrival = arrival;
@@ -72,13 +72,13 @@ final class Decision {
 
   static CompletableFuture<Verdict> start(
       Authenticator server, RequestView request, Arrival arrival, Executor executor) {
-    var reporter = new Reporter(server, request, arrival);
+    var reporter = new VerdictReporter(server, request, arrival);
     Verdict immediate;
     try {
       long now = server.clock.millis();
       Leases leases = server.cache.leases();
-      Inbound inbound =
-          Inbound.read(
+      InboundRequest inbound =
+          InboundRequest.read(
               request, arrival.source, server.claims.realms(), arrival.realm, server.realmChooser);
       reporter.realm = inbound.realm().name();
       Claim claim = server.claims.find(inbound, leases, now);
@@ -106,9 +106,9 @@ final class Decision {
       Authenticator server, DirectoryEntry.Trunk trunk, RequestView request, Arrival arrival)
       throws MalformedException {
     Realms realms = server.claims.realms();
-    Inbound inbound =
-        Inbound.read(request, arrival.source, realms, realms.of(trunk.accountId()), null);
-    var reporter = new Reporter(server, request, arrival);
+    InboundRequest inbound =
+        InboundRequest.read(request, arrival.source, realms, realms.of(trunk.accountId()), null);
+    var reporter = new VerdictReporter(server, request, arrival);
     reporter.realm = inbound.realm().name();
     reporter.accountId = trunk.accountId();
     return reporter.entitlement(
@@ -340,7 +340,7 @@ final class Decision {
   }
 
   private static Verdict rejection(
-      Authenticator server, Inbound inbound, Check check, Reporter reporter) {
+      Authenticator server, InboundRequest inbound, Check check, VerdictReporter reporter) {
     if (check instanceof Check.Challenged challenged) {
       return reporter.report(challenge(server, inbound, challenged), null);
     }
@@ -349,7 +349,8 @@ final class Decision {
         : reporter.unavailable(RefusalReason.CREDENTIALS_UNAVAILABLE, null);
   }
 
-  private static Verdict challenge(Authenticator server, Inbound inbound, Check.Challenged check) {
+  private static Verdict challenge(
+      Authenticator server, InboundRequest inbound, Check.Challenged check) {
     boolean asProxy =
         server.role == Authenticator.Role.PROXY
             || (server.role == Authenticator.Role.PROXY_AND_REGISTRAR && !inbound.isRegister());

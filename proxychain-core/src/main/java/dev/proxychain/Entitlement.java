@@ -4,7 +4,7 @@ import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.directory.NumberRange;
 import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.SipUri;
-import dev.proxychain.internal.verify.Inbound;
+import dev.proxychain.internal.verify.InboundRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an account that has been authenticated may use its request's From or To. */
@@ -18,7 +18,7 @@ final class Entitlement {
    */
   static Verdict verdict(
       Authenticator server,
-      Inbound inbound,
+      InboundRequest inbound,
       Arrival arrival,
       CachedAccount account,
       @Nullable Scheme scheme,
@@ -37,7 +37,7 @@ final class Entitlement {
   }
 
   private static boolean needsNoOwnFrom(
-      Realms realms, Inbound inbound, Arrival arrival, CachedAccount account) {
+      Realms realms, InboundRequest inbound, Arrival arrival, CachedAccount account) {
     SipUri from = inbound.subject();
     if (from.host().equals("anonymous.invalid") || (arrival.inKnownDialog && inbound.hasToTag())) {
       return true;
@@ -47,7 +47,7 @@ final class Entitlement {
   }
 
   // A forwarded call may show anybody's number, but never another realm's extension.
-  private static boolean isAnotherRealms(Realms realms, Inbound inbound) {
+  private static boolean isAnotherRealms(Realms realms, InboundRequest inbound) {
     return (inbound.isRegister() || !inbound.subject().dialled().startsWith("+"))
         && realms.isOutside(inbound.realm(), inbound.subject());
   }

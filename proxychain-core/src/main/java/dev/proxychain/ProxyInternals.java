@@ -45,7 +45,7 @@ final class ProxyInternals extends Internals {
   @Override
   public Verdict refuseMalformed(
       Authenticator server, RequestView request, Arrival arrival, Verdict.Rejection verdict) {
-    return new Reporter(server, request, arrival).refuse(verdict, RefusalReason.MALFORMED);
+    return new VerdictReporter(server, request, arrival).refuse(verdict, RefusalReason.MALFORMED);
   }
 
   @Override

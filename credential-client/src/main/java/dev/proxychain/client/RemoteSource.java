@@ -54,7 +54,7 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   private final LeaseRotation leases;
   private final Prefetcher prefetcher;
   private final HomeUsers homeUsers;
-  private final Respondent respondent;
+  private final QuestionHandler questionHandler;
   private final DirectoryReplica replica = new DirectoryReplica();
   private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -78,7 +78,7 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
     this.leases = new LeaseRotation(cache::useLeases, clock);
     this.prefetcher = new Prefetcher(cache, accounts, leases, link::isUp, clock);
     this.homeUsers = new HomeUsers(cache, link, prefetcher::observe, threads.callbacks);
-    this.respondent = new Respondent(cache);
+    this.questionHandler = new QuestionHandler(cache);
   }
 
   static CredentialClient start(Settings settings) throws IOException {
@@ -191,7 +191,7 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
 
   private void answer(ToProxy.Inquiry inquiry) {
     var unused =
-        respondent
+        questionHandler
             .answer(inquiry.question())
             .thenAcceptAsync(
                 answer -> link.send(new ToServer.Report(inquiry.id(), answer)), threads.loop);
@@ -271,7 +271,7 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
   @Override
   public ClientStatistics statistics() {
     OpenQueries queries = link.queries();
-    return new Snapshot(
+    return new StatisticsSnapshot(
         link.isUp(),
         link.isDown()
             && !closed.get()
@@ -303,12 +303,12 @@ final class RemoteSource implements CredentialClient, CredentialSupply, Link.Lis
 
   @Override
   public void answerWith(Registration.Keeper keeper) {
-    respondent.use(keeper);
+    questionHandler.use(keeper);
   }
 
   @Override
   public void answerWith(SupportDesk desk) {
-    respondent.use(desk);
+    questionHandler.use(desk);
   }
 
   @Override

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A proxy with a file from the real server's {@code backup} command. */
-class BackupCredentialsTest extends Site {
+class BackupCredentialsTest extends ClientServerFixture {
   private static final List<Scheme> SCHEMES = List.of(Scheme.PROXYCHAIN, Scheme.DIGEST);
 
   private void writeBackup() {

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** A proxy whose real server goes away or cannot be used. */
-class FailoverTest extends Site {
+class FailoverTest extends ClientServerFixture {
 
   @Test
   void movesToTheNextServerWithItsCacheAndItsLease() throws Exception {
@@ -54,7 +54,7 @@ class FailoverTest extends Site {
 
   @Test
   void queryToAFrozenServerIsAnsweredByTheNext() throws Exception {
-    try (var second = new Wiring(realm.start().address())) {
+    try (var second = new BreakableLink(realm.start().address())) {
       second.cut();
       startProxy(
           builder -> builder.server("127.0.0.1", second.port()).timeout(Duration.ofSeconds(3)));

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** How often a proxy asks the real server. */
-class FetchingTest extends Site {
+class FetchingTest extends ClientServerFixture {
 
   @Test
   void hundredRequestsOnOneChainCauseOneFetch() throws Exception {

@@ -16,7 +16,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Call limits on their way from the commands to a proxy. */
-class LimitsTest extends Site {
+class LimitsTest extends ClientServerFixture {
   private void run(String command) {
     realm.admin("", command.split(" ")).done();
   }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How changes at the real server reach a proxy. */
-class RevocationTest extends Site {
+class RevocationTest extends ClientServerFixture {
 
   @Test
   void changedHomeUsersAreLoadedAgainUnasked() throws Exception {

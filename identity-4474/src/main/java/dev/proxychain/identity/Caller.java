@@ -18,8 +18,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An address under which a request presents its caller, and what its sender has to do with it. */
-record Caller(Party party, Standing standing) {
-  enum Standing {
+record Caller(Party party, Ownership ownership) {
+  enum Ownership {
     /** It is the account's own, or the sender speaks for anybody. */
     OWN,
     /** The operator lets the account show this number, which it does not own. */
@@ -59,19 +59,19 @@ record Caller(Party party, Standing standing) {
 
   static Caller of(Party party, @Nullable AuthenticatedUser sender) {
     if (sender == null) {
-      return new Caller(party, Standing.OWN);
+      return new Caller(party, Ownership.OWN);
     }
     Realms realms = Internals.get().realmsOf(sender);
     CachedAccount account = Internals.get().accountOf(sender);
     String id = account.accountId();
     long own = party.isNumber() ? realms.ownNumberIn(party.parsed(), id) : NumberRange.NONE;
     if (own != NumberRange.NONE) {
-      return new Caller(party.withNumber(Long.toString(own)), Standing.OWN);
+      return new Caller(party.withNumber(Long.toString(own)), Ownership.OWN);
     }
     long number = party.isNumber() ? NumberRange.numberIn("+" + party.digits()) : NumberRange.NONE;
     String owner = number == NumberRange.NONE ? null : realms.directory().ownerOf(number);
     if (id.equals(owner)) {
-      return new Caller(party, Standing.OWN);
+      return new Caller(party, Ownership.OWN);
     }
     if (party.address().equals(sender.address().orElse(""))
         || realms.owns(id, account.profile(), party.parsed())) {
@@ -79,10 +79,10 @@ record Caller(Party party, Standing standing) {
           party.respells(sender.username())
               || (owner != null && !realms.of(owner).equals(realms.of(id)));
       return new Caller(
-          party, ambiguous ? Standing.AMBIGUOUS : owner == null ? Standing.OWN : Standing.LENT);
+          party, ambiguous ? Ownership.AMBIGUOUS : owner == null ? Ownership.OWN : Ownership.LENT);
     }
     boolean lent = number != NumberRange.NONE && number == realms.callerIdOf(id, account.profile());
-    return new Caller(party, lent ? Standing.LENT : Standing.FOREIGN);
+    return new Caller(party, lent ? Ownership.LENT : Ownership.FOREIGN);
   }
 
   /**
@@ -91,7 +91,7 @@ record Caller(Party party, Standing standing) {
    * @param chosenForCall whether the application has judged this very call, and knows the number
    */
   @Nullable Attestation attestation(Attestation most, boolean chosenForCall) {
-    return switch (standing) {
+    return switch (ownership) {
       case OWN -> most;
       case LENT -> most == Attestation.A ? Attestation.B : most;
       case FOREIGN -> chosenForCall && most != Attestation.A && party.isNumber() ? most : null;
@@ -115,7 +115,7 @@ record Caller(Party party, Standing standing) {
 
   private static boolean owns(String address, AuthenticatedUser sender) {
     try {
-      return of(Party.of(address, UnaryOperator.identity()), sender).standing == Standing.OWN;
+      return of(Party.of(address, UnaryOperator.identity()), sender).ownership == Ownership.OWN;
     } catch (MalformedException e) {
       return false;
     }

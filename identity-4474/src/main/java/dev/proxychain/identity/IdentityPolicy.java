@@ -5,7 +5,7 @@ import dev.proxychain.RequestView;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.Verification.Signed;
 import dev.proxychain.identity.internal.assertion.Passports;
-import dev.proxychain.identity.internal.passport.Emergencies;
+import dev.proxychain.identity.internal.passport.EmergencyUris;
 import dev.proxychain.identity.internal.passport.Party;
 import dev.proxychain.identity.internal.passport.PassportType;
 import dev.proxychain.identity.internal.passport.Verstat;
@@ -47,18 +47,18 @@ public final class IdentityPolicy {
   private final Strictness strictness;
   private final @Nullable Set<String> allowed;
   private final Set<String> denied;
-  private final Emergencies emergencies;
+  private final EmergencyUris emergencies;
   private final @Nullable Set<String> priorityAuthorities;
 
   private IdentityPolicy(Strictness strictness) {
-    this(strictness, null, Set.of(), Emergencies.STANDARD, null);
+    this(strictness, null, Set.of(), EmergencyUris.STANDARD, null);
   }
 
   private IdentityPolicy(
       Strictness strictness,
       @Nullable Set<String> allowed,
       Set<String> denied,
-      Emergencies emergencies,
+      EmergencyUris emergencies,
       @Nullable Set<String> priorityAuthorities) {
     this.strictness = strictness;
     this.allowed = allowed;

@@ -3,7 +3,7 @@ package dev.proxychain.identity;
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.RequestView;
 import dev.proxychain.identity.SigningResult.Unsigned;
-import dev.proxychain.identity.internal.passport.Emergencies;
+import dev.proxychain.identity.internal.passport.EmergencyUris;
 import dev.proxychain.identity.internal.signature.Signatures;
 import dev.proxychain.identity.internal.task.Workers;
 import java.security.Provider;
@@ -154,7 +154,7 @@ public final class IdentitySigner implements AutoCloseable {
     private @Nullable String originationId;
     private boolean signsMediaKeys = true;
     private boolean unsignedOnFailure;
-    private Emergencies emergencies = Emergencies.STANDARD;
+    private EmergencyUris emergencies = EmergencyUris.STANDARD;
     private boolean compact;
     private boolean allowWeakKeys;
     private UnaryOperator<String> numberPlan = UnaryOperator.identity();

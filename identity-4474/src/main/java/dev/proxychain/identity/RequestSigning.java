@@ -9,7 +9,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Header;
 import dev.proxychain.RequestView;
-import dev.proxychain.identity.Caller.Standing;
+import dev.proxychain.identity.Caller.Ownership;
 import dev.proxychain.identity.IdentityFailure.Kind;
 import dev.proxychain.identity.IdentityHeaders.SecondTry;
 import dev.proxychain.identity.SigningPool.Steps;
@@ -19,11 +19,11 @@ import dev.proxychain.identity.internal.assertion.Passports;
 import dev.proxychain.identity.internal.assertion.Rfc4474Headers;
 import dev.proxychain.identity.internal.assertion.SipDate;
 import dev.proxychain.identity.internal.passport.Claims;
-import dev.proxychain.identity.internal.passport.Emergencies;
+import dev.proxychain.identity.internal.passport.EmergencyUris;
 import dev.proxychain.identity.internal.passport.Identifier;
-import dev.proxychain.identity.internal.passport.Marks;
 import dev.proxychain.identity.internal.passport.Party;
 import dev.proxychain.identity.internal.passport.PassportType;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.RequestFields;
@@ -43,7 +43,7 @@ final class RequestSigning {
       boolean compact,
       boolean signsMediaKeys,
       boolean unsignedOnFailure,
-      Emergencies emergencies,
+      EmergencyUris emergencies,
       UnaryOperator<String> numberPlan) {}
 
   private static final Duration RFC_4474_DATE_WINDOW = Duration.ofMinutes(10);
@@ -133,7 +133,7 @@ final class RequestSigning {
     if (!caller.party().equals(shown)) {
       return completedFuture(new Unsigned("Without its plus, the number may be another's"));
     }
-    if (caller.standing() == Standing.AMBIGUOUS) {
+    if (caller.ownership() == Ownership.AMBIGUOUS) {
       return completedFuture(
           new Unsigned("The canonical form of the user's name may be another's"));
     }
@@ -172,8 +172,8 @@ final class RequestSigning {
     }
     String id = settings.originationId();
     if (sender == null) {
-      level = Marks.attestationIn(request, level);
-      id = id != null ? id : Marks.originationIdIn(request);
+      level = VerdictHeaders.attestationIn(request, level);
+      id = id != null ? id : VerdictHeaders.originationIdIn(request);
     }
     return id == null ? Origination.of(level) : new Origination(level, id);
   }

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Header;
 import dev.proxychain.identity.IdentityFailure.Kind;
-import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
 import dev.proxychain.identity.testing.TestDomain;
@@ -229,16 +229,17 @@ class ShakenVerifyingTest {
             .with("P-Attestation-Indicator", "A")
             .with("Reason", "stir ;cause=436, Q.850;cause=16");
     TextRequest call = carrying(forged, shaken(signer, Attestation.B));
-    assertThat(Marks.of(call, policy, verified(carrier, call), true))
+    assertThat(VerdictHeaders.of(call, policy, verified(carrier, call), true))
         .containsEntry("Attestation-Info", List.of("B"))
         .containsEntry("Origination-Id", List.of("id-B"))
         .containsEntry("P-Attestation-Indicator", List.of())
         .containsEntry("Reason", List.of("Q.850;cause=16"));
 
     IdentityFailure missing = refused(carrier, forged, Kind.MISSING);
-    assertThat(Marks.of(forged, policy, missing, false))
+    assertThat(VerdictHeaders.of(forged, policy, missing, false))
         .containsEntry("Attestation-Info", List.of());
-    assertThat(Marks.of(forged, policy, missing, true)).doesNotContainKey("Attestation-Info");
+    assertThat(VerdictHeaders.of(forged, policy, missing, true))
+        .doesNotContainKey("Attestation-Info");
     assertThat(IdentityPolicy.headers(missing)).isEmpty();
     assertThat(IdentityPolicy.headers(refused(carrier, retargeted(call, CAROL), Kind.INVALID)))
         .containsExactly(new Header("Reason", "STIR;cause=438;text=\"Invalid Identity Header\""));

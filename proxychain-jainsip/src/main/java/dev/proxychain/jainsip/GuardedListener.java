@@ -11,7 +11,10 @@ import javax.sip.SipListener;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets a request that needs authentication through only with the {@link Checkpoint}'s pass. */
+/**
+ * Lets a request that needs authentication through only with the {@link AuthenticationValve}'s
+ * pass.
+ */
 final class GuardedListener extends ForwardingListener {
   private static final Logger LOG = LoggerFactory.getLogger(ServerGuard.class);
 
@@ -40,7 +43,7 @@ final class GuardedListener extends ForwardingListener {
   public void processRequest(RequestEvent event) {
     SIPRequest request = (SIPRequest) event.getRequest();
     AuthenticatedUser user = null;
-    if (request.getApplicationData() instanceof Checkpoint.Pass pass) {
+    if (request.getApplicationData() instanceof AuthenticationValve.Pass pass) {
       request.setApplicationData(null);
       user = pass.user();
     } else if (authenticator.covers(request.getMethod())) {

@@ -75,14 +75,14 @@ public final class ServerGuard {
     if (!(stack instanceof SIPTransactionStack reference)) {
       throw new IllegalArgumentException("Only the JAIN-SIP reference implementation is supported");
     }
-    if (reference.sipMessageValves.stream().anyMatch(Checkpoint.class::isInstance)) {
+    if (reference.sipMessageValves.stream().anyMatch(AuthenticationValve.class::isInstance)) {
       throw new IllegalStateException(
           "This stack is protected already; add that same listener to each of its providers. For several realms, see Authenticator.Builder.allRealms");
     }
     AuthHeaderParser.install();
     // A new list, since the stack's threads may be reading the old one.
     List<SIPMessageValve> valves = new CopyOnWriteArrayList<>(reference.sipMessageValves);
-    valves.add(0, new Checkpoint(this, reference));
+    valves.add(0, new AuthenticationValve(this, reference));
     reference.sipMessageValves = valves;
     return new GuardedListener(authenticator, listener).forStack();
   }

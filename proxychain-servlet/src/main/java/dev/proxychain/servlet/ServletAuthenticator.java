@@ -3,8 +3,8 @@ package dev.proxychain.servlet;
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.Authenticator;
 import dev.proxychain.RequestView;
-import dev.proxychain.servlet.internal.Endings;
-import dev.proxychain.servlet.internal.Gate;
+import dev.proxychain.servlet.internal.RequestGuard;
+import dev.proxychain.servlet.internal.RequestTerminator;
 import dev.proxychain.servlet.internal.ServletRequestView;
 import dev.proxychain.servlet.internal.Standing;
 import dev.proxychain.servlet.internal.Threads;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * calling any servlet, so that container also needs {@code proxychain-restcomm}.
  */
 public final class ServletAuthenticator implements AutoCloseable {
-  private final Gate gate;
+  private final RequestGuard guard;
   private final Function<RequestHandler, RequestHandler> identitySteps;
   private final List<Runnable> closers;
 
@@ -50,10 +50,11 @@ public final class ServletAuthenticator implements AutoCloseable {
       closers.add(own::shutdown);
       executor = own;
     }
-    var endings = new Endings();
-    closers.add(endings::close);
-    this.gate =
-        new Gate(builder.authenticator, builder.exempt, executor, endings, builder.inDialogWait);
+    var terminator = new RequestTerminator();
+    closers.add(terminator::close);
+    this.guard =
+        new RequestGuard(
+            builder.authenticator, builder.exempt, executor, terminator, builder.inDialogWait);
   }
 
   /** Returns a builder, which needs nothing more. The caller closes the source of credentials. */
@@ -92,7 +93,7 @@ public final class ServletAuthenticator implements AutoCloseable {
    */
   public void handle(SipServletRequest request, RequestHandler handler)
       throws ServletException, IOException {
-    gate.handle(request, identitySteps.apply(handler));
+    guard.handle(request, identitySteps.apply(handler));
   }
 
   /**
@@ -100,7 +101,7 @@ public final class ServletAuthenticator implements AutoCloseable {
    * CANCEL, an exempt request or method, and the callee's requests in a dialog.
    */
   public static Optional<AuthenticatedUser> user(SipServletRequest request) {
-    return Optional.ofNullable((AuthenticatedUser) request.getAttribute(Gate.USER));
+    return Optional.ofNullable((AuthenticatedUser) request.getAttribute(RequestGuard.USER));
   }
 
   /**

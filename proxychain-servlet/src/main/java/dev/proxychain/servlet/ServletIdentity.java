@@ -10,10 +10,10 @@ import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.SigningResult;
-import dev.proxychain.identity.internal.passport.Marks;
-import dev.proxychain.servlet.internal.Endings;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
+import dev.proxychain.servlet.internal.RequestTerminator;
 import dev.proxychain.servlet.internal.ServletRequestView;
-import dev.proxychain.servlet.internal.Suspended;
+import dev.proxychain.servlet.internal.SuspendedRequest;
 import dev.proxychain.servlet.internal.Threads;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public final class ServletIdentity implements AutoCloseable {
   private static final String ASSERTED = "P-Asserted-Identity";
 
   private final ExecutorService workers = Threads.newWorkers();
-  private final Endings endings = new Endings();
+  private final RequestTerminator terminator = new RequestTerminator();
 
   /** Make one in {@code init}, and close it in {@code destroy}. */
   public ServletIdentity() {}
@@ -98,7 +98,7 @@ public final class ServletIdentity implements AutoCloseable {
     var view = new ServletRequestView(request);
     Verdict.Rejection defect = view.defect();
     if (defect != null) {
-      endings.reject(request, defect);
+      terminator.reject(request, defect);
       return;
     }
     when(
@@ -116,7 +116,7 @@ public final class ServletIdentity implements AutoCloseable {
   @Override
   public void close() {
     workers.shutdown();
-    endings.close();
+    terminator.close();
   }
 
   private static boolean isFirst(SipServletRequest request) {
@@ -130,7 +130,7 @@ public final class ServletIdentity implements AutoCloseable {
     if (outcome.isDone()) {
       next.apply(outcome.join()).handle(request);
     } else {
-      var suspended = new Suspended(request, endings);
+      var suspended = new SuspendedRequest(request, terminator);
       var unused = outcome.thenAccept(value -> suspended.resume(next.apply(value), workers));
     }
   }
@@ -165,7 +165,7 @@ public final class ServletIdentity implements AutoCloseable {
       reject(request, refusal.get());
       return;
     }
-    Marks.besideAddresses(view, policy, verdict, false)
+    VerdictHeaders.besideAddresses(view, policy, verdict, false)
         .forEach(
             (name, values) -> {
               request.removeHeader(name);
@@ -181,7 +181,7 @@ public final class ServletIdentity implements AutoCloseable {
     // The container has answered a CANCEL by now, and sends one of its own onwards.
     if (!request.isCommitted()) {
       mark(request, IdentityPolicy::withoutVerstat);
-      Marks.ORIGINATION.forEach(request::removeHeader);
+      VerdictHeaders.ORIGINATION.forEach(request::removeHeader);
     }
   }
 
@@ -215,6 +215,6 @@ public final class ServletIdentity implements AutoCloseable {
   private void reject(SipServletRequest request, IdentityFailure failure)
       throws ServletException, IOException {
     log.debug("A request gets {}: {}", failure.status(), failure.detail());
-    endings.reject(request, new Verdict.Refused(failure.status(), failure.reason()));
+    terminator.reject(request, new Verdict.Refused(failure.status(), failure.reason()));
   }
 }

@@ -53,7 +53,7 @@ final class ChainScenes {
         challenges()
             .get(0)
             .proxychainLine()
-            .orElseThrow(() -> new Deviation("the challenge held no proof"));
+            .orElseThrow(() -> new SceneFailure("the challenge held no proof"));
     return "Alice checked the proxy's proof before she answered. One fetch, one challenge.";
   }
 
@@ -66,7 +66,7 @@ final class ChainScenes {
   private String replay() throws IOException {
     try (var mallory = new Mallory(PROXY, stage.transcript.tap(Mallory.NAME, PROXY))) {
       int status = mallory.replay(overheardInvite, network.proxy.address());
-      Deviation.unless(status == 407, "the replay got " + status + ", not 407");
+      SceneFailure.unless(status == 407, "the replay got " + status + ", not 407");
     }
     stage.requireNoPhoneRang();
     return "Mallory resent Alice's last INVITE. Its value is spent, so Bob heard nothing.";
@@ -78,7 +78,7 @@ final class ChainScenes {
       Call call = stage.phone(ALICE, Network.REALM, Mallory.NAME, mallory.address()).call("bob");
       mallory.poseAsProxy(overheardChallenge);
       Outcome outcome = Stage.await(call.setUp());
-      Deviation.unless(
+      SceneFailure.unless(
           outcome.failure() == ChallengeOutcome.NETWORK_NOT_AUTHENTICATED
               && invitesFromAlice().size() == 1,
           "the call to a false proxy ended with " + outcome);
@@ -88,7 +88,7 @@ final class ChainScenes {
 
   private String outage() throws Exception {
     network.server.stop();
-    Deviation.unless(refusesConnections(), "the credential server is still listening");
+    SceneFailure.unless(refusesConnections(), "the credential server is still listening");
     requireCounts(0, callBob(), 0);
     return "The server's port is closed, and the proxy still verifies Alice's chain.";
   }
@@ -106,7 +106,7 @@ final class ChainScenes {
   private long callBob() throws Exception {
     long before = network.server.queries();
     stage.wholeCall(alice, "bob");
-    Deviation.unless(
+    SceneFailure.unless(
         stage.transcript.find(m -> m.to().equals(BOB) && m.proxychainLine().isPresent()).isEmpty(),
         "Alice's credentials reached Bob");
     return network.server.queries() - before;
@@ -114,7 +114,7 @@ final class ChainScenes {
 
   private void requireCounts(int expectedFetches, long fetches, int expectedChallenges) {
     int challenges = challenges().size();
-    Deviation.unless(
+    SceneFailure.unless(
         fetches == expectedFetches && challenges == expectedChallenges,
         "there were %d fetches and %d challenges, not %d and %d"
             .formatted(fetches, challenges, expectedFetches, expectedChallenges));

@@ -35,7 +35,7 @@ final class IdentityScenes {
     stage.register(stage.phone(CAROL, PartnerDomain.REALM, HER_PROXY, partner.proxy.address()));
     stage.wholeCall(alice, TARGET);
     Datagram invite = stage.transcript.find(m -> m.to().equals(CAROL) && m.is("INVITE")).get(0);
-    Deviation.unless(!invite.lines("Identity").isEmpty(), "the call reached Carol unsigned");
+    SceneFailure.unless(!invite.lines("Identity").isEmpty(), "the call reached Carol unsigned");
     overheardInvite = invite.text();
     return "Alice's proxy signed her address (RFC 8224), and Carol's proxy verified it.";
   }
@@ -48,7 +48,8 @@ final class IdentityScenes {
             .replace("From: <sip:alice@", "From: <sip:bank@");
     try (var mallory = new Mallory(HER_PROXY, stage.transcript.tap(Mallory.NAME, HER_PROXY))) {
       int status = mallory.replay(forged, partner.proxy.address());
-      Deviation.unless(status == INVALID_IDENTITY, "the forged call got " + status + ", not 438");
+      SceneFailure.unless(
+          status == INVALID_IDENTITY, "the forged call got " + status + ", not 438");
     }
     stage.requireNoPhoneRang();
     return "Mallory called as bank@example.com with Alice's signature. Carol heard nothing.";

@@ -54,7 +54,7 @@ final class Ladder {
   }
 
   private int placeOf(String party) {
-    Deviation.unless(parties.contains(party), party + " had no part here, but a message passed");
+    SceneFailure.unless(parties.contains(party), party + " had no part here, but a message passed");
     return parties.indexOf(party);
   }
 

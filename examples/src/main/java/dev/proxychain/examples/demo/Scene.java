@@ -14,7 +14,7 @@ record Scene(String title, List<String> parties, Action action) {
     /**
      * Returns a sentence on what was seen.
      *
-     * @throws Deviation if that is not what should happen
+     * @throws SceneFailure if that is not what should happen
      */
     String play() throws Exception;
   }

@@ -84,7 +84,7 @@ final class Stage implements AutoCloseable {
     require("INVITE", await(placed.setUp()));
     Call taken = answered.poll();
     if (taken == null) {
-      throw new Deviation("the call was answered, but by no phone");
+      throw new SceneFailure("the call was answered, but by no phone");
     }
     require("ACK", await(taken.setUp()));
     require("BYE", await(placed.hangUp()));
@@ -93,18 +93,18 @@ final class Stage implements AutoCloseable {
   }
 
   void requireNoPhoneRang() {
-    Deviation.unless(answered.isEmpty(), "a phone rang that should not have");
+    SceneFailure.unless(answered.isEmpty(), "a phone rang that should not have");
   }
 
   private static void require(String method, Outcome outcome) {
-    Deviation.unless(outcome.succeeded(), "the " + method + " ended with " + outcome);
+    SceneFailure.unless(outcome.succeeded(), "the " + method + " ended with " + outcome);
   }
 
   static <T> T await(Future<T> event) throws InterruptedException {
     try {
       return event.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
-      throw new Deviation("a phone waited in vain (" + e + ")");
+      throw new SceneFailure("a phone waited in vain (" + e + ")");
     }
   }
 

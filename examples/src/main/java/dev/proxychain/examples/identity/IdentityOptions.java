@@ -57,7 +57,7 @@ public final class IdentityOptions {
       description = "Allow RSA below 2048 bits and curves below 224.")
   private boolean allowWeakKeys;
 
-  private volatile @Nullable Upkeep upkeep;
+  private volatile @Nullable IdentityMaintenance maintenance;
   private boolean isService;
 
   /**
@@ -68,8 +68,8 @@ public final class IdentityOptions {
    */
   public RequestFilter start(Consumer<AutoCloseable> owner, MeterRegistry metrics)
       throws IOException {
-    var started = new Upkeep(owner, metrics, false);
-    upkeep = started;
+    var started = new IdentityMaintenance(owner, metrics, false);
+    maintenance = started;
     return filter(started);
   }
 
@@ -78,8 +78,8 @@ public final class IdentityOptions {
     if (assertForwarded) {
       throw new IllegalArgumentException("--identity-assert-forwarded is only for run");
     }
-    var started = new Upkeep(owner, metrics, false);
-    upkeep = started;
+    var started = new IdentityMaintenance(owner, metrics, false);
+    maintenance = started;
     isService = true;
     try {
       var roles = new Roles(signing.role(this, started), verifying.role(this, started));
@@ -109,7 +109,7 @@ public final class IdentityOptions {
   /** Reads the files and checks the options as {@link #start} does, with no port and no fetch. */
   public void check() throws IOException {
     try (var parts = new Foreground()) {
-      filter(new Upkeep(parts::own, new SimpleMeterRegistry(), true));
+      filter(new IdentityMaintenance(parts::own, new SimpleMeterRegistry(), true));
     }
   }
 
@@ -125,14 +125,14 @@ public final class IdentityOptions {
 
   /** Returns what needs attention, such as a CRL that is going stale. */
   public Optional<String> problem() {
-    return Optional.ofNullable(upkeep).flatMap(Upkeep::problem);
+    return Optional.ofNullable(maintenance).flatMap(IdentityMaintenance::problem);
   }
 
-  private RequestFilter filter(Upkeep upkeep) throws IOException {
+  private RequestFilter filter(IdentityMaintenance maintenance) throws IOException {
     try {
-      SigningFilter signs = signing.start(this, upkeep);
-      VerifyingFilter verifies = verifying.start(this, upkeep);
-      upkeep.start();
+      SigningFilter signs = signing.start(this, maintenance);
+      VerifyingFilter verifies = verifying.start(this, maintenance);
+      maintenance.start();
       if (assertForwarded && (signs == null || verifies == null)) {
         throw new IllegalArgumentException(
             "--identity-assert-forwarded needs --identity-key and --identity-verify");

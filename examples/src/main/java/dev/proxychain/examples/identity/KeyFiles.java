@@ -40,19 +40,19 @@ final class KeyFiles {
 
   private final String role;
   private final IdentityAlgorithm algorithm;
-  private final Upkeep upkeep;
-  private final Upkeep.Watch watch;
+  private final IdentityMaintenance maintenance;
+  private final IdentityMaintenance.Watch watch;
   private volatile Holding held;
   private Consumer<SigningKey> signer = key -> {};
   private @Nullable CertificateServer server;
   private Instant nextWarning = Instant.MIN;
 
-  KeyFiles(String role, IdentityAlgorithm algorithm, Source source, Upkeep upkeep)
+  KeyFiles(String role, IdentityAlgorithm algorithm, Source source, IdentityMaintenance maintenance)
       throws IOException {
     this.role = role;
     this.algorithm = algorithm;
-    this.upkeep = upkeep;
-    this.watch = upkeep.watch(role + " key and certificate", source.files());
+    this.maintenance = maintenance;
+    this.watch = maintenance.watch(role + " key and certificate", source.files());
     this.held = read(source);
   }
 
@@ -97,9 +97,9 @@ final class KeyFiles {
     Gauge.builder("proxychain.identity.certificate.remaining.seconds", () -> left().toSeconds())
         .description("Until our certificate, or one of its intermediates, expires")
         .tag("key", role)
-        .register(upkeep.metrics);
-    upkeep.report(this::expiryWarning);
-    upkeep.repeat(this::warnOfExpiry);
+        .register(maintenance.metrics);
+    maintenance.report(this::expiryWarning);
+    maintenance.repeat(this::warnOfExpiry);
   }
 
   private synchronized void readAgain() throws IOException, GeneralSecurityException {

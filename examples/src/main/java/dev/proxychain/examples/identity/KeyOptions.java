@@ -92,7 +92,9 @@ final class KeyOptions {
    * @param mayBeExpired whether to start with a certificate that is not valid now
    */
   @Nullable IdentitySigner start(
-      Consumer<IdentitySigner.Builder> settings, boolean mayBeExpired, Upkeep upkeep)
+      Consumer<IdentitySigner.Builder> settings,
+      boolean mayBeExpired,
+      IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     requireAllOrNone("--identity", key, certificate, url);
     requireAllOrNone("--identity-fallback", fallbackKey, fallbackCertificate, fallbackUrl);
@@ -103,18 +105,19 @@ final class KeyOptions {
       return null;
     }
     var chosen = algorithm == null ? IdentityAlgorithm.ES256 : algorithm;
-    var first = new KeyFiles("signing", chosen, new KeyFiles.Source(key, certificate, url), upkeep);
+    var first =
+        new KeyFiles("signing", chosen, new KeyFiles.Source(key, certificate, url), maintenance);
     if (!mayBeExpired) {
       first.requireValid();
     }
     var builder = IdentitySigner.builder(first.key());
-    KeyFiles fallback = fallbackFor(first, upkeep);
+    KeyFiles fallback = fallbackFor(first, maintenance);
     if (fallback != null) {
       builder.fallBackTo(fallback.key());
     }
     settings.accept(builder);
-    IdentitySigner signer = upkeep.own(builder.build());
-    CertificateServer server = serve(upkeep);
+    IdentitySigner signer = maintenance.own(builder.build());
+    CertificateServer server = serve(maintenance);
     first.keepCurrent(signer::replaceKey, server);
     if (fallback != null) {
       fallback.keepCurrent(signer::replaceFallbackKey, server);
@@ -147,7 +150,8 @@ final class KeyOptions {
     }
   }
 
-  private @Nullable KeyFiles fallbackFor(KeyFiles first, Upkeep upkeep) throws IOException {
+  private @Nullable KeyFiles fallbackFor(KeyFiles first, IdentityMaintenance maintenance)
+      throws IOException {
     if (fallbackKey == null || fallbackCertificate == null || fallbackUrl == null) {
       return null;
     }
@@ -156,7 +160,7 @@ final class KeyOptions {
             "fallback",
             IdentityAlgorithm.RSA_SHA1,
             new KeyFiles.Source(fallbackKey, fallbackCertificate, fallbackUrl),
-            upkeep);
+            maintenance);
     fallback.requireValid();
     String path = CertificateServer.pathOf(fallback.url());
     if (serveAt != null && path.equals(CertificateServer.pathOf(first.url()))) {
@@ -165,7 +169,7 @@ final class KeyOptions {
     return fallback;
   }
 
-  private @Nullable CertificateServer serve(Upkeep upkeep)
+  private @Nullable CertificateServer serve(IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     if (serveAt == null) {
       if (anyGiven(webCertificate, webKey)) {
@@ -175,17 +179,19 @@ final class KeyOptions {
     }
     Supplier<SSLContext> tls = null;
     if (webCertificate != null && webKey != null) {
-      tls = followWebTls(webCertificate, webKey, upkeep);
+      tls = followWebTls(webCertificate, webKey, maintenance);
     } else if (anyGiven(webCertificate, webKey)) {
       throw new IllegalArgumentException(
           "Give both --identity-serve-cert and --identity-serve-key");
     }
-    return upkeep.isDryRun ? null : upkeep.own(new CertificateServer(serveAt, tls));
+    return maintenance.isDryRun ? null : maintenance.own(new CertificateServer(serveAt, tls));
   }
 
-  private static Supplier<SSLContext> followWebTls(Path certificate, Path key, Upkeep upkeep)
+  private static Supplier<SSLContext> followWebTls(
+      Path certificate, Path key, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
-    Upkeep.Watch files = upkeep.watch("web server certificate", List.of(certificate, key));
+    IdentityMaintenance.Watch files =
+        maintenance.watch("web server certificate", List.of(certificate, key));
     var tls = new AtomicReference<>(webTls(certificate, key));
     files.onChange(() -> tls.set(webTls(certificate, key)));
     return () -> Objects.requireNonNull(tls.get());

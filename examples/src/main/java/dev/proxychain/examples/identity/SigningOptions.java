@@ -67,20 +67,20 @@ final class SigningOptions {
   private @Nullable OnFailure onFailure;
 
   /** Returns null if the proxy is not to sign. */
-  @Nullable SigningFilter start(IdentityOptions shared, Upkeep upkeep)
+  @Nullable SigningFilter start(IdentityOptions shared, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
-    IdentitySigner signer = signer(shared, upkeep);
-    return signer == null ? null : new SigningFilter(signer, rules(shared), upkeep.metrics);
+    IdentitySigner signer = signer(shared, maintenance);
+    return signer == null ? null : new SigningFilter(signer, rules(shared), maintenance.metrics);
   }
 
   /** The same for {@code identity serve}. */
-  Roles.@Nullable Signing role(IdentityOptions shared, Upkeep upkeep)
+  Roles.@Nullable Signing role(IdentityOptions shared, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     if (compact || !keys.isOnlyEs256()) {
       throw new IllegalArgumentException(
           "identity serve signs full PASSporTs: drop --identity-compact, --identity-alg and the fallback key");
     }
-    IdentitySigner signer = signer(shared, upkeep);
+    IdentitySigner signer = signer(shared, maintenance);
     return signer == null ? null : new Roles.Signing(signer, rules(shared));
   }
 
@@ -120,13 +120,14 @@ final class SigningOptions {
   }
 
   /** Returns null if no key is given. */
-  private @Nullable IdentitySigner signer(IdentityOptions shared, Upkeep upkeep)
+  private @Nullable IdentitySigner signer(IdentityOptions shared, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     if (!gateways.isEmpty() && attestation == null) {
       throw new IllegalArgumentException("--identity-gateway needs --identity-attest");
     }
     IdentitySigner signer =
-        keys.start(settings -> applyTo(settings, shared), onFailure == OnFailure.UNSIGNED, upkeep);
+        keys.start(
+            settings -> applyTo(settings, shared), onFailure == OnFailure.UNSIGNED, maintenance);
     if (signer == null) {
       if (compact
           || noMediaKeys

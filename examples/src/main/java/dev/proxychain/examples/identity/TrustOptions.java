@@ -113,39 +113,40 @@ final class TrustOptions {
   }
 
   /** Builds the verifier, and keeps its trust up to date. */
-  IdentityVerifier start(IdentityVerifier.Builder settings, Upkeep upkeep)
+  IdentityVerifier start(IdentityVerifier.Builder settings, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     if (anchors.isEmpty() && pinned.isEmpty() && caList == null) {
       throw new IllegalArgumentException(
           "--identity-verify needs --identity-trust, --identity-ca-list or --identity-pin");
     }
-    Upkeep.Watch anchorFiles = upkeep.watch("trust anchors", anchors);
-    Upkeep.Watch administratorFiles = upkeep.watch("STI-PA certificates", administrator);
-    Upkeep.Watch crlFiles = upkeep.watch("CRLs", revocationLists);
+    IdentityMaintenance.Watch anchorFiles = maintenance.watch("trust anchors", anchors);
+    IdentityMaintenance.Watch administratorFiles =
+        maintenance.watch("STI-PA certificates", administrator);
+    IdentityMaintenance.Watch crlFiles = maintenance.watch("CRLs", revocationLists);
     applyTo(settings);
-    if (upkeep.isDryRun) {
+    if (maintenance.isDryRun) {
       TrustFiles.revocationLists(revocationLists);
-      return upkeep.own(
+      return maintenance.own(
           settings.certificates(url -> failedFuture(new IOException("Not now"))).build());
     }
     if (!administrator.isEmpty()) {
       settings.keepListsIn(
           listDirectory != null ? listDirectory : Path.of(administrator.get(0) + ".lists"));
     }
-    IdentityVerifier verifier = upkeep.own(TrustFiles.build(settings, revocationLists));
+    IdentityVerifier verifier = maintenance.own(TrustFiles.build(settings, revocationLists));
     anchorFiles.onChange(() -> verifier.replaceTrust(TrustFiles.certificates(anchors)));
     administratorFiles.onChange(
         () -> verifier.replacePolicyAdministrator(TrustFiles.certificates(administrator)));
     crlFiles.onChange(
         () -> verifier.replaceRevocationLists(TrustFiles.revocationLists(revocationLists)));
     if (!administrator.isEmpty()) {
-      followLists(verifier, upkeep);
+      followLists(verifier, maintenance);
     }
     return verifier;
   }
 
   /** The administrator's outage must not keep us from starting; a wrong file is ours to mend. */
-  private void followLists(IdentityVerifier verifier, Upkeep upkeep) {
+  private void followLists(IdentityVerifier verifier, IdentityMaintenance maintenance) {
     verifier.renewTrustLists().join();
     for (TrustListStatus list : verifier.trustLists()) {
       if (list.kind() == TrustListStatus.Kind.CA_LIST
@@ -155,10 +156,10 @@ final class TrustOptions {
         throw new Failure(caList + " cannot be used: " + list.problem().orElse("it is empty"));
       }
     }
-    var watch = new ListWatch(verifier, upkeep.metrics);
+    var watch = new ListWatch(verifier, maintenance.metrics);
     watch.run();
-    upkeep.repeat(watch);
-    upkeep.report(watch::problem);
+    maintenance.repeat(watch);
+    maintenance.report(watch::problem);
   }
 
   private void applyTo(IdentityVerifier.Builder verifier)

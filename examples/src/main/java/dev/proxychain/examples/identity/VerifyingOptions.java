@@ -70,7 +70,7 @@ final class VerifyingOptions {
   private boolean signedNames;
 
   /** Returns null if the proxy is not to verify. */
-  @Nullable VerifyingFilter start(IdentityOptions shared, Upkeep upkeep)
+  @Nullable VerifyingFilter start(IdentityOptions shared, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     if (mode == null) {
       // Otherwise a list would seem to be in force while nothing is verified.
@@ -81,15 +81,15 @@ final class VerifyingOptions {
     }
     IdentityPolicy policy = policy(mode);
     return new VerifyingFilter(
-        trust.start(verifier(shared), upkeep),
+        trust.start(verifier(shared), maintenance),
         policy,
         signedNames,
         shared.emergencies(),
-        upkeep.metrics);
+        maintenance.metrics);
   }
 
   /** The same for {@code identity serve}, which only reports unless it is given a mode. */
-  Roles.@Nullable Verifying role(IdentityOptions shared, Upkeep upkeep)
+  Roles.@Nullable Verifying role(IdentityOptions shared, IdentityMaintenance maintenance)
       throws IOException, GeneralSecurityException {
     if (signedNames || !priorityAuthorities.isEmpty()) {
       throw new IllegalArgumentException(
@@ -103,7 +103,7 @@ final class VerifyingOptions {
     if (!shared.usesProvidersOfJvm()) {
       settings.executor(Runnable::run);
     }
-    return new Roles.Verifying(trust.start(settings, upkeep), policy, shared.emergencies());
+    return new Roles.Verifying(trust.start(settings, maintenance), policy, shared.emergencies());
   }
 
   private boolean isAnyGiven() {

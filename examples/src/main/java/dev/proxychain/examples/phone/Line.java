@@ -88,14 +88,14 @@ final class Line {
 
   /** Sends a request other than INVITE. The outcome comes within the stack's time-out of 32 s. */
   CompletableFuture<Outcome> send(Request request) throws SipException {
-    var reply = new Switchboard.Reply(new CompletableFuture<>());
+    var reply = new PhoneListener.Reply(new CompletableFuture<>());
     client.send(transaction(request, reply));
     return reply.outcome();
   }
 
   /** The same for a request that is to show nothing of the account's secret. */
   CompletableFuture<Outcome> sendWithoutCredentials(Request request) throws SipException {
-    var reply = new Switchboard.Reply(new CompletableFuture<>());
+    var reply = new PhoneListener.Reply(new CompletableFuture<>());
     transaction(request, reply).sendRequest();
     return reply.outcome();
   }

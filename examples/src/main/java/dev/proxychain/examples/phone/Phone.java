@@ -187,7 +187,7 @@ public final class Phone implements AutoCloseable {
         var client = new AuthenticatingClient(account, resolved);
         var line = new Line(provider, client, nextHop, username, account.realm(), agreed);
         provider.addSipListener(
-            client.wrap(new Switchboard(line, resolved.getAddress(), onAnswered)));
+            client.wrap(new PhoneListener(line, resolved.getAddress(), onAnswered)));
         return new Phone(stack, line);
       } catch (TooManyListenersException e) {
         throw new IllegalStateException("A new stack has no listener", e);

@@ -16,7 +16,7 @@ class DemoCommandTest {
       var trusting = new Network(stage, SipProxy.builder().trust(Stage.HOST));
       var scenes = new ChainScenes(stage, trusting).all();
 
-      assertThatExceptionOfType(Deviation.class)
+      assertThatExceptionOfType(SceneFailure.class)
           .isThrownBy(() -> DemoCommand.play(scenes, stage.transcript, new PrintWriter(out)));
     }
 

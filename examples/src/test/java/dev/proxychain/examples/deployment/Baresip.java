@@ -32,7 +32,8 @@ final class Baresip {
   /** Starts it. The transport is udp, tcp or tls. */
   static Program start(Programs group, String user, String password, String transport) {
     int port = transport.equals("tls") ? 5061 : 5060;
-    return start(group, user, 0, ACCOUNT.formatted(user, Site.REALM, password, port, transport));
+    return start(
+        group, user, 0, ACCOUNT.formatted(user, Installation.REALM, password, port, transport));
   }
 
   /** Starts it with the lines of an accounts file. It dials from the first. */
@@ -43,7 +44,7 @@ final class Baresip {
   }
 
   static Program registered(Programs group, String user, String transport) {
-    Program phone = start(group, user, Site.passwordOf(user), transport);
+    Program phone = start(group, user, Installation.passwordOf(user), transport);
     phone.await("(?i)\\{0/" + transport + "/v4} 200 OK .*\\[\\d+ bindings?]");
     return phone;
   }

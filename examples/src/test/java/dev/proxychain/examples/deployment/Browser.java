@@ -40,7 +40,13 @@ final class Browser {
     Path page = group.write(user + "/phone.html", Files.readString(PAGE));
     String url =
         "%s?server=%s&address=sip:%s@%s&password=%s%s"
-            .formatted(page.toUri(), server, user, Site.REALM, Site.passwordOf(user), more);
+            .formatted(
+                page.toUri(),
+                server,
+                user,
+                Installation.REALM,
+                Installation.passwordOf(user),
+                more);
     String profile = "--user-data-dir=" + group.file(user + "/profile");
     Program browser = group.start(Programs.words(COMMAND), List.of(NO_DNS, profile, url));
     assertThat(browser.await("phone: (registered|refused.*?)\\.").group(1)).isEqualTo("registered");

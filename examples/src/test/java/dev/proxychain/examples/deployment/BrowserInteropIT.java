@@ -16,12 +16,12 @@ class BrowserInteropIT {
   private static final String WSS = "wss://127.0.0.1:8443";
 
   private static Programs network;
-  private static Site site;
+  private static Installation installation;
 
   @BeforeAll
   static void install(@TempDir Path folder) {
     network = Programs.isolated(folder);
-    site = new Site(network);
+    installation = new Installation(network);
   }
 
   @AfterAll
@@ -52,8 +52,12 @@ class BrowserInteropIT {
 
   private static void callHoldAndHangUp(Programs group, String options) throws IOException {
     Program proxy =
-        site.proxy(
-            group, "--listen udp://127.0.0.1:5060 --listen " + WSS + Site.certify(group) + options);
+        installation.proxy(
+            group,
+            "--listen udp://127.0.0.1:5060 --listen "
+                + WSS
+                + Installation.certify(group)
+                + options);
     Program bob = Browser.registered(group, WSS, "bob", "");
     Program alice = Browser.registered(group, WSS, "alice", "&callee=bob");
 

@@ -1,10 +1,10 @@
 package dev.proxychain.examples.deployment;
 
 import static dev.proxychain.examples.deployment.BrowserTab.eventually;
-import static dev.proxychain.examples.deployment.SupportedSite.encode;
+import static dev.proxychain.examples.deployment.ConsoleFixture.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.proxychain.examples.deployment.SupportedSite.Phone;
+import dev.proxychain.examples.deployment.ConsoleFixture.Phone;
 import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TextRequest;
 import java.io.IOException;
@@ -35,21 +35,21 @@ class ConsoleInteropIT {
   private static final String TRACE = "[aria-label=Trace]";
 
   private static Programs programs;
-  private static SupportedSite site;
+  private static ConsoleFixture installation;
   private static BrowserTab tab;
 
   @BeforeAll
   static void install(@TempDir Path folder) throws IOException {
     programs = new Programs(folder);
-    site = new SupportedSite(programs);
+    installation = new ConsoleFixture(programs);
     tab = BrowserTab.start(programs);
   }
 
   @AfterAll
   static void stop() {
     programs.close();
-    if (site != null) {
-      site.close();
+    if (installation != null) {
+      installation.close();
     }
   }
 
@@ -57,7 +57,7 @@ class ConsoleInteropIT {
   void signInAsTheOperator() {
     tab.network(true, Duration.ZERO);
     tab.screen(1280, "light");
-    signIn(site.token());
+    signIn(installation.token());
   }
 
   @AfterEach
@@ -66,7 +66,7 @@ class ConsoleInteropIT {
   }
 
   private static void signIn(String token) {
-    tab.get(site.url());
+    tab.get(installation.url());
     tab.executeScript("sessionStorage.removeItem('proxychain.token')");
     tab.navigate().refresh();
     tab.fill("#token", token + Keys.ENTER);
@@ -74,12 +74,12 @@ class ConsoleInteropIT {
   }
 
   private static void open(String realm, String name) {
-    tab.get(site.url() + "#/account?realm=" + realm + "&name=" + encode(name));
+    tab.get(installation.url() + "#/account?realm=" + realm + "&name=" + encode(name));
     tab.shows("h1", "@" + realm);
   }
 
   private static void open(String name) {
-    open(Site.REALM, name);
+    open(Installation.REALM, name);
   }
 
   private static void act(String selector, String button, String confirmation) {
@@ -104,12 +104,12 @@ class ConsoleInteropIT {
 
   @Test
   void overviewShowsHealthCertificatesAndRates() throws Exception {
-    Phone caller = site.registered("110");
-    caller.connect(caller.invite("111"), site.registered("111"));
-    assertThat(site.phone("110", Site.WRONG_PASSWORD).register()).isEqualTo(403);
-    site.put("realms/quiet.example", "{}");
-    site.put("proxies/west", "{'realms': ['quiet.example']}");
-    site.put("realms/quiet.example/users/110", "{'password': 'a secret'}");
+    Phone caller = installation.registered("110");
+    caller.connect(caller.invite("111"), installation.registered("111"));
+    assertThat(installation.phone("110", Installation.WRONG_PASSWORD).register()).isEqualTo(403);
+    installation.put("realms/quiet.example", "{}");
+    installation.put("proxies/west", "{'realms': ['quiet.example']}");
+    installation.put("realms/quiet.example/users/110", "{'password': 'a secret'}");
 
     tab.navigate().refresh();
     tab.shows(".concerns", "Not connected to any server: proxy west.");
@@ -130,9 +130,9 @@ class ConsoleInteropIT {
 
   @Test
   void findsAnAccountByNameOrNumber() throws Exception {
-    site.add("201");
-    site.add("2010", "'enabled': false");
-    site.put("realms/example.com/users/201/numbers/+15550010000..+15550010499", "{}");
+    installation.add("201");
+    installation.add("2010", "'enabled': false");
+    installation.put("realms/example.com/users/201/numbers/+15550010000..+15550010499", "{}");
 
     tab.fill(SEARCH, "201");
     tab.showsExactly(".result", "201 example.com", "2010 example.com Disabled");
@@ -157,8 +157,9 @@ class ConsoleInteropIT {
     tab.fill("#name", "301" + Keys.ENTER);
     tab.shows("dialog", "The account is ready");
 
-    assertThat(site.phone("301", tab.texts(".secret").get(0)).register()).isEqualTo(200);
-    assertThat(site.phone("alice", Site.passwordOf("alice")).register()).isEqualTo(200);
+    assertThat(installation.phone("301", tab.texts(".secret").get(0)).register()).isEqualTo(200);
+    assertThat(installation.phone("alice", Installation.passwordOf("alice")).register())
+        .isEqualTo(200);
     tab.click("dialog button", "Done");
     tab.showsExactly("h1", "301@example.com");
     tab.shows(FINDING, ALL_CLEAR);
@@ -166,8 +167,8 @@ class ConsoleInteropIT {
 
   @Test
   void explainsAWrongPasswordAndResetsIt() throws Exception {
-    site.add("401");
-    Phone phone = site.phone("401", Site.WRONG_PASSWORD);
+    installation.add("401");
+    Phone phone = installation.phone("401", Installation.WRONG_PASSWORD);
     assertThat(phone.register()).isEqualTo(403);
 
     open("401");
@@ -177,16 +178,16 @@ class ConsoleInteropIT {
     tab.shows("dialog", "The password is reset");
 
     String password = tab.texts(".secret").get(0);
-    eventually(() -> assertThat(site.phone("401", password).register()).isEqualTo(200));
-    assertThat(site.phone("401", Site.passwordOf("401")).register()).isEqualTo(403);
+    eventually(() -> assertThat(installation.phone("401", password).register()).isEqualTo(200));
+    assertThat(installation.phone("401", Installation.passwordOf("401")).register()).isEqualTo(403);
     tab.click("dialog button", "Done");
     tab.shows(".checks", "1 registered");
   }
 
   @Test
   void dropsOneDeviceOfTwo() throws Exception {
-    Phone kept = site.registered("501");
-    Phone dropped = site.phone("501", Site.passwordOf("501"));
+    Phone kept = installation.registered("501");
+    Phone dropped = installation.phone("501", Installation.passwordOf("501"));
     assertThat(dropped.register()).isEqualTo(200);
 
     open("501");
@@ -199,8 +200,8 @@ class ConsoleInteropIT {
 
   @Test
   void explainsACallLimitAndEndsTheCall() throws Exception {
-    Phone caller = site.registered("601", "'maxCalls': 1", "'callsPerMinute': 20");
-    Phone callee = site.registered("602");
+    Phone caller = installation.registered("601", "'maxCalls': 1", "'callsPerMinute': 20");
+    Phone callee = installation.registered("602");
     caller.connect(caller.invite("602"), callee);
 
     open("601");
@@ -218,8 +219,8 @@ class ConsoleInteropIT {
 
   @Test
   void disablesAndEnablesByKeyboardAlone() throws Exception {
-    Phone phone = site.registered("701");
-    site.add("7010");
+    Phone phone = installation.registered("701");
+    installation.add("7010");
 
     tab.press("/", "701");
     tab.showsExactly(".result b", "701", "7010");
@@ -245,8 +246,8 @@ class ConsoleInteropIT {
 
   @Test
   void drawsATraceWhoseHostileTextStaysText() throws Exception {
-    Phone caller = site.registered("801");
-    Phone callee = site.registered("802");
+    Phone caller = installation.registered("801");
+    Phone callee = installation.registered("802");
     open("801");
     tab.click(TRACE + " button", "Start a trace");
     tab.shows(TRACE, "Recording", "Waiting for messages");
@@ -281,7 +282,7 @@ class ConsoleInteropIT {
   @ValueSource(strings = {MARKUP, "a/../b?c#d&e=%2F+\\\"'", "__proto__", "Zoë\u202E名前"})
   void aHostileNameStaysText(String name) throws Exception {
     String shown = name.replace("\u202E", "\\u202e");
-    site.add(name);
+    installation.add(name);
 
     tab.fill(SEARCH, name.substring(0, 3));
     tab.showsExactly(".result b", shown);
@@ -296,7 +297,8 @@ class ConsoleInteropIT {
 
   @Test
   void theBrowserRefusesMarkupAndOtherSites() {
-    String elsewhere = "http://" + site.site().server().await("^ready .* metrics (\\S+)").group(1);
+    String elsewhere =
+        "http://" + installation.installation().server().await("^ready .* metrics (\\S+)").group(1);
     String attempt = "try { await %s; return 'done' } catch (e) { return e.name }";
     String fetch = attempt.formatted("fetch(arguments[0], arguments[1])");
 
@@ -309,22 +311,24 @@ class ConsoleInteropIT {
 
     tab.get(elsewhere + "/health");
     assertThat(tab.executeScript(fetch, elsewhere + "/health", Map.of())).isEqualTo("done");
-    Map<String, ?> signed = Map.of("headers", Map.of("Authorization", "Bearer " + site.token()));
-    assertThat(tab.executeScript(fetch, site.url() + "v1/token", signed)).isEqualTo("TypeError");
+    Map<String, ?> signed =
+        Map.of("headers", Map.of("Authorization", "Bearer " + installation.token()));
+    assertThat(tab.executeScript(fetch, installation.url() + "v1/token", signed))
+        .isEqualTo("TypeError");
   }
 
   @Test
   void offersOnlyWhatTheTokenMayDo() throws Exception {
-    site.registered("901");
-    site.put("realms/acme.example", "{'maxCalls': 3}");
+    installation.registered("901");
+    installation.put("realms/acme.example", "{'maxCalls': 3}");
 
-    signIn(site.newToken("watcher --read-only"));
+    signIn(installation.newToken("watcher --read-only"));
     open("901");
     tab.shows(DEVICES, "sip:901@");
     tab.shows(TRACE, "No trace");
     assertThat(tab.texts("button")).containsExactly("Skip to the page", "");
 
-    signIn(site.newToken("customer --realm acme.example"));
+    signIn(installation.newToken("customer --realm acme.example"));
     tab.showsExactly("nav a", "Accounts");
     tab.shows("main", "acme.example has no accounts yet");
     tab.click("main button", "Add account");
@@ -335,7 +339,7 @@ class ConsoleInteropIT {
     open("901");
     tab.shows("main", "There is no such account");
 
-    site.site().admin("token revoke customer").done();
+    installation.installation().admin("token revoke customer").done();
     tab.shows("main", "Your token is no longer valid.");
   }
 
@@ -371,9 +375,9 @@ class ConsoleInteropIT {
   @CsvSource({"320, dark", "1280, light"})
   void everyPageFitsAndIsAccessible(int width, String colorScheme) throws Exception {
     String name = colorScheme + "-" + "w".repeat(90);
-    Phone caller = site.registered(name, "'maxCalls': 2");
-    site.put("realms/example.com/users/" + name + "/trace", "{}");
-    caller.connect(caller.invite("" + width), site.registered("" + width));
+    Phone caller = installation.registered(name, "'maxCalls': 2");
+    installation.put("realms/example.com/users/" + name + "/trace", "{}");
+    caller.connect(caller.invite("" + width), installation.registered("" + width));
     assertThat(caller.caller().complete(caller.invite("9".repeat(60))).status()).isNotEqualTo(200);
     tab.screen(width, colorScheme);
 

@@ -25,8 +25,8 @@ class IdentityPageInteropIT {
             .results()
             .map(block -> block.group(1))
             .collect(joining())
-            .replace("java -jar proxychain-proxy.jar", java(Site.PROXY_JAR))
-            .replace("java -jar credential-server.jar", java(Site.SERVER_JAR))
+            .replace("java -jar proxychain-proxy.jar", java(Installation.PROXY_JAR))
+            .replace("java -jar credential-server.jar", java(Installation.SERVER_JAR))
             .replace("proxy run ", "proxy run --warm-up 0 ");
 
     try (var programs = Programs.isolated(folder)) {

@@ -1,7 +1,7 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.WRONG_PASSWORD;
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.WRONG_PASSWORD;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,10 +22,10 @@ class JainSipProxyIT {
   @Test
   void carriesACallFromUdpToTcpAndReportsOnItsCredentials() throws IOException {
     try (var programs = new Programs(folder)) {
-      var site = new Site(programs);
+      var installation = new Installation(programs);
       String options =
           "--listen udp://127.0.0.1:0 --listen tcp://127.0.0.1:0 --metrics 127.0.0.1:0";
-      Program proxy = site.proxy(programs, "jain-sip-proxy", options);
+      Program proxy = installation.proxy(programs, "jain-sip-proxy", options);
       MatchResult ready =
           proxy.await(
               "^ready (udp://127.0.0.1:\\d+) (tcp://127.0.0.1:\\d+) (http://127.0.0.1:\\d+)$");
@@ -34,14 +34,16 @@ class JainSipProxyIT {
           .contains("proxychain_credentials_home_users 1.0");
 
       Program bob =
-          site.userAgent(programs, "answer --proxy " + ready.group(2), "bob", passwordOf("bob"));
+          installation.userAgent(
+              programs, "answer --proxy " + ready.group(2), "bob", passwordOf("bob"));
       bob.await("^ready ");
       String call = "call bob --proxy " + ready.group(1);
-      assertThat(site.userAgent(programs, call, "alice", passwordOf("alice")).done().lines())
+      assertThat(
+              installation.userAgent(programs, call, "alice", passwordOf("alice")).done().lines())
           .containsExactly("answered", "hung up");
       bob.await("^ended .*alice@example.com");
 
-      site.userAgent(programs, call, "alice", WRONG_PASSWORD).exits(1);
+      installation.userAgent(programs, call, "alice", WRONG_PASSWORD).exits(1);
       assertThat(bob.out().lines()).filteredOn(line -> line.startsWith("answered")).hasSize(1);
       assertThat(proxy.terminate().exits(0).err()).doesNotContain("ERROR", "Exception");
     }

@@ -40,7 +40,8 @@ final class Linphone {
     String home = user + "-" + transport;
     int port = transport.equals("tls") ? 5061 : 5060;
     group.write(
-        home + "/rc", CONFIG.formatted(user, Site.REALM, Site.passwordOf(user), port, transport));
+        home + "/rc",
+        CONFIG.formatted(user, Installation.REALM, Installation.passwordOf(user), port, transport));
     // It does not make the folder of its databases.
     group.write(home + "/.local/share/linphone/empty", "");
     Program phone =

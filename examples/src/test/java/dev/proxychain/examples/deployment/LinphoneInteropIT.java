@@ -28,9 +28,12 @@ class LinphoneInteropIT {
   @BeforeAll
   static void install(@TempDir Path folder) {
     network = Programs.isolated(folder);
-    var site = new Site(network);
-    site.admin("user add carol --password-stdin").input(Site.passwordOf("carol")).done();
-    proxy = site.proxy(network, PhoneCases.LISTENERS + Site.certify(network));
+    var installation = new Installation(network);
+    installation
+        .admin("user add carol --password-stdin")
+        .input(Installation.passwordOf("carol"))
+        .done();
+    proxy = installation.proxy(network, PhoneCases.LISTENERS + Installation.certify(network));
   }
 
   @AfterAll

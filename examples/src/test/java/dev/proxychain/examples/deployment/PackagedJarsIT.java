@@ -1,7 +1,7 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.WRONG_PASSWORD;
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.WRONG_PASSWORD;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.testing.Program;
@@ -18,22 +18,24 @@ class PackagedJarsIT {
   @Test
   void anOperatorGetsFromNothingToACallAndStopsCleanly() {
     try (var programs = new Programs(folder)) {
-      var site = new Site(programs);
-      Program proxy = site.proxy(programs, "--listen udp://127.0.0.1:0");
+      var installation = new Installation(programs);
+      Program proxy = installation.proxy(programs, "--listen udp://127.0.0.1:0");
       String through = through(proxy);
 
-      Program bob = site.userAgent(programs, "answer" + through, "bob", passwordOf("bob"));
+      Program bob = installation.userAgent(programs, "answer" + through, "bob", passwordOf("bob"));
       bob.await("^ready ");
-      Program call = site.userAgent(programs, "call bob" + through, "alice", passwordOf("alice"));
+      Program call =
+          installation.userAgent(programs, "call bob" + through, "alice", passwordOf("alice"));
       assertThat(call.done().lines()).containsExactly("answered", "hung up");
       bob.await("^ended .*alice@example.com");
 
-      Program refused = site.userAgent(programs, "call bob" + through, "alice", WRONG_PASSWORD);
+      Program refused =
+          installation.userAgent(programs, "call bob" + through, "alice", WRONG_PASSWORD);
       assertThat(refused.exits(1).out()).isEmpty();
       assertThat(refused.err().lines()).singleElement().asString().contains("the secret");
       assertThat(bob.out().lines()).filteredOn(line -> line.startsWith("answered")).hasSize(1);
 
-      for (Program running : List.of(bob, proxy, site.server())) {
+      for (Program running : List.of(bob, proxy, installation.server())) {
         assertThat(running.terminate().exits(0).err()).doesNotContain("ERROR", "Exception");
       }
     }

@@ -1,7 +1,7 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.WRONG_PASSWORD;
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.WRONG_PASSWORD;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.testing.Program;
@@ -27,7 +27,7 @@ abstract class PhoneCases {
   static final String LISTENERS =
       " --listen udp://127.0.0.1:5060 --listen tcp://127.0.0.1:5060 --listen tls://127.0.0.1:5061";
 
-  final Site site;
+  final Installation installation;
   Programs servers;
   Programs phones;
 
@@ -36,20 +36,21 @@ abstract class PhoneCases {
   private Program proxy;
 
   /** Takes the options of {@code run}, less its credentials and its listeners. */
-  PhoneCases(Site site, String options) {
-    this(site, "run", options);
+  PhoneCases(Installation installation, String options) {
+    this(installation, "run", options);
   }
 
-  PhoneCases(Site site, String command, String options) {
-    this.site = site;
+  PhoneCases(Installation installation, String command, String options) {
+    this.installation = installation;
     this.command = command;
     this.options = options;
   }
 
   @BeforeAll
   void startProxy(@TempDir Path folder) {
-    servers = site.programs().beside(folder);
-    proxy = site.proxy(servers, command, options + LISTENERS + Site.certify(servers));
+    servers = installation.programs().beside(folder);
+    proxy =
+        installation.proxy(servers, command, options + LISTENERS + Installation.certify(servers));
   }
 
   @AfterAll
@@ -61,7 +62,7 @@ abstract class PhoneCases {
 
   @BeforeEach
   void groupPhones(@TempDir Path folder) {
-    phones = site.programs().beside(folder);
+    phones = installation.programs().beside(folder);
   }
 
   // On SIGTERM a phone removes its binding, which would otherwise get the next case's calls.
@@ -134,7 +135,7 @@ abstract class PhoneCases {
   void aProxychainUserAgentCallsADigestPhone() {
     Program bob = Baresip.registered(phones, "bob", "udp");
     String call = "call bob --duration 0 --proxy udp://" + PROXY;
-    site.userAgent(phones, call, "alice", passwordOf("alice")).done();
+    installation.userAgent(phones, call, "alice", passwordOf("alice")).done();
     Baresip.awaitResponse(bob, 200, "BYE");
   }
 

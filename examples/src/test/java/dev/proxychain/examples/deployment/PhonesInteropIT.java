@@ -1,7 +1,7 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.WRONG_PASSWORD;
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.WRONG_PASSWORD;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.testing.Program;
@@ -21,12 +21,12 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class PhonesInteropIT {
   private static Programs network;
-  private static Site installed;
+  private static Installation installed;
 
   @BeforeAll
   static void install(@TempDir Path folder) {
     network = Programs.isolated(folder);
-    installed = new Site(network);
+    installed = new Installation(network);
   }
 
   @AfterAll

@@ -1,6 +1,6 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,7 +35,7 @@ class RealmsInteropIT {
   @BeforeAll
   static void install(@TempDir Path folder) throws NoSuchAlgorithmException {
     network = Programs.isolated(folder);
-    var site = new Site(network);
+    var installation = new Installation(network);
     var table = new StringBuilder("username,domain,password,ha1\n");
     for (String domain : DOMAINS) {
       for (String name : List.of("100", "101", "pbx")) {
@@ -46,10 +46,12 @@ class RealmsInteropIT {
       }
     }
     network.write("subscriber.csv", table.toString());
-    site.admin("user import subscriber.csv --all-realms").done();
-    site.admin("realm set acme.example --country US").done();
-    site.admin("user number add pbx +12025550100..+12025550199 --realm acme.example").done();
-    site.proxy(network, "--route prefix:+44=udp://127.0.0.1:5090");
+    installation.admin("user import subscriber.csv --all-realms").done();
+    installation.admin("realm set acme.example --country US").done();
+    installation
+        .admin("user number add pbx +12025550100..+12025550199 --realm acme.example")
+        .done();
+    installation.proxy(network, "--route prefix:+44=udp://127.0.0.1:5090");
   }
 
   @AfterAll

@@ -1,8 +1,8 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.REALM;
-import static dev.proxychain.examples.deployment.Site.WRONG_PASSWORD;
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.REALM;
+import static dev.proxychain.examples.deployment.Installation.WRONG_PASSWORD;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -47,30 +47,33 @@ class SecretsIT {
   @Test
   void logsErrorsAndMetricsHoldNoSecret() throws Exception {
     try (var programs = new Programs(folder)) {
-      var site = new Site(programs, "-Dorg.slf4j.simpleLogger.defaultLogLevel=trace");
-      Program generation = site.admin("user add carol --generate-key");
+      var installation =
+          new Installation(programs, "-Dorg.slf4j.simpleLogger.defaultLogLevel=trace");
+      Program generation = installation.admin("user add carol --generate-key");
       String key = generation.exits(0).await("\\p{XDigit}{32,}").group();
-      site.admin("backup edge --out edge.backup").done();
+      installation.admin("backup edge --out edge.backup").done();
       Program proxy =
-          site.proxy(
+          installation.proxy(
               programs, "--listen udp://127.0.0.1:0 --backup edge.backup --metrics 127.0.0.1:0");
       String through = PackagedJarsIT.through(proxy);
-      Program carol = site.userAgent(programs, "answer --key-stdin" + through, "carol", key);
+      Program carol =
+          installation.userAgent(programs, "answer --key-stdin" + through, "carol", key);
       carol.await("^ready ");
 
       String byDigest = "call carol --duration 0 --auth digest" + through;
-      site.userAgent(programs, "register" + through, "alice", passwordOf("alice")).done();
-      site.userAgent(programs, byDigest, "bob", passwordOf("bob")).done();
-      site.userAgent(programs, byDigest, "bob", WRONG_PASSWORD).exits(1);
-      site.admin("user add bob --password-stdin").input(passwordOf("bob")).exits(1);
-      List<String> texts = new ArrayList<>(List.of(metricsOf(proxy), metricsOf(site.server())));
-      List<byte[]> secrets = secretsOf(site);
+      installation.userAgent(programs, "register" + through, "alice", passwordOf("alice")).done();
+      installation.userAgent(programs, byDigest, "bob", passwordOf("bob")).done();
+      installation.userAgent(programs, byDigest, "bob", WRONG_PASSWORD).exits(1);
+      installation.admin("user add bob --password-stdin").input(passwordOf("bob")).exits(1);
+      List<String> texts =
+          new ArrayList<>(List.of(metricsOf(proxy), metricsOf(installation.server())));
+      List<byte[]> secrets = secretsOf(installation);
       secrets.add(HexFormat.of().parseHex(key));
-      List.of(carol, proxy, site.server()).forEach(running -> running.terminate().exits(0));
+      List.of(carol, proxy, installation.server()).forEach(running -> running.terminate().exits(0));
 
       assertThat(texts).allMatch(metrics -> metrics.contains("proxychain_"));
       assertThat(proxy.err()).contains(" DEBUG ");
-      assertThat(site.server().err()).contains(" DEBUG ");
+      assertThat(installation.server().err()).contains(" DEBUG ");
       Pattern anySecret = inAnySpelling(secrets);
       assertThat(generation.out()).as("the key, shown this once").containsPattern(anySecret);
       for (Program program : programs.started()) {
@@ -88,14 +91,14 @@ class SecretsIT {
     }
   }
 
-  private List<byte[]> secretsOf(Site site) throws Exception {
+  private List<byte[]> secretsOf(Installation installation) throws Exception {
     Bundle bundle = Bundle.read(folder.resolve("edge.bundle"));
     List<byte[]> secrets = new ArrayList<>();
     secrets.addAll(List.of(bundle.key().getEncoded(), bundle.secret().toByteArray()));
     secrets.add(WRONG_PASSWORD.getBytes(UTF_8));
     secrets.add(
         HexFormat.of().parseHex(Files.readString(folder.resolve("home/master.key")).strip()));
-    List<Lease> leases = new ArrayList<>(liveLeases(site));
+    List<Lease> leases = new ArrayList<>(liveLeases(installation));
     try (var backup = BackupFile.open(folder.resolve("edge.backup"), bundle.secret())) {
       leases.add(backup.terms().lease());
     }
@@ -112,8 +115,8 @@ class SecretsIT {
   }
 
   /** A second client with the proxy's bundle is offered the proxy's leases. */
-  private List<Lease> liveLeases(Site site) throws Exception {
-    int port = Integer.parseInt(site.server().await("^ready \\S+:(\\d+) ").group(1));
+  private List<Lease> liveLeases(Installation installation) throws Exception {
+    int port = Integer.parseInt(installation.server().await("^ready \\S+:(\\d+) ").group(1));
     var builder = CredentialClient.builder().bundle(folder.resolve("edge.bundle"));
     try (CredentialClient client = builder.server("127.0.0.1", port).start()) {
       client.awaitReady(Program.PATIENCE);

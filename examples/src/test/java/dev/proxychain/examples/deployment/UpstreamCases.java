@@ -1,6 +1,6 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.testing.Program;
@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 abstract class UpstreamCases extends PhoneCases {
   private Program kamailio;
 
-  UpstreamCases(Site site, String options) {
-    super(site, options + " --upstream udp://" + Kamailio.ADDRESS);
+  UpstreamCases(Installation installation, String options) {
+    super(installation, options + " --upstream udp://" + Kamailio.ADDRESS);
   }
 
   @BeforeAll

@@ -174,15 +174,15 @@ class IdentityCommandTest {
       request = request.with(header.name(), header.value());
     }
     Path file = directory.resolve("list.crl");
-    var upkeep = new Upkeep(part -> {}, new SimpleMeterRegistry(), false);
-    upkeep
+    var maintenance = new IdentityMaintenance(part -> {}, new SimpleMeterRegistry(), false);
+    maintenance
         .watch("CRLs", List.of(file))
         .onChange(() -> verifier.replaceRevocationLists(PemFiles.revocationLists(file)));
     assertThat(verifier.verify(request).join()).isInstanceOf(VerifiedIdentity.class);
     var revoking = domain.root.revoke(now, now.plusSeconds(60), domain.ec.certificate());
     for (String content : List.of(X509Codec.pem(List.of(revoking)), "damaged")) {
       Files.writeString(file, content);
-      upkeep.round();
+      maintenance.round();
       assertThat(verifier.verify(request).join()).asString().contains("revoked");
     }
   }

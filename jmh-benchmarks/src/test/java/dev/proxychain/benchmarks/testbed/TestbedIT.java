@@ -13,13 +13,13 @@ class TestbedIT {
 
   @Test
   void preloadsAndThenBacksUpTheSameHome() throws Exception {
-    String site = " --accounts 30 --home-users 10 --keep " + folder.resolve("site");
-    JsonObject preload = TinyRun.of(folder, "preload" + site);
+    String options = " --accounts 30 --home-users 10 --keep " + folder.resolve("site");
+    JsonObject preload = TinyRun.of(folder, "preload" + options);
     assertThat(preload.get("cachedUsers").getAsInt()).isEqualTo(10);
     assertThat(preload.get("heapBytes").getAsLong()).isPositive();
     assertThat(preload.has("importSeconds")).isTrue();
 
-    JsonObject backup = TinyRun.of(folder, "backup" + site);
+    JsonObject backup = TinyRun.of(folder, "backup" + options);
     assertThat(backup.has("importSeconds")).isFalse();
     assertThat(backup.get("completedCalls").getAsInt()).isEqualTo(30);
     assertThat(backup.get("truncated").getAsString()).contains("is truncated");

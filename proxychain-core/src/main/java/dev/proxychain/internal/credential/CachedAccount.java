@@ -32,7 +32,7 @@ public final class CachedAccount {
   private volatile boolean revoked;
   private volatile boolean home;
   private volatile boolean withheld;
-  private volatile Extras extras;
+  private volatile AccountExtras extras;
   private volatile byte[] states = LeaseStates.EMPTY.packed();
 
   // Guarded by this, as are writes to the two fields above.
@@ -43,7 +43,7 @@ public final class CachedAccount {
     this.revision = grant.revision();
     this.allowsChain = grant.allowsChain();
     this.allowsDigest = grant.allowsDigest();
-    this.extras = Extras.of(grant.profile());
+    this.extras = AccountExtras.of(grant.profile());
   }
 
   /** Returns a trunk that its address authenticates. It allows no scheme, and is in no cache. */

@@ -22,7 +22,7 @@ final class ChainClaim implements Claim {
   private final @Nullable Answer answer;
   private final byte[] binding;
 
-  ChainClaim(AuthHeader header, Inbound inbound, String proxy) throws MalformedException {
+  ChainClaim(AuthHeader header, InboundRequest inbound, String proxy) throws MalformedException {
     this.proxy = proxy;
     if (Answer.isIn(header)) {
       this.answer = Answer.parse(header);

@@ -37,7 +37,7 @@ public record Claims(
   public static final int MAX_HEADERS = 16;
 
   /** Returns the claim of the strongest scheme that is on, or null if there is none. */
-  public @Nullable Claim find(Inbound inbound, Leases leases, long nowMillis)
+  public @Nullable Claim find(InboundRequest inbound, Leases leases, long nowMillis)
       throws MalformedException {
     List<AuthHeader> ours = ourHeaders(inbound.request(), inbound.realm());
     AuthHeader second = chain ? onlyPc(ours, true) : null;
@@ -54,7 +54,7 @@ public record Claims(
   }
 
   /** Returns what a request with no claim gets. A phone never sees a PC challenge. */
-  public Check whenNone(Inbound inbound, Leases leases, long nowMillis) {
+  public Check whenNone(InboundRequest inbound, Leases leases, long nowMillis) {
     return digest == null
         ? new Check.Refused(RefusalReason.SCHEME_NOT_OFFERED, "Proxychain Required")
         : digest.challenge(
@@ -65,7 +65,7 @@ public record Claims(
    * Returns what is wrong with the credentials of a request that has no claim, or null if it has
    * made no try yet. Its phone will answer the next challenge in the same way.
    */
-  public @Nullable Refusal whyNone(Inbound inbound) throws MalformedException {
+  public @Nullable Refusal whyNone(InboundRequest inbound) throws MalformedException {
     Refusal found = null;
     for (AuthHeader header : credentialsIn(inbound.request())) {
       boolean ours = isFor(header, inbound.realm());
@@ -162,7 +162,11 @@ public record Claims(
   }
 
   private @Nullable Claim newestDigest(
-      List<AuthHeader> ours, Inbound inbound, DigestChallenger offer, Leases leases, long nowMillis)
+      List<AuthHeader> ours,
+      InboundRequest inbound,
+      DigestChallenger offer,
+      Leases leases,
+      long nowMillis)
       throws MalformedException {
     DigestClaim newest = null;
     for (AuthHeader header : ours) {

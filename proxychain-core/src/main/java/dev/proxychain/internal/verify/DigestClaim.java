@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class DigestClaim implements Claim {
   private final DigestAnswer answer;
   private final DigestHash hash;
-  private final Inbound inbound;
+  private final InboundRequest inbound;
   private final DigestChallenger challenger;
   private final Leases leases;
   private final long arrivalMillis;
@@ -31,7 +31,7 @@ final class DigestClaim implements Claim {
 
   DigestClaim(
       DigestAnswer answer,
-      Inbound inbound,
+      InboundRequest inbound,
       DigestChallenger challenger,
       Leases leases,
       long nowMillis)

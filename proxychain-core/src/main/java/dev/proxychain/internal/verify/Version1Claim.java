@@ -24,7 +24,7 @@ final class Version1Claim implements Claim {
   private final @Nullable Bytes16 nap;
   private final @Nullable Version1Answer answer;
 
-  Version1Claim(AuthHeader header, Inbound inbound, String proxy, Version1Hash hash)
+  Version1Claim(AuthHeader header, InboundRequest inbound, String proxy, Version1Hash hash)
       throws MalformedException {
     this.hash = hash;
     this.proxy = proxy;

@@ -9,7 +9,7 @@ import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentitySigner;
 import dev.proxychain.identity.Origination;
 import dev.proxychain.identity.SigningResult;
-import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.jainsip.internal.JainRequest;
 import dev.proxychain.jainsip.internal.Messages;
 import java.util.Optional;
@@ -56,14 +56,14 @@ public final class RequestSigner {
    * attestation that the user has written itself, as in Attestation-Info.
    */
   public CompletableFuture<SigningResult> sign(Request request, AuthenticatedUser sender) {
-    Marks.ORIGINATION.forEach(request::removeHeader);
+    VerdictHeaders.ORIGINATION.forEach(request::removeHeader);
     return signUnlessDefective(request, view -> signer.sign(view, sender));
   }
 
   /** The same as SHAKEN, with this call's own attestation. */
   public CompletableFuture<SigningResult> sign(
       Request request, AuthenticatedUser sender, Origination origination) {
-    Marks.ORIGINATION.forEach(request::removeHeader);
+    VerdictHeaders.ORIGINATION.forEach(request::removeHeader);
     return signUnlessDefective(request, view -> signer.sign(view, sender, origination));
   }
 

@@ -6,7 +6,7 @@ import dev.proxychain.identity.IdentityFailure;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
-import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.jainsip.internal.JainRequest;
@@ -103,7 +103,7 @@ public final class RequestVerifier {
 
   private Request marked(JainRequest request, IdentityVerdict verdict) throws MalformedException {
     var copy = (Request) request.message().clone();
-    Marks.of(request, policy, verdict, false)
+    VerdictHeaders.of(request, policy, verdict, false)
         .forEach(
             (name, values) -> {
               copy.removeHeader(name);

@@ -2,8 +2,8 @@ package dev.proxychain.proxy.forward;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.identity.internal.assertion.Passports;
-import dev.proxychain.identity.internal.passport.Marks;
 import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.internal.credential.CachedAccount;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.directory.NumberRange;
@@ -126,7 +126,7 @@ public final class Assertions {
   /** Removes every claim that the caller is verified, or attested to. */
   static void removeVerdicts(SipRequest request) throws MalformedException {
     if (request.has(HeaderName.OTHER)) {
-      Marks.ORIGINATION.forEach(request::remove);
+      VerdictHeaders.ORIGINATION.forEach(request::remove);
     }
     if (mayHaveVerstat(request.from())) {
       removeVerstat(request, "From");

@@ -1,6 +1,6 @@
 package dev.proxychain.proxy.forward;
 
-import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.proxy.message.SipMessage;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
@@ -46,6 +46,6 @@ public final class StirReasons {
   }
 
   private static boolean hasReason(SipMessage message) {
-    return message.headers("Reason").stream().anyMatch(Marks::isStirReason);
+    return message.headers("Reason").stream().anyMatch(VerdictHeaders::isStirReason);
   }
 }

@@ -2,7 +2,7 @@ package dev.proxychain.proxy.identity;
 
 import dev.proxychain.AuthenticatedUser;
 import dev.proxychain.RequestView;
-import dev.proxychain.identity.internal.passport.Emergencies;
+import dev.proxychain.identity.internal.passport.EmergencyUris;
 import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.proxy.locate.EmergencyNumbers;
 import dev.proxychain.proxy.routing.Admission;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class EmergencyCalls {
   public static final EmergencyCalls STANDARD = new EmergencyCalls(List.of(), null);
 
-  private final Emergencies listed;
+  private final EmergencyUris listed;
   private final @Nullable Country country;
 
   public EmergencyCalls(List<String> numbers, @Nullable Country country) {
-    this.listed = Emergencies.STANDARD.and(numbers);
+    this.listed = EmergencyUris.STANDARD.and(numbers);
     this.country = country;
   }
 

@@ -8,7 +8,7 @@ import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.identity.internal.assertion.Passports;
-import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.proxy.forward.RequestFilter;
@@ -127,9 +127,9 @@ public final class VerifyingFilter implements RequestFilter {
       outcomes.count("verified");
     }
     try {
-      mark(request, Marks.of(request, policy, verdict, admission.trusted()));
+      mark(request, VerdictHeaders.of(request, policy, verdict, admission.trusted()));
       if (showsSignedNames && verdict instanceof VerifiedIdentity identity) {
-        mark(request, Marks.names(request, identity));
+        mark(request, VerdictHeaders.names(request, identity));
       }
       return Optional.empty();
     } catch (MalformedException e) {

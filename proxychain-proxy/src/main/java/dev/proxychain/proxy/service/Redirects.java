@@ -6,7 +6,7 @@ import dev.proxychain.identity.IdentityHeaders;
 import dev.proxychain.identity.IdentityPolicy;
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.SigningResult;
-import dev.proxychain.identity.internal.passport.Marks;
+import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.internal.sip.MalformedException;
 import dev.proxychain.internal.sip.ResponseTags;
 import dev.proxychain.proxy.message.SipRequest;
@@ -144,7 +144,7 @@ final class Redirects {
     try {
       List<Header> headers = new ArrayList<>();
       for (String value :
-          Marks.of(invite, policy, verdict, false).getOrDefault(ASSERTED, List.of())) {
+          VerdictHeaders.of(invite, policy, verdict, false).getOrDefault(ASSERTED, List.of())) {
         headers.add(new Header(ASSERTED, value));
       }
       if (headers.isEmpty()) {

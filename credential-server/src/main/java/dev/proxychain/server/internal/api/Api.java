@@ -28,8 +28,8 @@ public final class Api {
   public static List<Route> routes(Home home, CredentialServer server) throws IOException {
     Function<Call, Admin> admins =
         call -> new Admin(home, new Actor(call.token().actor(), call.token().realm()));
-    Function<Call, Inquirer> inquirers =
-        call -> new Inquirer(call, admins.apply(call), home.proxies(), server);
+    Function<Call, AccountQueries> inquirers =
+        call -> new AccountQueries(call, admins.apply(call), home.proxies(), server);
     return Stream.of(
             List.of(Route.document("/v1/openapi.json", description())),
             List.of(

@@ -18,9 +18,9 @@ import java.util.function.Function;
 final class CallResource {
   private static final String PATH = UserResource.PATH + "/calls";
 
-  private final Function<Call, Inquirer> inquirers;
+  private final Function<Call, AccountQueries> inquirers;
 
-  CallResource(Function<Call, Inquirer> inquirers) {
+  CallResource(Function<Call, AccountQueries> inquirers) {
     this.inquirers = inquirers;
   }
 
@@ -35,14 +35,14 @@ final class CallResource {
   }
 
   private CompletableFuture<Reply> end(Call call) {
-    String callId = Inquirer.choice(call, "callId");
+    String callId = AccountQueries.choice(call, "callId");
     return inquirers
         .apply(call)
         .audited("user calls end", requireNonNullElse(callId, ""))
         .ask(id -> new Question.EndCalls(id, callId), CallResource::listed);
   }
 
-  private static Reply listed(Findings found) {
+  private static Reply listed(AccountAnswers found) {
     return found.replyWithAll(
         Answer.Calls.class,
         Answer.Calls::items,

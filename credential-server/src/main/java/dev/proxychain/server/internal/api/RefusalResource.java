@@ -16,9 +16,9 @@ import java.util.function.Function;
 final class RefusalResource {
   private static final String PATH = UserResource.PATH + "/refusals";
 
-  private final Function<Call, Inquirer> inquirers;
+  private final Function<Call, AccountQueries> inquirers;
 
-  RefusalResource(Function<Call, Inquirer> inquirers) {
+  RefusalResource(Function<Call, AccountQueries> inquirers) {
     this.inquirers = inquirers;
   }
 
@@ -30,7 +30,7 @@ final class RefusalResource {
     return inquirers.apply(call).ask(Question.Refusals::new, RefusalResource::listed);
   }
 
-  private static Reply listed(Findings found) {
+  private static Reply listed(AccountAnswers found) {
     var json = new JsonObject();
     json.add(
         "items",

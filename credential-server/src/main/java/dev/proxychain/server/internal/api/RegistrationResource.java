@@ -17,9 +17,9 @@ import java.util.function.Function;
 final class RegistrationResource {
   private static final String PATH = UserResource.PATH + "/registrations";
 
-  private final Function<Call, Inquirer> inquirers;
+  private final Function<Call, AccountQueries> inquirers;
 
-  RegistrationResource(Function<Call, Inquirer> inquirers) {
+  RegistrationResource(Function<Call, AccountQueries> inquirers) {
     this.inquirers = inquirers;
   }
 
@@ -36,18 +36,18 @@ final class RegistrationResource {
   }
 
   private CompletableFuture<Reply> end(Call call) {
-    String contact = Inquirer.choice(call, "contact");
-    Inquirer inquirer = inquirers.apply(call);
+    String contact = AccountQueries.choice(call, "contact");
+    AccountQueries queries = inquirers.apply(call);
     return contact == null
-        ? inquirer
+        ? queries
             .unregistered()
             .ask(id -> new Question.Registrations(id, true), RegistrationResource::listed)
-        : inquirer
+        : queries
             .audited("user device drop", contact)
             .ask(id -> new Question.DropDevice(id, contact), RegistrationResource::dropped);
   }
 
-  private static Reply listed(Findings found) {
+  private static Reply listed(AccountAnswers found) {
     return found.replyWithAll(
         Answer.Registrations.class,
         Answer.Registrations::items,
@@ -55,7 +55,7 @@ final class RegistrationResource {
         RegistrationResource::jsonOf);
   }
 
-  private static Reply dropped(Findings found) {
+  private static Reply dropped(AccountAnswers found) {
     var json = new JsonObject();
     json.addProperty(
         "dropped", found.answers(Answer.Dropped.class).mapToLong(Answer.Dropped::count).sum());

@@ -22,10 +22,10 @@ final class TraceResource {
   private static final String PATH = UserResource.PATH + "/trace";
   private static final int DEFAULT_SECONDS = 300;
 
-  private final Function<Call, Inquirer> inquirers;
+  private final Function<Call, AccountQueries> inquirers;
   private final Clock clock;
 
-  TraceResource(Function<Call, Inquirer> inquirers, Clock clock) {
+  TraceResource(Function<Call, AccountQueries> inquirers, Clock clock) {
     this.inquirers = inquirers;
     this.clock = clock;
   }
@@ -52,7 +52,7 @@ final class TraceResource {
         .ask(id -> new Question.SetTrace(id, seconds), this::started);
   }
 
-  private Reply started(Findings found) {
+  private Reply started(AccountAnswers found) {
     if (found.answers(Answer.Full.class).findAny().isPresent()
         && found.answers(Answer.Trace.class).findAny().isEmpty()) {
       throw new Problem(
@@ -71,7 +71,7 @@ final class TraceResource {
 
   // A proxy's clock may be a little ahead, which would make a trace that was just stopped look
   // active.
-  private Reply reply(Findings found, boolean mayBeActive) {
+  private Reply reply(AccountAnswers found, boolean mayBeActive) {
     List<TraceReport> reports =
         found.answers(Answer.Trace.class).map(Answer.Trace::report).toList();
     long until = reports.stream().mapToLong(TraceReport::untilMillis).max().orElse(0);

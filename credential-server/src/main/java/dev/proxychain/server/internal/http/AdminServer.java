@@ -78,7 +78,9 @@ public final class AdminServer implements AutoCloseable {
     var limit = new NetworkConnectionLimit(MAX_CONNECTIONS, jetty);
     limit.setEndPointIdleTimeout(IDLE_WHEN_FULL.toMillis());
     jetty.addBean(limit);
-    jetty.setHandler(new ApiHandler(new Router(routes), new Gate(tokens, settings, time), workers));
+    jetty.setHandler(
+        new ApiHandler(
+            new Router(routes), new TokenAuthenticator(tokens, settings, time), workers));
     jetty.setErrorHandler(ApiHandler::handleError);
     try {
       jetty.start();

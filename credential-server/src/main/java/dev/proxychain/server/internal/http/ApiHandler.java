@@ -26,14 +26,14 @@ final class ApiHandler extends Handler.Abstract {
   private static final Logger log = LoggerFactory.getLogger(ApiHandler.class);
 
   private final Router router;
-  private final Gate gate;
+  private final TokenAuthenticator authenticator;
   private final Workers workers;
   private final RateLimit warnings =
       new RateLimit(1, Duration.ofSeconds(10), TimeMeter.SYSTEM_NANOTIME);
 
-  ApiHandler(Router router, Gate gate, Workers workers) {
+  ApiHandler(Router router, TokenAuthenticator authenticator, Workers workers) {
     this.router = router;
-    this.gate = gate;
+    this.authenticator = authenticator;
     this.workers = workers;
   }
 
@@ -70,9 +70,9 @@ final class ApiHandler extends Handler.Abstract {
     if (route.access() == Route.Access.ANYONE) {
       return route.endpoint().apply(new Call(request, match, null, new byte[0]));
     }
-    String hash = gate.enter(request);
+    String hash = authenticator.enter(request);
     // It counts until its reply is written, so that unread replies are bounded too.
-    Request.addCompletionListener(request, failure -> gate.leave(hash));
+    Request.addCompletionListener(request, failure -> authenticator.leave(hash));
     return BodyReader.read(request)
         .thenCompose(
             body ->
@@ -83,7 +83,10 @@ final class ApiHandler extends Handler.Abstract {
                             .endpoint()
                             .apply(
                                 new Call(
-                                    request, match, gate.authorize(request, hash, route), body))));
+                                    request,
+                                    match,
+                                    authenticator.authorize(request, hash, route),
+                                    body))));
   }
 
   // A database's own words go to the log only, since they may quote another realm's rows.

@@ -52,7 +52,7 @@ public final class Import {
           .read(sql -> home.proxies().warningIfAbsent(sql, proxy))
           .ifPresent(warning -> report.accept("warning: " + warning));
     }
-    Pass.Findings found = check();
+    ImportPass.Findings found = check();
     found.warnings().forEach(warning -> report.accept("warning: " + warning));
     found.notes().forEach(note -> report.accept("note: " + note));
     var merge = new Merge(found.hasAliases());
@@ -95,14 +95,14 @@ public final class Import {
         : "";
   }
 
-  private Pass.Findings check() {
-    Pass.Findings found = read(destinations(), CHECKED, user -> {});
+  private ImportPass.Findings check() {
+    ImportPass.Findings found = read(destinations(), CHECKED, user -> {});
     spellings = found.newRealms().otherSpellings();
     // What is doubtful about a row depends on its realm's spelling.
     return spellings.isEmpty() ? found : read(destinations(), CHECKED, user -> {});
   }
 
-  private void store(Pass.Findings found, String progress, BulkUpsert bulk) {
+  private void store(ImportPass.Findings found, String progress, BulkUpsert bulk) {
     Edit edit = bulk.edit();
     if (options.allRealms()) {
       edit.lock(Edit.Lock.REALMS);
@@ -139,8 +139,11 @@ public final class Import {
   }
 
   private void readAgain(
-      Pass.Findings first, Destinations destinations, String progress, Consumer<User> accounts) {
-    Pass.Findings second = read(destinations, progress, accounts);
+      ImportPass.Findings first,
+      Destinations destinations,
+      String progress,
+      Consumer<User> accounts) {
+    ImportPass.Findings second = read(destinations, progress, accounts);
     newRealms = second.newRealms().names();
     boolean sameColumns = second.hasAliases() == first.hasAliases();
     if (sameColumns && second.rows() == first.rows() && second.checksum() == first.checksum()) {
@@ -163,7 +166,8 @@ public final class Import {
     return new Destinations(admin.realms(), options, new NewRealms(spellings));
   }
 
-  private Pass.Findings read(Destinations destinations, String progress, Consumer<User> accounts) {
-    return new Pass(source, destinations, options, report, progress, accounts).run();
+  private ImportPass.Findings read(
+      Destinations destinations, String progress, Consumer<User> accounts) {
+    return new ImportPass(source, destinations, options, report, progress, accounts).run();
   }
 }

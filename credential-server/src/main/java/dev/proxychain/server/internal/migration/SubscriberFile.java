@@ -41,7 +41,7 @@ public final class SubscriberFile extends Subscribers {
 
   @Override
   void read(Visitor visitor) throws IOException {
-    var rationed = new RationedReader(TextEncoding.open(file, charset));
+    var rationed = new RowLimitedReader(TextEncoding.open(file, charset));
     try (var in = new BufferedReader(rationed)) {
       FileHeader header = findHeader(in);
       Map<Column, Integer> columns = header.layout().indexes();
@@ -74,7 +74,7 @@ public final class SubscriberFile extends Subscribers {
         }
       } catch (UncheckedIOException e) {
         if (!(e.getCause() instanceof CSVException
-            || e.getCause() instanceof RationedReader.Exhausted)) {
+            || e.getCause() instanceof RowLimitedReader.Exhausted)) {
           throw e;
         }
         visitor.unreadable(
@@ -92,7 +92,7 @@ public final class SubscriberFile extends Subscribers {
             .formatted(file, FileHeader.MAX_LINE, Layout.NEEDED);
     try {
       return FileHeader.find(in, verbatim).orElseThrow(() -> new Failure(missing));
-    } catch (RationedReader.Exhausted e) {
+    } catch (RowLimitedReader.Exhausted e) {
       throw new Failure(missing, e);
     }
   }

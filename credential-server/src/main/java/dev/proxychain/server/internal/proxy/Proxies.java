@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 /** The proxies and their certificates. Thread-safe, and every method blocks. */
 public final class Proxies {
   /** Whether a certificate counts. */
-  public enum Standing {
+  public enum CertificateStatus {
     VALID,
     REVOKED,
     /** The database has no record of it, as after a restore from before it was issued. */
@@ -132,7 +132,7 @@ public final class Proxies {
     return new Scope(proxy, realm);
   }
 
-  public Standing standingOf(X509Certificate certificate) {
+  public CertificateStatus statusOf(X509Certificate certificate) {
     return database
         .read(
             sql ->
@@ -140,10 +140,10 @@ public final class Proxies {
                     "SELECT p.revoked OR p.generation <> c.generation"
                         + " FROM pc_proxy_certificates c JOIN pc_proxies p ON p.name = c.proxy"
                         + " WHERE c.serial_number = ? AND c.proxy = ?",
-                    row -> row.getBoolean(1) ? Standing.REVOKED : Standing.VALID,
+                    row -> row.getBoolean(1) ? CertificateStatus.REVOKED : CertificateStatus.VALID,
                     Certificates.serial(certificate),
                     Bundle.nameIn(certificate)))
-        .orElse(Standing.UNKNOWN);
+        .orElse(CertificateStatus.UNKNOWN);
   }
 
   public List<ProxyRecord> list() {

@@ -28,7 +28,7 @@ final class Connections {
   private final ServerMetrics metrics;
   private final Set<Channel> handshaking = new LinkedHashSet<>();
   private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
-  private final Warnings warnings = new Warnings(log);
+  private final RateLimitedLog warnings = new RateLimitedLog(log);
 
   Connections(ServerMetrics metrics) {
     this.metrics = metrics;

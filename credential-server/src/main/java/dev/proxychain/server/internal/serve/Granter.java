@@ -20,9 +20,9 @@ final class Granter {
   private final Issuer issuer;
   private final Clock clock;
   private final IssuingPolicy policy;
-  private final Load load;
+  private final LoadDetector load;
 
-  Granter(Home home, IssuingPolicy policy, Load load) {
+  Granter(Home home, IssuingPolicy policy, LoadDetector load) {
     this.issuer = new Issuer(home.realm(), new SecureRandom());
     this.clock = home.clock();
     this.policy = policy;

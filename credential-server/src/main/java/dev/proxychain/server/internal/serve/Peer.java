@@ -70,7 +70,7 @@ final class Peer {
 
   /** Reads from the database what the proxy may have, and refuses it if that is nothing. */
   boolean checkStanding(Proxies proxies) {
-    switch (proxies.standingOf(certificate)) {
+    switch (proxies.statusOf(certificate)) {
       case REVOKED -> refuse(ToProxy.Reason.REVOKED, "The proxy " + name + " is revoked.");
       case UNKNOWN ->
           refuse(

@@ -35,14 +35,14 @@ final class QueryQueue implements AutoCloseable {
 
   private final Home home;
   private final Granter granter;
-  private final Load load;
+  private final LoadDetector load;
   private final ServerMetrics metrics;
   private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(CAPACITY);
   private final Semaphore idleWorkers = new Semaphore(WORKERS);
   private final Pool workers = new Pool("query", WORKERS);
-  private final Warnings warnings = new Warnings(log);
+  private final RateLimitedLog warnings = new RateLimitedLog(log);
 
-  QueryQueue(Home home, Granter granter, Load load, ServerMetrics metrics) {
+  QueryQueue(Home home, Granter granter, LoadDetector load, ServerMetrics metrics) {
     this.home = home;
     this.granter = granter;
     this.load = load;

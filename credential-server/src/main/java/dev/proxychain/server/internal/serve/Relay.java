@@ -39,7 +39,7 @@ final class Relay implements AutoCloseable {
   private final Supplier<ServerRecord> self;
   private final long id;
   private final String name;
-  private final Awaited<Survey> surveys = new Awaited<>(TIMEOUT, Survey.MISSING);
+  private final PendingReplies<Survey> surveys = new PendingReplies<>(TIMEOUT, Survey.MISSING);
   private final Pool threads = new Pool("relay", 2);
   private final RateLimit<Relay> warned = new RateLimit<>(1, Duration.ofMinutes(1), 1);
 

@@ -19,7 +19,7 @@ record Services(
 
   static Services start(Home home, IssuingPolicy policy, ServerMetrics metrics) {
     var watcher = new LogWatcher(home);
-    var load = new Load(home.clock(), policy.busyRate());
+    var load = new LoadDetector(home.clock(), policy.busyRate());
     var granter = new Granter(home, policy, load);
     metrics.gauge("under.load", "1 while every chain is made longer", () -> load.isHigh() ? 1 : 0);
     metrics.gauge(

@@ -38,7 +38,8 @@ final class Session extends SimpleChannelInboundHandler<ToServer> {
   private final Channel channel;
   private final Services services;
   private final Connections connections;
-  private final Awaited<Answer> answers = new Awaited<>(ANSWER_TIMEOUT, new Answer.None());
+  private final PendingReplies<Answer> answers =
+      new PendingReplies<>(ANSWER_TIMEOUT, new Answer.None());
 
   private @Nullable Peer peer;
   private volatile @Nullable ChangeFeed feed;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.change.Refusal;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -19,7 +19,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 
 /** A deployment with two more realms, each with an account named 100. */
-abstract class AdminFixture extends Deployed {
+abstract class AdminFixture extends HomeFixture {
   static final String ACME = "acme.example";
   static final String ZETA = "Zeta.example";
 

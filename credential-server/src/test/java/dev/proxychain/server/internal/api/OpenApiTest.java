@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the description and the routes together. {@link ApiClient} does so for replies. */
-class OpenApiTest extends Served {
+class OpenApiTest extends ApiFixture {
   private static JsonObject operationOf(Route route) {
     return at(DOCUMENT, "paths", route.path(), route.method().toLowerCase(Locale.ROOT));
   }

@@ -22,7 +22,7 @@ import java.util.Collections;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-class RealmAndProxyApiTest extends Served {
+class RealmAndProxyApiTest extends ApiFixture {
   @Test
   void realmIsAddedChangedAndRemoved() {
     String realm = "/v1/realms/acme.example";

@@ -10,7 +10,7 @@ import dev.proxychain.internal.support.TraceReport;
 import dev.proxychain.server.internal.proxy.Restriction;
 import dev.proxychain.server.testing.ApiClient;
 import dev.proxychain.server.testing.ApiClient.Answer;
-import dev.proxychain.server.testing.Desk;
+import dev.proxychain.server.testing.ScriptedSupportDesk;
 import dev.proxychain.testing.Program;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,19 +24,19 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The routes that ask proxies, through real credential clients. */
-class SupportApiTest extends Served {
+class SupportApiTest extends ApiFixture {
   private String realm;
   private String user;
-  private Desk east;
-  private Desk west;
+  private ScriptedSupportDesk east;
+  private ScriptedSupportDesk west;
 
-  private Desk connect(String id, String serves) throws Exception {
+  private ScriptedSupportDesk connect(String id, String serves) throws Exception {
     Path bundle = folder.resolve(id + "-" + realm);
     server
         .admin()
         .proxies()
         .add(id, new Restriction(false, List.of(serves)), Duration.ofDays(90), bundle);
-    return new Desk(bundle, serving, AccountIds.of("100", realm));
+    return new ScriptedSupportDesk(bundle, serving, AccountIds.of("100", realm));
   }
 
   @BeforeEach
@@ -64,8 +64,11 @@ class SupportApiTest extends Served {
 
   @Test
   void callsAreListedAndEndedOneOrAll() {
-    east.calls.addAll(List.of(Desk.call("a/b@c", true, 3000), Desk.call("3", true, 5000)));
-    west.calls.add(Desk.call("1", false, 1000));
+    east.calls.addAll(
+        List.of(
+            ScriptedSupportDesk.call("a/b@c", true, 3000),
+            ScriptedSupportDesk.call("3", true, 5000)));
+    west.calls.add(ScriptedSupportDesk.call("1", false, 1000));
 
     Answer listed = operator.get(user + "/calls").has("{'complete': true, 'unanswered': []}");
     assertThat(listed.each("callId")).containsExactly("1", "a/b@c", "3");
@@ -85,12 +88,12 @@ class SupportApiTest extends Served {
   @Test
   void realmTokenSeesNeitherProxiesNorTheFarSide() {
     ApiClient tenant = newToken(realm, true);
-    east.calls.add(Desk.call("out", true, 1000));
+    east.calls.add(ScriptedSupportDesk.call("out", true, 1000));
     assertThat(tenant.get(user + "/calls").body())
         .contains("192.0.2.7")
         .doesNotContain("198.51.100.1", "east");
 
-    east.calls.set(0, Desk.call("in", false, 1000));
+    east.calls.set(0, ScriptedSupportDesk.call("in", false, 1000));
     assertThat(tenant.get(user + "/calls").body())
         .contains("198.51.100.1")
         .doesNotContain("192.0.2.7");
@@ -105,8 +108,8 @@ class SupportApiTest extends Served {
 
   @Test
   void proxyOfAnotherRealmIsNotAsked() throws Exception {
-    try (Desk stranger = connect("stranger", newRealm())) {
-      stranger.calls.add(Desk.call("invented", true, 1000));
+    try (ScriptedSupportDesk stranger = connect("stranger", newRealm())) {
+      stranger.calls.add(ScriptedSupportDesk.call("invented", true, 1000));
 
       operator.delete(user + "/calls").has("{'items': [], 'complete': true}");
 
@@ -179,7 +182,7 @@ class SupportApiTest extends Served {
     east.messages =
         List.of(new TraceReport.Message(1000, true, "", "", "x".repeat(Wire.MAX_FRAME_LENGTH)));
     west.messages = null;
-    east.calls.add(Desk.call("1", true, 1000));
+    east.calls.add(ScriptedSupportDesk.call("1", true, 1000));
 
     operator.get(user + "/trace").has("{'complete': false, 'unanswered': ['east', 'west']}");
 
@@ -191,7 +194,7 @@ class SupportApiTest extends Served {
   void overviewHasEveryProxyAndCertificate() throws Exception {
     server.admin().proxies().add("away", Restriction.NONE, Duration.ofDays(1));
     serving.watchAdminCertificate(() -> Optional.of(Instant.EPOCH.plusSeconds(1)));
-    east.calls.add(Desk.call("1", true, 1000));
+    east.calls.add(ScriptedSupportDesk.call("1", true, 1000));
     String name = "localhost:" + serving.address().getPort();
     try (var library =
         CredentialClient.builder()

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TokenRightsTest extends Served {
+class TokenRightsTest extends ApiFixture {
   private List<Route> guarded() {
     return routes.stream().filter(route -> !route.path().equals("/v1/openapi.json")).toList();
   }

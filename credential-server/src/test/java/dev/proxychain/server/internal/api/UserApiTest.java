@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class UserApiTest extends Served {
+class UserApiTest extends ApiFixture {
   @Test
   void putAddsReplacesAndCanBeRepeated() {
     String realm = newRealm();

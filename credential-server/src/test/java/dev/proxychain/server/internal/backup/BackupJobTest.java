@@ -13,7 +13,7 @@ import dev.proxychain.internal.credential.Query;
 import dev.proxychain.internal.digest.DigestHash;
 import dev.proxychain.internal.digest.LeaseStates;
 import dev.proxychain.server.internal.account.Secrets;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
 import java.io.IOException;
@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class BackupJobTest extends Deployed {
+class BackupJobTest extends HomeFixture {
   private BackupFile backUp(String... options) throws IOException {
     Path file = folder.resolve("backup");
     server

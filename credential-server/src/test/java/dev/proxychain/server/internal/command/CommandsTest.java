@@ -7,7 +7,7 @@ import com.google.gson.JsonParser;
 import dev.proxychain.AccountKey;
 import dev.proxychain.internal.digest.Ha1Set;
 import dev.proxychain.server.internal.account.Secrets;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.TestServer;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 
-class CommandsTest extends Deployed {
+class CommandsTest extends HomeFixture {
   private Outcome run(String line) {
     return server.admin("pass word\n", line.replace("DIR", folder.toString()).split(" "));
   }

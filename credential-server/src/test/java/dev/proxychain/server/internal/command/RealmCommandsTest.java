@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonParser;
 import dev.proxychain.server.internal.admin.NumberAdmin;
 import dev.proxychain.server.internal.proxy.Restriction;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The commands for realms, numbers and trunks. */
-class RealmCommandsTest extends Deployed {
+class RealmCommandsTest extends HomeFixture {
   private Outcome run(String line) {
     return runWith("pass word\n", line);
   }

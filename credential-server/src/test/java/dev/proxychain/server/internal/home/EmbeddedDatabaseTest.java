@@ -8,7 +8,7 @@ import dev.proxychain.server.internal.admin.Admin;
 import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.database.DatabaseFailure;
 import dev.proxychain.server.internal.database.Role;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.testing.Program;
@@ -22,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** How H2 is run and shared. */
-class EmbeddedDatabaseTest extends Deployed {
+class EmbeddedDatabaseTest extends HomeFixture {
   @Test
   void commandOutwaitsTheAddressThatAKilledServerLeft() throws IOException {
     server.close();

@@ -10,7 +10,7 @@ import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.StoredAccount;
 import dev.proxychain.server.internal.database.DatabaseFailure;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.Outcome;
 import dev.proxychain.server.testing.TestServer;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A home on H2 whose files are damaged, or are as a killed process left them. */
-class RecoveryTest extends Deployed {
+class RecoveryTest extends HomeFixture {
   private static final String H2 = "db/accounts.mv.db";
   private static final String JOURNAL = "db/journal";
 

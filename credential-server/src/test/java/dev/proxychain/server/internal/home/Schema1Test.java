@@ -64,7 +64,8 @@ public class Schema1Test {
       assertThat(server.admin("", "audit").done()).contains("\tinit\t", "\tuser disable\tbob");
       assertThat(server.admin("", "audit", "--realm", REALM).done())
           .contains("\tuser disable\tbob");
-      assertThat(home.proxies().standingOf(bundle.certificate())).isEqualTo(Proxies.Standing.VALID);
+      assertThat(home.proxies().statusOf(bundle.certificate()))
+          .isEqualTo(Proxies.CertificateStatus.VALID);
       assertThat(home.proxies().require("edge").restriction().realms()).isEmpty();
       assertThat(home.accounts().countHomeUsers("edge")).isOne();
 

@@ -21,7 +21,7 @@ import dev.proxychain.server.internal.admin.UserFields;
 import dev.proxychain.server.internal.change.Change;
 import dev.proxychain.server.internal.change.ChangeLog;
 import dev.proxychain.server.internal.proxy.Proxies;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What every database must do. This runs it on H2, and its subclasses on the others. */
-class StoreTest extends Deployed {
+class StoreTest extends HomeFixture {
   private static final Duration DAY = Duration.ofDays(1);
 
   private StoredAccount stored(String name) {
@@ -251,15 +251,18 @@ class StoreTest extends Deployed {
   void revokedProxyLosesItsLeasesAndItsOldBundleForGood() throws IOException {
     Bundle old = Bundle.read(edge);
     Lease lease = home.leases().renewed("edge", DAY).get(0);
-    assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.VALID);
+    assertThat(home.proxies().statusOf(old.certificate()))
+        .isEqualTo(Proxies.CertificateStatus.VALID);
 
     server.admin().proxies().revoke("edge");
     assertThat(home.leases().unexpired("edge")).isEmpty();
     assertThatThrownBy(() -> home.leases().renewed("edge", DAY)).hasMessageContaining("revoked");
     Bundle fresh = Bundle.read(server.addProxy("edge"));
 
-    assertThat(home.proxies().standingOf(old.certificate())).isEqualTo(Proxies.Standing.REVOKED);
-    assertThat(home.proxies().standingOf(fresh.certificate())).isEqualTo(Proxies.Standing.VALID);
+    assertThat(home.proxies().statusOf(old.certificate()))
+        .isEqualTo(Proxies.CertificateStatus.REVOKED);
+    assertThat(home.proxies().statusOf(fresh.certificate()))
+        .isEqualTo(Proxies.CertificateStatus.VALID);
     assertThat(fresh.secret().isSameAs(old.secret())).isFalse();
     assertThat(home.leases().renewed("edge", DAY).get(0).id()).isGreaterThan(lease.id());
   }

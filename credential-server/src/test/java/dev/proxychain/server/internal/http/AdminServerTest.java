@@ -176,7 +176,7 @@ class AdminServerTest {
   void failuresAreLimitedByAddressAndNeverLockATokenOut(boolean behindProxy) throws IOException {
     ApiClient client = start(100, behindProxy);
     ApiClient stranger = client.withToken("wrong");
-    for (int n = 0; n < Gate.FAILURES_PER_MINUTE; n++) {
+    for (int n = 0; n < TokenAuthenticator.FAILURES_PER_MINUTE; n++) {
       stranger.send("GET", "/quick", "", "X-Forwarded-For", "10.0.0." + n + ", 192.0.2.1").is(401);
     }
     stranger.send("GET", "/quick", "", "X-Forwarded-For", "192.0.2.1").is(429);
@@ -189,7 +189,7 @@ class AdminServerTest {
     ApiClient client = start(1000, false);
     List<CompletableFuture<Answer>> held =
         Stream.generate(() -> client.start("GET", "/slow", ""))
-            .limit(Gate.MAX_UNDER_WAY + 1)
+            .limit(TokenAuthenticator.MAX_UNDER_WAY + 1)
             .toList();
     try {
       ((Answer) CompletableFuture.anyOf(held.toArray(CompletableFuture<?>[]::new)).join()).is(429);
@@ -198,7 +198,7 @@ class AdminServerTest {
           .until(() -> slow.getQueueLength() == Workers.THREADS_PER_TOKEN);
       client.withToken(second).get("/quick").is(204);
     } finally {
-      slow.release(Gate.MAX_UNDER_WAY);
+      slow.release(TokenAuthenticator.MAX_UNDER_WAY);
     }
     // On a loaded machine, some have waited for so long that they are turned away.
     assertThat(held)

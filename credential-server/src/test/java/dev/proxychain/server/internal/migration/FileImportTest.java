@@ -197,8 +197,8 @@ class FileImportTest extends ImportFixture {
   void refusesWhatIsNoTableOfSubscribers() throws IOException {
     importText("").failed(1, "has no header");
     importText("alice,secret\n").failed(1, "has no header");
-    importText("x".repeat(2 * RationedReader.MAX_ROW)).failed(1, "has no header");
-    importText("username,password\na," + "x".repeat(2 * RationedReader.MAX_ROW))
+    importText("x".repeat(2 * RowLimitedReader.MAX_ROW)).failed(1, "has no header");
+    importText("username,password\na," + "x".repeat(2 * RowLimitedReader.MAX_ROW))
         .failed(1, "line 2: A quote is not closed at the end of its value, or the row is far too");
     importText("username,password,Password\n").failed(1, "Two columns are named password");
     importText("PK\3\4").failed(1, "workbook");

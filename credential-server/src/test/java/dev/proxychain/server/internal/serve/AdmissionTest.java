@@ -11,7 +11,7 @@ import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.server.internal.pki.Authority;
 import dev.proxychain.server.internal.pki.Certificates;
 import dev.proxychain.server.internal.pki.KeyedCertificate;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.WireProxy;
 import dev.proxychain.testing.Program;
 import io.micrometer.core.instrument.Counter;
@@ -28,7 +28,7 @@ import javax.net.ssl.SSLException;
 import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.junit.jupiter.api.Test;
 
-class AdmissionTest extends Deployed {
+class AdmissionTest extends HomeFixture {
   private static final Duration DAY = Duration.ofDays(1);
 
   private void assertHandshakeFails(KeyedCertificate own, String protocol) throws Exception {

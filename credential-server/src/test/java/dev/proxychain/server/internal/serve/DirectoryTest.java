@@ -15,7 +15,7 @@ import dev.proxychain.internal.directory.RealmSettings;
 import dev.proxychain.internal.directory.Registration;
 import dev.proxychain.internal.sip.AccountIds;
 import dev.proxychain.server.internal.change.Edit;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.WireProxy;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** What each proxy is told of realms, numbers and trunks. */
-class DirectoryTest extends Deployed {
+class DirectoryTest extends HomeFixture {
   private static final String ACME = "acme.example";
   private static final String PBX = AccountIds.of("pbx", ACME);
   private static final long NUMBER = 12025550100L;

@@ -15,7 +15,7 @@ import dev.proxychain.internal.digest.Ha1Kind;
 import dev.proxychain.internal.digest.Lease;
 import dev.proxychain.internal.digest.LeaseStates;
 import dev.proxychain.server.internal.account.Secrets;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.TestServer;
 import dev.proxychain.server.testing.WireProxy;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class IssuingTest extends Deployed {
+class IssuingTest extends HomeFixture {
   private static Query replacing(ChainUse use) {
     return new Query("alice", WireProxy.BOTH, List.of(), Query.Held.NOTHING, use);
   }

@@ -6,7 +6,7 @@ import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.ToServer;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.internal.credential.Query;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.WireProxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class OverloadTest extends Deployed {
+class OverloadTest extends HomeFixture {
   private static final int BATCHES = Wire.MAX_OPEN_QUERIES / Wire.MAX_BATCH + 1;
 
   private static void ask(WireProxy proxy) {

@@ -11,8 +11,8 @@ import dev.proxychain.internal.support.TraceReport;
 import dev.proxychain.server.internal.cluster.Mailbox;
 import dev.proxychain.server.internal.cluster.ServerRecord;
 import dev.proxychain.server.internal.cluster.Servers;
-import dev.proxychain.server.testing.Deployed;
-import dev.proxychain.server.testing.Desk;
+import dev.proxychain.server.testing.HomeFixture;
+import dev.proxychain.server.testing.ScriptedSupportDesk;
 import dev.proxychain.testing.Program;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Two servers on one database, each with a proxy. */
-public abstract class RelayContract extends Deployed {
+public abstract class RelayContract extends HomeFixture {
   private static Map<String, Answer> answers(Survey survey) {
     return survey.responses().stream()
         .collect(Collectors.toMap(Survey.Response::proxy, Survey.Response::answer));
@@ -33,9 +33,10 @@ public abstract class RelayContract extends Deployed {
   protected void eitherServerReachesTheOthersProxiesUntilThatStops() throws Exception {
     CredentialServer first = serving();
     CredentialServer second = server.start();
-    Desk near = closeLater(new Desk(edge, first, "alice"));
-    Desk far = closeLater(new Desk(server.addProxy("far"), second, "alice"));
-    CallReport call = Desk.call("1", true, 1000);
+    ScriptedSupportDesk near = closeLater(new ScriptedSupportDesk(edge, first, "alice"));
+    ScriptedSupportDesk far =
+        closeLater(new ScriptedSupportDesk(server.addProxy("far"), second, "alice"));
+    CallReport call = ScriptedSupportDesk.call("1", true, 1000);
     near.calls.add(call);
     far.calls.add(call);
     far.messages = List.of(new TraceReport.Message(1000, true, "", "", "x".repeat(512 << 10)));

@@ -6,13 +6,13 @@ import static org.awaitility.Awaitility.await;
 import dev.proxychain.client.internal.wire.ToProxy;
 import dev.proxychain.client.internal.wire.Wire;
 import dev.proxychain.server.internal.change.Edit;
-import dev.proxychain.server.testing.Deployed;
+import dev.proxychain.server.testing.HomeFixture;
 import dev.proxychain.server.testing.WireProxy;
 import dev.proxychain.testing.Program;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RevocationTest extends Deployed {
+class RevocationTest extends HomeFixture {
   @Test
   void commandReachesEveryProxyAndSaysWhoseHomeUserItIs() throws Exception {
     WireProxy atHome = ready(edge);

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,13 +24,13 @@ final class AdminApi {
   AdminApi(String url, String token, int clients) {
     // The JDK keeps only five connections alive otherwise.
     System.setProperty("http.maxConnections", Integer.toString(clients + 1));
-    this.users = url + "/v1/realms/" + Site.REALM + "/users";
+    this.users = url + "/v1/realms/" + ServerHome.REALM + "/users";
     this.token = token;
   }
 
   /** Returns once the change is acknowledged. */
   void put(int index, String password, boolean enabled) throws IOException {
-    HttpURLConnection request = open("/" + Site.username(index));
+    HttpURLConnection request = open("/" + ServerHome.username(index));
     request.setRequestMethod("PUT");
     request.setRequestProperty("Content-Type", "application/json");
     request.setDoOutput(true);
@@ -40,7 +40,7 @@ final class AdminApi {
             + "\",\"enabled\":"
             + enabled
             + ",\"proxies\":[\""
-            + Site.EDGE
+            + ServerHome.EDGE
             + "\"]}";
     try (OutputStream out = request.getOutputStream()) {
       out.write(body.getBytes(UTF_8));

@@ -6,7 +6,7 @@ import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
@@ -14,14 +14,14 @@ import java.util.TreeSet;
 
 /** Adds accounts around a kill, and remembers which of those commands succeeded. */
 final class AdminChanges {
-  private final Site site;
+  private final ServerHome serverHome;
   private final Set<String> acknowledged = new HashSet<>();
   private int next;
   private int beforeKill;
   private int refused;
 
-  AdminChanges(Site site, int firstFreeIndex) {
-    this.site = site;
+  AdminChanges(ServerHome serverHome, int firstFreeIndex) {
+    this.serverHome = serverHome;
     this.next = firstFreeIndex;
   }
 
@@ -33,20 +33,21 @@ final class AdminChanges {
     Child second = add(racing);
     first.awaitOutput();
     kill.run();
-    acknowledged.add(Site.username(beforeKill));
+    acknowledged.add(ServerHome.username(beforeKill));
     note(racing, second);
     int during = next++;
     note(during, add(during));
   }
 
   private Child add(int index) throws IOException {
-    return site.admin("user add --password-stdin", Site.username(index))
-        .withInput(Site.password(index));
+    return serverHome
+        .admin("user add --password-stdin", ServerHome.username(index))
+        .withInput(ServerHome.password(index));
   }
 
   private void note(int index, Child command) throws Exception {
     if (command.awaitStatus() == 0) {
-      acknowledged.add(Site.username(index));
+      acknowledged.add(ServerHome.username(index));
     } else {
       refused++;
     }
@@ -59,7 +60,8 @@ final class AdminChanges {
   void verify(Figures figures) throws Exception {
     Set<String> lost = new TreeSet<>(acknowledged);
     for (JsonElement account :
-        JsonParser.parseString(site.admin("user list --json").awaitOutput()).getAsJsonArray()) {
+        JsonParser.parseString(serverHome.admin("user list --json").awaitOutput())
+            .getAsJsonArray()) {
       lost.remove(account.getAsJsonObject().get("username").getAsString());
     }
     figures.put("acknowledgedChanges", acknowledged.size());

@@ -6,7 +6,7 @@ import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.cli.Cli;
 import java.io.IOException;
@@ -26,22 +26,22 @@ import picocli.CommandLine.Option;
 public final class BackupExperiment extends Experiment {
   private static final int SAMPLE = 100;
 
-  @Mixin private final SiteOptions sizes = new SiteOptions(5_000_000);
+  @Mixin private final ServerHomeOptions sizes = new ServerHomeOptions(5_000_000);
 
   @Option(names = "--length", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
   private int length = 100;
 
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
-    Site site = sizes.prepare(this, testbed, figures);
+    ServerHome serverHome = sizes.prepare(this, testbed, figures);
     Path file = testbed.file("edge.backup");
 
     testbed.say("Writing the backup file");
     long start = System.nanoTime();
-    long stored = site.backUp(file, "--length " + length);
+    long stored = serverHome.backUp(file, "--length " + length);
     figures.putSeconds("backupSeconds", Duration.ofNanos(System.nanoTime() - start));
     figures.put("chainLength", length);
-    figures.put("maxHeapMegabytes", Site.HEAP_MEGABYTES);
+    figures.put("maxHeapMegabytes", ServerHome.HEAP_MEGABYTES);
     figures.put("fileBytes", Files.size(file));
     figures.put("storedBytesPerUser", (double) Files.size(file) / stored);
     figures.expect(stored == sizes.accounts(), "The backup file lacks accounts");
@@ -56,14 +56,14 @@ public final class BackupExperiment extends Experiment {
           }
         });
     var trial = new Trial(testbed, figures, file, noServer.getLocalPort());
-    trial.callFrom(site.bundle(Site.EDGE), sizes.accounts());
-    trial.expectRefusal("foreign", site.bundle(Site.EMPTY), "another proxy");
+    trial.callFrom(serverHome.bundle(ServerHome.EDGE), sizes.accounts());
+    trial.expectRefusal("foreign", serverHome.bundle(ServerHome.EMPTY), "another proxy");
     try (var bytes = new RandomAccessFile(file.toFile(), "rw")) {
       flipMiddleBit(bytes);
-      trial.expectRefusal("altered", site.bundle(Site.EDGE), "is altered");
+      trial.expectRefusal("altered", serverHome.bundle(ServerHome.EDGE), "is altered");
       flipMiddleBit(bytes);
       bytes.setLength(bytes.length() - 1);
-      trial.expectRefusal("truncated", site.bundle(Site.EDGE), "is truncated");
+      trial.expectRefusal("truncated", serverHome.bundle(ServerHome.EDGE), "is truncated");
     }
   }
 

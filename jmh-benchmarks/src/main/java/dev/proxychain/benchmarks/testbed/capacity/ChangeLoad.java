@@ -1,7 +1,7 @@
 package dev.proxychain.benchmarks.testbed.capacity;
 
 import dev.proxychain.benchmarks.testbed.rig.Daemon;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ final class ChangeLoad implements AutoCloseable {
         api.put(index, "first-" + index, true);
         added.incrementAndGet();
         acknowledged.incrementAndGet();
-        api.put(index, Site.password(index), true);
+        api.put(index, ServerHome.password(index), true);
         acknowledged.incrementAndGet();
       }
     } catch (IOException e) {

@@ -7,7 +7,7 @@ import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.List;
@@ -60,16 +60,21 @@ public final class DelayExperiment extends Experiment {
     figures.put("fetch", fetch);
     inRange("--users", users, 1, 100_000);
     inRange("--replacements", replacements, 1, 100);
-    var site = new Site(testbed, testbed.file("site"));
-    site.prepare(users, users, figures);
-    Site.Server server =
-        site.serve(0, "--chain-length=" + chainLength, "--max-chain-length=" + chainLength);
+    var serverHome = new ServerHome(testbed, testbed.file("site"));
+    serverHome.prepare(users, users, figures);
+    ServerHome.Server server =
+        serverHome.serve(0, "--chain-length=" + chainLength, "--max-chain-length=" + chainLength);
     int relay = testbed.own(new DelayRelay(server.port(), Duration.ofMillis(delayMillis))).port();
     var calls = new Phones(testbed);
     String upstream = calls.asUpstream();
     var proxy =
         RunningProxy.start(
-            testbed, site.bundle(Site.EDGE), relay, users, upstream, "--fetch=" + fetch);
+            testbed,
+            serverHome.bundle(ServerHome.EDGE),
+            relay,
+            users,
+            upstream,
+            "--fetch=" + fetch);
 
     List<Subscriber> callers = IntStream.range(0, users).mapToObj(Phones::subscriber).toList();
     calls.keepCalling(proxy, callers, rate);

@@ -6,7 +6,7 @@ import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import picocli.CommandLine.Command;
@@ -57,20 +57,23 @@ public final class OutageExperiment extends Experiment {
     figures.put("callsPerOutage", inRange("--outage-calls", outageCalls, 1, 1_000_000));
     inRange("--users", users, 1, 100_000);
     PostgresCluster database = store == Store.POSTGRESQL ? PostgresCluster.create(testbed) : null;
-    var site = new Site(testbed, testbed.file("site"));
-    site.prepare(users, users, figures, database != null ? database.initOptions() : new String[0]);
-    Site.Server server = site.serve(0);
+    var serverHome = new ServerHome(testbed, testbed.file("site"));
+    serverHome.prepare(
+        users, users, figures, database != null ? database.initOptions() : new String[0]);
+    ServerHome.Server server = serverHome.serve(0);
     var calls = new Phones(testbed);
     String upstream = calls.asUpstream();
-    var proxy = RunningProxy.start(testbed, site.bundle(Site.EDGE), server.port(), users, upstream);
+    var proxy =
+        RunningProxy.start(
+            testbed, serverHome.bundle(ServerHome.EDGE), server.port(), users, upstream);
 
     calls.keepCalling(proxy, Phones.subscribers(0, users), rate);
-    var changes = new AdminChanges(site, users);
+    var changes = new AdminChanges(serverHome, users);
     for (int round = 0; round < rounds; round++) {
       testbed.say("Killing the credential server");
       changes.makeAround(server.process()::kill);
       sitOut(testbed, calls);
-      server = site.serve(server.port());
+      server = serverHome.serve(server.port());
       awaitRecovery(testbed, proxy, changes);
       if (database != null) {
         testbed.say("Killing the database");

@@ -6,7 +6,7 @@ import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
 import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
@@ -54,22 +54,22 @@ public final class ProvisionExperiment extends Experiment {
   @Override
   protected void run(Testbed testbed, Figures figures) throws Exception {
     inRange("--samples", samples, 1, 1000);
-    inRange("--accounts", accounts, 2 * samples, Site.MAX_ACCOUNTS);
+    inRange("--accounts", accounts, 2 * samples, ServerHome.MAX_ACCOUNTS);
     inRange("--warm-up", warmUpSeconds, 0, 3600);
     figures.put("clients", inRange("--clients", clients, 1, 100));
     figures.put("seconds", inRange("--seconds", seconds, 1, 3600));
     figures.put("rounds", inRange("--rounds", rounds, 1, 100));
-    var site = new Site(testbed, testbed.file("site"));
-    site.prepare(accounts, accounts, figures, PostgresCluster.create(testbed).initOptions());
-    String token = site.admin("token add testbed").awaitOutput();
-    Site.Server server = site.serve(0, "--admin=" + Testbed.LOOPBACK + ":0");
+    var serverHome = new ServerHome(testbed, testbed.file("site"));
+    serverHome.prepare(accounts, accounts, figures, PostgresCluster.create(testbed).initOptions());
+    String token = serverHome.admin("token add testbed").awaitOutput();
+    ServerHome.Server server = serverHome.serve(0, "--admin=" + Testbed.LOOPBACK + ":0");
     List<String> ready = server.process().awaitReady();
     var api = new AdminApi(ready.get(ready.indexOf("admin") + 1), token, clients);
     var phones = new Phones(testbed);
     var proxy =
         RunningProxy.start(
             testbed,
-            site.bundle(Site.EDGE),
+            serverHome.bundle(ServerHome.EDGE),
             server.port(),
             accounts + ROOM_FOR_USERS,
             phones.asUpstream());
@@ -108,13 +108,14 @@ public final class ProvisionExperiment extends Experiment {
     for (int index = firstIndex; index < firstIndex + samples; index++) {
       Subscriber user = Phones.subscriber(index);
       if (!phones.callOnce(proxy, user)) {
-        throw new Failure(Site.username(index) + " could not call while it was enabled.");
+        throw new Failure(ServerHome.username(index) + " could not call while it was enabled.");
       }
-      api.put(index, Site.password(index), false);
+      api.put(index, ServerHome.password(index), false);
       long acknowledged = System.nanoTime();
       while (phones.callOnce(proxy, user)) {
         if (System.nanoTime() - acknowledged > GIVE_UP.toNanos()) {
-          throw new Failure(Site.username(index) + " can still call, although it is disabled.");
+          throw new Failure(
+              ServerHome.username(index) + " can still call, although it is disabled.");
         }
       }
       millis.add((System.nanoTime() - acknowledged) / 1e6);

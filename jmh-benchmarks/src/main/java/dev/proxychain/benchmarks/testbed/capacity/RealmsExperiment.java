@@ -10,7 +10,7 @@ import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
 import dev.proxychain.benchmarks.testbed.rig.ProxySetup;
 import dev.proxychain.benchmarks.testbed.rig.RunningProxy;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +30,7 @@ public final class RealmsExperiment extends Experiment {
     pace.check(this, testbed, figures);
     figures.put("usersPerRealm", inRange("--users-per-realm", usersPerRealm, 1, pace.users()));
     try (var comparison = new Comparison(testbed, pace, figures)) {
-      Variant one = enter("one realm", Site.MAX_ACCOUNTS, comparison, testbed, figures);
+      Variant one = enter("one realm", ServerHome.MAX_ACCOUNTS, comparison, testbed, figures);
       Variant many = enter("many realms", usersPerRealm, comparison, testbed, figures);
       comparison.run();
       comparison.compareCpu(many, one);
@@ -40,13 +40,14 @@ public final class RealmsExperiment extends Experiment {
   private Variant enter(
       String name, int realmSize, Comparison comparison, Testbed testbed, Figures figures)
       throws Exception {
-    var site = new Site(testbed, testbed.file("site" + realmSize), realmSize);
-    site.prepare(pace.users(), pace.users(), figures);
-    var bench = new Bench(testbed, site, site.serve(0), pace.users());
+    var serverHome = new ServerHome(testbed, testbed.file("site" + realmSize), realmSize);
+    serverHome.prepare(pace.users(), pace.users(), figures);
+    var bench = new Bench(testbed, serverHome, serverHome.serve(0), pace.users());
 
     // A proxy of its own, since the transactions of calls would outweigh the realms.
     var idle =
-        RunningProxy.start(testbed, site.bundle(Site.EDGE), bench.server().port(), pace.users());
+        RunningProxy.start(
+            testbed, serverHome.bundle(ServerHome.EDGE), bench.server().port(), pace.users());
     figures.expect(
         idle.credentials("home_users") == pace.users(), name + ": the proxy lacks users");
     figures.putIn("secondsToReady", name, idle.process().age().toMillis() / 1000.0);

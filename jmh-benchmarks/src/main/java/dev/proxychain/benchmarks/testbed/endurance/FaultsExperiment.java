@@ -63,7 +63,7 @@ public final class FaultsExperiment extends Experiment {
       testbed.say("Fault: " + fault.name());
       endure(fault, installation, testbed, figures);
     }
-    for (Edge edge : installation.edges()) {
+    for (LoadedProxy edge : installation.edges()) {
       Tally last = edge.honest().finish();
       figures.expect(last.failed() == 0, edge.mode() + " failed last calls: " + last.failures());
     }
@@ -77,7 +77,7 @@ public final class FaultsExperiment extends Experiment {
     fault.begin().run();
     testbed.pause(Duration.ofSeconds(seconds));
     Map<String, Object> outcome = new LinkedHashMap<>();
-    for (Edge edge : installation.edges()) {
+    for (LoadedProxy edge : installation.edges()) {
       outcome.put(edge.mode() + "AdmitsUncachedUser", edge.admits(stranger()));
       nextStranger += 2;
       for (int account : List.of(0, 1, nextStranger - 2, nextStranger - 1)) {
@@ -97,12 +97,12 @@ public final class FaultsExperiment extends Experiment {
 
     fault.end().run();
     long ended = System.nanoTime();
-    for (Edge edge : installation.edges()) {
+    for (LoadedProxy edge : installation.edges()) {
       figures.expect(
           recovers(edge, testbed), fault.name() + ": " + edge.mode() + " did not recover");
     }
     outcome.put("recoverySeconds", (System.nanoTime() - ended) / 1e9);
-    for (Edge edge : installation.edges()) {
+    for (LoadedProxy edge : installation.edges()) {
       Tally calls = edge.honest().take();
       outcome.put(edge.mode() + "Completed", calls.completed());
       figures.expect(
@@ -113,7 +113,7 @@ public final class FaultsExperiment extends Experiment {
   }
 
   /** Two strangers in a row use both schemes. */
-  private boolean recovers(Edge edge, Testbed testbed) throws Exception {
+  private boolean recovers(LoadedProxy edge, Testbed testbed) throws Exception {
     for (int tries = 0; tries < MAX_RECOVERY_TRIES; tries++) {
       boolean first = edge.admits(stranger());
       if (first && edge.admits(stranger())) {

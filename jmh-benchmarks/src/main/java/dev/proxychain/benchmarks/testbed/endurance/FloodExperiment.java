@@ -57,9 +57,10 @@ public final class FloodExperiment extends Experiment {
         Phones.subscribers(USERS, USERS + Math.min(UNKNOWN_USERS, rate * seconds));
     List<Subscriber> guessing =
         IntStream.range(0, USERS).mapToObj(index -> Phones.subscriber(index, "guess")).toList();
-    for (String mode : Edge.MODES) {
+    for (String mode : LoadedProxy.MODES) {
       // Over TCP, so that the idle connections compete with them.
-      var edge = new Edge(testbed, mode, bench.site(), bench.server().port(), Link.TCP);
+      var edge =
+          new LoadedProxy(testbed, mode, bench.serverHome(), bench.server().port(), Link.TCP);
       edge.keepCalling(USERS, Math.min(rate, HONEST_RATE));
       testbed.pause(Duration.ofSeconds(seconds));
       flood("unknown users", unknown, edge, bench, figures);
@@ -71,7 +72,8 @@ public final class FloodExperiment extends Experiment {
   }
 
   /** The flood comes from the honest phones' own address, which is the hardest to tell apart. */
-  private void flood(String name, List<Subscriber> callers, Edge edge, Bench bench, Figures figures)
+  private void flood(
+      String name, List<Subscriber> callers, LoadedProxy edge, Bench bench, Figures figures)
       throws Exception {
     var flood = new Phones(bench.testbed());
     long queries = begin(edge, bench);
@@ -82,7 +84,7 @@ public final class FloodExperiment extends Experiment {
     end(name, edge, bench, queries, figures).put("floodOutcomes", refused.failures());
   }
 
-  private void holdConnections(Edge edge, Bench bench, Figures figures) throws Exception {
+  private void holdConnections(LoadedProxy edge, Bench bench, Figures figures) throws Exception {
     long queries = begin(edge, bench);
     List<Socket> idle = new ArrayList<>();
     try {
@@ -107,13 +109,14 @@ public final class FloodExperiment extends Experiment {
     }
   }
 
-  private static long begin(Edge edge, Bench bench) throws IOException {
+  private static long begin(LoadedProxy edge, Bench bench) throws IOException {
     edge.honest().take();
     return queries(bench);
   }
 
   private static Map<String, Object> end(
-      String name, Edge edge, Bench bench, long queriesBefore, Figures figures) throws Exception {
+      String name, LoadedProxy edge, Bench bench, long queriesBefore, Figures figures)
+      throws Exception {
     Tally calls = edge.honest().take();
     Map<String, Object> outcome = new LinkedHashMap<>();
     outcome.put("honestCompleted", calls.completed());

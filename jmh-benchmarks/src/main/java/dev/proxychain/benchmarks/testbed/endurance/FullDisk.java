@@ -2,7 +2,7 @@ package dev.proxychain.benchmarks.testbed.endurance;
 
 import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.runtime.file.OwnerOnly;
@@ -20,14 +20,15 @@ final class FullDisk {
   private static final int LATE_ACCOUNTS = 200_000;
 
   private final Testbed testbed;
-  private final Site site;
+  private final ServerHome serverHome;
   private final PostgresCluster database;
   private final Path folder;
   private byte[] goodBackup = new byte[0];
 
-  FullDisk(Testbed testbed, Path disk, Site site, PostgresCluster database) throws IOException {
+  FullDisk(Testbed testbed, Path disk, ServerHome serverHome, PostgresCluster database)
+      throws IOException {
     this.testbed = testbed;
-    this.site = site;
+    this.serverHome = serverHome;
     this.database = database;
     Path own = Files.createTempDirectory(disk, "proxychain-full");
     testbed.own(() -> OwnerOnly.deleteTree(own));
@@ -43,7 +44,7 @@ final class FullDisk {
 
   void begin() throws Exception {
     Path backup = folder.resolve("edge.backup");
-    site.backUp(backup, "");
+    serverHome.backUp(backup, "");
     goodBackup = Files.readAllBytes(backup);
     Path accounts = testbed.file("late.csv");
     Files.write(
@@ -52,8 +53,8 @@ final class FullDisk {
             .mapToObj(n -> n == 0 ? "username,password" : "late" + n + ",secret")
             .toList());
     fill();
-    requireClearFailure(site.admin("backup " + Site.EDGE, "--out", backup.toString()));
-    requireClearFailure(site.admin("user import", accounts.toString()));
+    requireClearFailure(serverHome.admin("backup " + ServerHome.EDGE, "--out", backup.toString()));
+    requireClearFailure(serverHome.admin("user import", accounts.toString()));
   }
 
   private void fill() throws IOException {
@@ -80,6 +81,6 @@ final class FullDisk {
       testbed.say("PostgreSQL stopped itself, and is started again");
       database.start();
     }
-    site.backUp(folder.resolve("edge.backup"), "");
+    serverHome.backUp(folder.resolve("edge.backup"), "");
   }
 }

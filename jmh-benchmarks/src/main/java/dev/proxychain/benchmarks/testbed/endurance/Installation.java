@@ -6,7 +6,7 @@ import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.DelayRelay;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.PostgresCluster;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,13 +33,13 @@ final class Installation {
 
   private final Testbed testbed;
   private final PostgresCluster database;
-  private final Site site;
+  private final ServerHome serverHome;
   private final Child server;
   private final DelayRelay network;
   private final SteppedClock serverClock;
   private final SteppedClock proxyClock;
   private final @Nullable FullDisk fullDisk;
-  private final List<Edge> edges = new ArrayList<>();
+  private final List<LoadedProxy> edges = new ArrayList<>();
 
   Installation(
       Testbed testbed, int accounts, int homeUsers, @Nullable Path smallDisk, Figures figures)
@@ -51,20 +51,23 @@ final class Installation {
         smallDisk == null
             ? PostgresCluster.create(testbed)
             : PostgresCluster.createIn(smallDisk, testbed);
-    var site = new Site(testbed, testbed.file("site"));
-    site.prepare(accounts, homeUsers, figures, database.initOptions());
-    Site.Server serving = serverClock.rule(() -> site.serve(0));
+    var serverHome = new ServerHome(testbed, testbed.file("site"));
+    serverHome.prepare(accounts, homeUsers, figures, database.initOptions());
+    ServerHome.Server serving = serverClock.rule(() -> serverHome.serve(0));
     var network = testbed.own(new DelayRelay(serving.port(), Duration.ZERO));
-    for (String mode : Edge.MODES) {
-      edges.add(proxyClock.rule(() -> new Edge(testbed, mode, site, network.port(), Link.UDP)));
+    for (String mode : LoadedProxy.MODES) {
+      edges.add(
+          proxyClock.rule(
+              () -> new LoadedProxy(testbed, mode, serverHome, network.port(), Link.UDP)));
     }
-    this.site = site;
+    this.serverHome = serverHome;
     this.server = serving.process();
     this.network = network;
-    this.fullDisk = smallDisk == null ? null : new FullDisk(testbed, smallDisk, site, database);
+    this.fullDisk =
+        smallDisk == null ? null : new FullDisk(testbed, smallDisk, serverHome, database);
   }
 
-  List<Edge> edges() {
+  List<LoadedProxy> edges() {
     return edges;
   }
 
@@ -113,12 +116,14 @@ final class Installation {
   }
 
   private String renewBundle(int days) throws Exception {
-    String renew = "proxy renew " + Site.EDGE + " --days " + days;
-    return site.admin(renew, "--out", site.bundle(Site.EDGE).toString()).awaitOutput();
+    String renew = "proxy renew " + ServerHome.EDGE + " --days " + days;
+    return serverHome
+        .admin(renew, "--out", serverHome.bundle(ServerHome.EDGE).toString())
+        .awaitOutput();
   }
 
   private void restartProxies() throws Exception {
-    for (Edge edge : edges) {
+    for (LoadedProxy edge : edges) {
       edge.proxy().process().kill();
       edge.start();
     }
@@ -132,7 +137,7 @@ final class Installation {
   }
 
   long countAccounts() throws Exception {
-    return JsonParser.parseString(site.admin("user list --json").awaitOutput())
+    return JsonParser.parseString(serverHome.admin("user list --json").awaitOutput())
         .getAsJsonArray()
         .size();
   }

@@ -1,8 +1,8 @@
 package dev.proxychain.benchmarks.testbed.endurance;
 
-import dev.proxychain.benchmarks.testbed.endurance.Ledger.Change;
+import dev.proxychain.benchmarks.testbed.endurance.ExpectedAccounts.Change;
 import dev.proxychain.benchmarks.testbed.rig.Child;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
 import dev.proxychain.server.internal.account.Secrets;
@@ -47,11 +47,11 @@ final class KilledHome {
 
   private final Testbed testbed;
   private final Path folder;
-  private final Site site;
+  private final ServerHome serverHome;
   private final List<User> imported;
   private final boolean fillsDisk;
   private final BiConsumer<String, String> tally;
-  private final Ledger ledger = new Ledger();
+  private final ExpectedAccounts expectedAccounts = new ExpectedAccounts();
   private final Random random = new Random();
   private int moves;
   private int kills;
@@ -69,19 +69,20 @@ final class KilledHome {
     this.folder = folder;
     this.fillsDisk = fillsDisk;
     this.tally = tally;
-    site = new Site(testbed, folder);
-    imported = IntStream.range(0, size).mapToObj(n -> user(Site.username(n), "secret")).toList();
-    site.admin("init --realm " + Site.REALM).awaitOutput();
+    serverHome = new ServerHome(testbed, folder);
+    imported =
+        IntStream.range(0, size).mapToObj(n -> user(ServerHome.username(n), "secret")).toList();
+    serverHome.admin("init --realm " + ServerHome.REALM).awaitOutput();
     Change all = move(size);
     Child first = startImport(all);
     first.awaitOutput();
-    ledger.acknowledged(all);
+    expectedAccounts.acknowledged(all);
     commandTime = first.age();
     timePerRow = commandTime.dividedBy(size);
   }
 
   private static User user(String name, String password) {
-    return User.of(name, Secrets.fromPassword(name, Site.REALM, password));
+    return User.of(name, Secrets.fromPassword(name, ServerHome.REALM, password));
   }
 
   int kills() {
@@ -91,17 +92,17 @@ final class KilledHome {
   /** Starts the server, checks the accounts, changes some, and kills it. */
   void round() throws Exception {
     if (random.nextInt(5) == 0) {
-      Child starting = site.admin("serve --listen " + Testbed.LOOPBACK + ":0");
+      Child starting = serverHome.admin("serve --listen " + Testbed.LOOPBACK + ":0");
       pauseUpTo(startTime);
       kill(starting, "server starting or recovering");
     }
     Moment moment = Moment.values()[random.nextInt(Moment.values().length)];
-    Child server = site.serve(0).process();
+    Child server = serverHome.serve(0).process();
     startTime = server.age();
     killed = false;
     try (server;
         Home home = open()) {
-      ledger.check(home.accounts());
+      expectedAccounts.check(home.accounts());
       if (fillsDisk) {
         fillDiskDuringChanges(home);
         kill(server, "after a full disk");
@@ -116,9 +117,9 @@ final class KilledHome {
 
   /** Checks the accounts after the last kill. */
   void finish() throws Exception {
-    try (Child server = site.serve(0).process();
+    try (Child server = serverHome.serve(0).process();
         Home home = open()) {
-      ledger.check(home.accounts());
+      expectedAccounts.check(home.accounts());
       noteRepairs(server);
     }
   }
@@ -166,11 +167,11 @@ final class KilledHome {
     if (command.hasEnded()) {
       command.awaitOutput();
       noteRepairs(command);
-      ledger.acknowledged(move);
+      expectedAccounts.acknowledged(move);
       tally.accept("acknowledged", "imports");
     } else {
       kill(command, "an import with no server");
-      ledger.cutOff(move);
+      expectedAccounts.cutOff(move);
     }
   }
 
@@ -195,7 +196,7 @@ final class KilledHome {
     stop(workers);
     Files.delete(ballast);
     try (Home again = open()) {
-      ledger.check(again.accounts());
+      expectedAccounts.check(again.accounts());
       if (!changeOne(again)) {
         throw new Failure("A change failed although there was room again");
       }
@@ -254,7 +255,7 @@ final class KilledHome {
     Stream<String> rows = usersOf(move).map(user -> user.name() + ",secret");
     Files.write(file, Stream.concat(Stream.of("username,password"), rows).toList());
     String proxy = usersOf(move).findFirst().orElseThrow().homeProxies().get(0);
-    return site.admin("user import --proxy " + proxy, file.toString());
+    return serverHome.admin("user import --proxy " + proxy, file.toString());
   }
 
   private void upsert(Home home, Change move) {
@@ -279,25 +280,26 @@ final class KilledHome {
     String name = "small" + random.nextInt(SMALL_ACCOUNTS);
     String password = Long.toHexString(random.nextLong());
     User fresh = user(name, password);
-    User stored = ledger.find(name).orElse(null);
+    User stored = expectedAccounts.find(name).orElse(null);
     UserAdmin users = new Admin(home, Actor.systemUser()).users();
     var secret = new UserFields().password(password);
     if (stored == null) {
-      return attempt(name, Optional.of(fresh), () -> users.create(Site.REALM, name, secret));
+      return attempt(name, Optional.of(fresh), () -> users.create(ServerHome.REALM, name, secret));
     }
     return switch (random.nextInt(3)) {
-      case 0 -> attempt(name, Optional.empty(), () -> users.remove(Site.REALM, name, null));
+      case 0 -> attempt(name, Optional.empty(), () -> users.remove(ServerHome.REALM, name, null));
       case 1 ->
           attempt(
               name,
               Optional.of(with(stored, stored.secrets(), !stored.enabled())),
               () ->
-                  users.patch(Site.REALM, name, new UserFields().enabled(!stored.enabled()), null));
+                  users.patch(
+                      ServerHome.REALM, name, new UserFields().enabled(!stored.enabled()), null));
       default ->
           attempt(
               name,
               Optional.of(with(stored, fresh.secrets(), stored.enabled())),
-              () -> users.patch(Site.REALM, name, secret, null));
+              () -> users.patch(ServerHome.REALM, name, secret, null));
     };
   }
 
@@ -316,7 +318,7 @@ final class KilledHome {
       work.run();
     } catch (DatabaseFailure e) {
       if (killed) {
-        ledger.cutOff(change);
+        expectedAccounts.cutOff(change);
       } else if (fillsDisk) {
         tally.accept("refusals", String.valueOf(e.getMessage()));
       } else {
@@ -324,7 +326,7 @@ final class KilledHome {
       }
       return false;
     }
-    ledger.acknowledged(change);
+    expectedAccounts.acknowledged(change);
     tally.accept("acknowledged", kind);
     return true;
   }

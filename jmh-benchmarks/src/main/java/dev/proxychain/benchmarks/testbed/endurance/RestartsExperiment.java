@@ -49,34 +49,34 @@ public final class RestartsExperiment extends Experiment {
     figures.put("callsPerSecond", inRange("--rate", rate, 1, 2000));
     figures.put("seconds", inRange("--seconds", seconds, 1, 120));
     figures.put("stateless", stateless);
-    var pairs = new Pairs(testbed, phoneCount, stateless);
+    var deployment = new RedundantDeployment(testbed, phoneCount, stateless);
     SrvPhones phones =
         testbed.own(
             new SrvPhones(
                 Phones.subscribers(0, phoneCount),
                 n -> !stateless && n % 8 >= 4,
-                pairs.proxyAddresses(),
+                deployment.proxyAddresses(),
                 testbed.certificates()));
     phones.register();
     testbed.await("the phones to register", phones::areRegistered);
-    testbed.await("the proxies to share them", pairs::shareAllPhones);
+    testbed.await("the proxies to share them", deployment::shareAllPhones);
     phones.keepCalling(rate, seconds);
     testbed.pause(Duration.ofSeconds(seconds));
     report("before", phones.take(), new LinkedHashMap<>(), testbed, figures);
 
-    List<Pairs.Restart> chosen =
-        pairs.restarts(Duration.ofSeconds(seconds)).stream()
+    List<RedundantDeployment.Restart> chosen =
+        deployment.restarts(Duration.ofSeconds(seconds)).stream()
             .filter(restart -> restart.name().contains(only))
             .toList();
     figures.expect(!chosen.isEmpty(), "No restart has '" + only + "' in its name");
-    for (Pairs.Restart restart : chosen) {
+    for (RedundantDeployment.Restart restart : chosen) {
       testbed.say("Restart: " + restart.name());
       Map<String, Object> outcome = new LinkedHashMap<>();
       outcome.put("establishedCalls", phones.established());
       long began = System.nanoTime();
       restart.step().run();
       outcome.put("restartSeconds", (System.nanoTime() - began) / 1e9);
-      testbed.await("the proxies to catch up", pairs::shareAllPhones);
+      testbed.await("the proxies to catch up", deployment::shareAllPhones);
       long touched = phones.started();
       testbed.pause(Duration.ofSeconds(seconds));
       testbed.await("the calls of that time to end", () -> phones.haveEnded(touched));
@@ -89,7 +89,7 @@ public final class RestartsExperiment extends Experiment {
     testbed.await("the last calls", () -> phones.haveEnded(phones.started()));
     report("after", phones.take(), new LinkedHashMap<>(), testbed, figures);
     figures.put("calls", phones.started());
-    pairs.stop();
+    deployment.stop();
   }
 
   private static void report(

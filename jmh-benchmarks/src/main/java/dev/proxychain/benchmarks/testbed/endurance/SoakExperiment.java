@@ -8,7 +8,7 @@ import dev.proxychain.benchmarks.testbed.rig.Experiment;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
 import dev.proxychain.benchmarks.testbed.rig.Phones;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,19 +51,19 @@ public final class SoakExperiment extends Experiment {
   protected void run(Testbed testbed, Figures figures) throws Exception {
     figures.put("seconds", inRange("--seconds", seconds, 1, 86_400));
     figures.put("callsPerSecond", inRange("--rate", rate, 1, 2000));
-    var site = new Site(testbed, testbed.file("site"));
+    var serverHome = new ServerHome(testbed, testbed.file("site"));
     // Each change has an account of its own, whose phone is not among the steady callers.
     int accounts = USERS + 1 + seconds / (int) CHANGE_INTERVAL.toSeconds();
-    site.prepare(accounts, accounts, figures);
-    Site.Server server = site.serve(0, SHORT_CREDENTIALS);
+    serverHome.prepare(accounts, accounts, figures);
+    ServerHome.Server server = serverHome.serve(0, SHORT_CREDENTIALS);
     Map<String, Child> processes = new LinkedHashMap<>(Map.of(Meters.SERVER, server.process()));
-    List<Edge> edges = new ArrayList<>();
-    for (String mode : Edge.MODES) {
-      var edge = new Edge(testbed, mode, site, server.port(), Link.UDP);
+    List<LoadedProxy> edges = new ArrayList<>();
+    for (String mode : LoadedProxy.MODES) {
+      var edge = new LoadedProxy(testbed, mode, serverHome, server.port(), Link.UDP);
       edges.add(edge);
       processes.put(mode, edge.proxy().process());
     }
-    for (Edge edge : edges) {
+    for (LoadedProxy edge : edges) {
       edge.honest().loseDatagrams(LOSS);
       edge.keepCalling(USERS, rate);
     }
@@ -73,7 +73,7 @@ public final class SoakExperiment extends Experiment {
     int sampled = 0;
     for (long second = 0; second < seconds; ) {
       if (second >= changes * CHANGE_INTERVAL.toSeconds()) {
-        changePassword(testbed, site, edges, figures);
+        changePassword(testbed, serverHome, edges, figures);
       }
       testbed.pause(Duration.ofSeconds(1));
       second = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
@@ -84,7 +84,7 @@ public final class SoakExperiment extends Experiment {
     }
     figures.put("passwordChanges", changes);
     figures.put("holdings", samples);
-    for (Edge edge : edges) {
+    for (LoadedProxy edge : edges) {
       Tally calls = edge.honest().finish();
       figures.putIn(edge.mode(), "completedCalls", calls.completed());
       figures.putIn(edge.mode(), "failedCalls", calls.failed());
@@ -93,18 +93,20 @@ public final class SoakExperiment extends Experiment {
     }
   }
 
-  private void changePassword(Testbed testbed, Site site, List<Edge> edges, Figures figures)
+  private void changePassword(
+      Testbed testbed, ServerHome serverHome, List<LoadedProxy> edges, Figures figures)
       throws Exception {
     int account = USERS + changes++;
     Subscriber before = Phones.subscriber(account);
-    for (Edge edge : edges) {
+    for (LoadedProxy edge : edges) {
       figures.expect(edge.admits(before), edge.mode() + " refused a password before its change");
     }
-    site.admin("user passwd --password-stdin", Site.username(account))
+    serverHome
+        .admin("user passwd --password-stdin", ServerHome.username(account))
         .withInput("new")
         .awaitOutput();
     testbed.pause(REVOCATION_TIME);
-    for (Edge edge : edges) {
+    for (LoadedProxy edge : edges) {
       figures.expect(!edge.admits(before), edge.mode() + " admitted an old password");
       figures.expect(
           edge.admits(Phones.subscriber(account, "new")), edge.mode() + " refused a new password");

@@ -9,7 +9,7 @@ import dev.proxychain.benchmarks.testbed.rig.Bench;
 import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Contender;
 import dev.proxychain.benchmarks.testbed.rig.Meters;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.runtime.Failure;
@@ -85,7 +85,9 @@ public record Kamailio(
     return port;
   }
 
-  /** Launches a proxy with this many of {@link Site}'s passwords, and does not wait for it. */
+  /**
+   * Launches a proxy with this many of {@link ServerHome}'s passwords, and does not wait for it.
+   */
   public Child launchProxy(Testbed testbed, int port, int users, Endpoint callee)
       throws IOException {
     return launch(testbed, port, passwords(users) + nextHop(callee));
@@ -99,7 +101,7 @@ public record Kamailio(
   private Child launch(Testbed testbed, int port, String definitions) throws IOException {
     requireInstalled();
     var settings = new StringBuilder("listen=udp:" + Testbed.LOOPBACK + ":" + port + "\n");
-    settings.append(define("REALM", Site.REALM)).append(definitions);
+    settings.append(define("REALM", ServerHome.REALM)).append(definitions);
     if (stateful) {
       settings.append("#!define STATEFUL\n");
     }

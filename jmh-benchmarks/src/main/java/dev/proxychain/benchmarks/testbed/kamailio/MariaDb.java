@@ -1,7 +1,7 @@
 package dev.proxychain.benchmarks.testbed.kamailio;
 
 import dev.proxychain.benchmarks.testbed.rig.Child;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.io.IOException;
 import java.io.Writer;
@@ -55,7 +55,7 @@ record MariaDb(Child process, int port, String password) {
       for (int index = 0; index < users; index++) {
         sql.write(
             "INSERT INTO sip.subscriber VALUES ('%s', '%s');\n"
-                .formatted(Site.username(index), Site.password(index)));
+                .formatted(ServerHome.username(index), ServerHome.password(index)));
       }
       sql.write("COMMIT;\n");
       sql.write(

@@ -7,7 +7,7 @@ import dev.proxychain.benchmarks.testbed.rig.Figures;
 import dev.proxychain.benchmarks.testbed.rig.Harness;
 import dev.proxychain.benchmarks.testbed.rig.Measurement;
 import dev.proxychain.benchmarks.testbed.rig.Pace;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Spread;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import java.util.ArrayList;
@@ -33,10 +33,10 @@ public final class PreloadShareExperiment extends Experiment {
     int warmingRounds = pace.isQuick() ? 1 : 8;
     // A stranger calls only once, and is cached afterwards.
     int strangers = calls * (2 * pace.rounds() + warmingRounds);
-    var site = new Site(testbed, testbed.file("site"));
-    site.prepare(pace.users() + strangers, pace.users(), figures);
+    var serverHome = new ServerHome(testbed, testbed.file("site"));
+    serverHome.prepare(pace.users() + strangers, pace.users(), figures);
     nextStranger = pace.users();
-    var bench = new Bench(testbed, site, site.serve(0), pace.users());
+    var bench = new Bench(testbed, serverHome, serverHome.serve(0), pace.users());
     Harness harness = bench.harness(DacostaExperiment.DISTANT, DacostaExperiment.CHALLENGED);
     harness.warmUp(pace.rate(), pace.warmUp());
     // The fetching path has to be compiled too.

@@ -16,13 +16,13 @@ import java.nio.file.Files;
  *
  * @param users how many accounts call, from the first on
  */
-public record Bench(Testbed testbed, Site site, Site.Server server, int users) {
-  /** Makes this many home users of {@link Site#EDGE}, and starts their server. */
+public record Bench(Testbed testbed, ServerHome serverHome, ServerHome.Server server, int users) {
+  /** Makes this many home users of {@link ServerHome#EDGE}, and starts their server. */
   public static Bench start(Testbed testbed, Figures figures, int users, String... serveOptions)
       throws Exception {
-    var site = new Site(testbed, Files.createTempDirectory(testbed.file("."), "site"));
-    site.prepare(users, users, figures);
-    return new Bench(testbed, site, site.serve(0, serveOptions), users);
+    var serverHome = new ServerHome(testbed, Files.createTempDirectory(testbed.file("."), "site"));
+    serverHome.prepare(users, users, figures);
+    return new Bench(testbed, serverHome, serverHome.serve(0, serveOptions), users);
   }
 
   /** Starts a contender between phones of its own, who have made no call yet. */

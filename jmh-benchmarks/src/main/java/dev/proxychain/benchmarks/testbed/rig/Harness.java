@@ -41,7 +41,9 @@ public final class Harness implements AutoCloseable {
 
   private Callers phones(IntStream accounts) {
     return generator.callers(
-        load, accounts.mapToObj(i -> bench.site().subscriber(i, load.login())).toList(), port);
+        load,
+        accounts.mapToObj(i -> bench.serverHome().subscriber(i, load.login())).toList(),
+        port);
   }
 
   /** Replaces the phones with new ones, for the accounts with these numbers. */
@@ -101,7 +103,7 @@ public final class Harness implements AutoCloseable {
   }
 
   private void requireRefusalOfWrongPassword() throws Exception {
-    var impostor = new Subscriber(Site.username(0), Site.REALM, "wrong", load.login());
+    var impostor = new Subscriber(ServerHome.username(0), ServerHome.REALM, "wrong", load.login());
     Callers caller = generator.callers(load, List.of(impostor), port);
     caller.offer(1, 1);
     bench.testbed().await("a call with a wrong password", caller::isIdle);

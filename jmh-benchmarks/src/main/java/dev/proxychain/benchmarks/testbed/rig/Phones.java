@@ -34,12 +34,12 @@ public final class Phones {
   }
 
   public static Subscriber subscriber(int index) {
-    return subscriber(index, Site.password(index));
+    return subscriber(index, ServerHome.password(index));
   }
 
   public static Subscriber subscriber(int index, String password) {
     Login login = usesChains(index) ? Login.PROXYCHAIN : Login.DIGEST;
-    return new Subscriber(Site.username(index), Site.REALM, password, login);
+    return new Subscriber(ServerHome.username(index), ServerHome.REALM, password, login);
   }
 
   public static List<Subscriber> subscribers(int from, int to) {

@@ -92,7 +92,7 @@ public record ProxySetup(
       int relay = meters.relayTo(bench.server().port(), roundTrip);
       meters.watch(Meters.SERVER, bench.server().process());
       implied.add("--server=" + Testbed.LOOPBACK + ":" + relay);
-      implied.add("--bundle=" + bench.site().bundle(Site.EDGE));
+      implied.add("--bundle=" + bench.serverHome().bundle(ServerHome.EDGE));
       implied.add("--methods=" + (load.bye() == Load.Bye.AUTHENTICATED ? "INVITE,BYE" : "INVITE"));
     }
     implied.removeIf(

@@ -2,13 +2,13 @@ package dev.proxychain.benchmarks.testbed.rig;
 
 import dev.proxychain.benchmarks.testbed.load.Certificates;
 
-/** The options with which proxies sign for {@link Site#REALM}, and verify its signatures. */
+/** The options with which proxies sign for {@link ServerHome#REALM}, and verify its signatures. */
 public record SigningKeys(Certificates.Pem files) {
-  private static final String URL = "https://" + Site.REALM + "/certificate.pem";
+  private static final String URL = "https://" + ServerHome.REALM + "/certificate.pem";
 
   /** Takes a type such as {@code P-256} or {@code RSA-2048}. */
   public static SigningKeys of(Testbed testbed, String keyType) {
-    return new SigningKeys(testbed.certificates().of(Site.REALM, keyType));
+    return new SigningKeys(testbed.certificates().of(ServerHome.REALM, keyType));
   }
 
   public ProxySetup signing(ProxySetup proxy) {

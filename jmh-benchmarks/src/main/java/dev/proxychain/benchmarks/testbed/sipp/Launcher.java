@@ -3,7 +3,7 @@ package dev.proxychain.benchmarks.testbed.sipp;
 import dev.proxychain.benchmarks.testbed.kamailio.Kamailio;
 import dev.proxychain.benchmarks.testbed.rig.Child;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.proxy.transport.Endpoint;
 import java.nio.file.Files;
@@ -18,8 +18,8 @@ final class Launcher implements AutoCloseable {
   private final Testbed testbed;
   private final int accounts;
   private final SippOptions options;
-  private final Site site;
-  private final Site.Server server;
+  private final ServerHome serverHome;
+  private final ServerHome.Server server;
 
   Launcher(Testbed testbed, int accounts, SippOptions options) throws Exception {
     this(testbed, "site-" + accounts, accounts, options);
@@ -31,12 +31,12 @@ final class Launcher implements AutoCloseable {
     this.testbed = testbed;
     this.accounts = accounts;
     this.options = options;
-    site = new Site(testbed, testbed.file(name));
-    site.prepare(accounts, accounts, new Figures("import"));
+    serverHome = new ServerHome(testbed, testbed.file(name));
+    serverHome.prepare(accounts, accounts, new Figures("import"));
     if (realm.length > 0) {
-      site.admin("realm set " + Site.REALM, realm).awaitOutput();
+      serverHome.admin("realm set " + ServerHome.REALM, realm).awaitOutput();
     }
-    server = site.serveWithoutJvmFlags();
+    server = serverHome.serveWithoutJvmFlags();
   }
 
   /** Starts a proxy that authenticates INVITE, and sends every call to the callee. */
@@ -68,7 +68,7 @@ final class Launcher implements AutoCloseable {
   ProxyUnderTest start(List<String> more) throws Exception {
     // The default bindings file lies beside the bundle, so a new folder starts with none.
     Path bundle = Files.createTempDirectory(testbed.file("."), "proxy").resolve("edge.bundle");
-    Files.copy(site.bundle(Site.EDGE), bundle, StandardCopyOption.COPY_ATTRIBUTES);
+    Files.copy(serverHome.bundle(ServerHome.EDGE), bundle, StandardCopyOption.COPY_ATTRIBUTES);
     int port = UdpPorts.free(1);
     List<String> args = new ArrayList<>(List.of("run", "--methods=INVITE", "--bundle=" + bundle));
     args.add("--listen=udp://" + Testbed.LOOPBACK + ":" + port);

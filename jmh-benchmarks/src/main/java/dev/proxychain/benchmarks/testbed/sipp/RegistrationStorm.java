@@ -3,7 +3,7 @@ package dev.proxychain.benchmarks.testbed.sipp;
 import dev.proxychain.benchmarks.testbed.load.RegisterLoad;
 import dev.proxychain.benchmarks.testbed.load.Tally;
 import dev.proxychain.benchmarks.testbed.rig.Figures;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
 import java.lang.management.ManagementFactory;
@@ -40,9 +40,9 @@ final class RegistrationStorm {
   }
 
   private Map<String, Number> measure(Product product) throws Exception {
-    var phones = new RegisterLoad(Site.REALM);
+    var phones = new RegisterLoad(ServerHome.REALM);
     for (int n = 0; n < options.phones; n++) {
-      phones.add(Site.username(n), Site.password(n));
+      phones.add(ServerHome.username(n), ServerHome.password(n));
     }
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     try (ProxyUnderTest registrar = launcher.registrar(product)) {

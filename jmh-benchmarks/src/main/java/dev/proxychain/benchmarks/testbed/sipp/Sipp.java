@@ -3,7 +3,7 @@ package dev.proxychain.benchmarks.testbed.sipp;
 import static java.util.Objects.requireNonNull;
 
 import dev.proxychain.benchmarks.testbed.rig.Child;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.proxy.transport.Endpoint;
 import dev.proxychain.proxy.transport.Transport;
@@ -53,7 +53,7 @@ final class Sipp implements AutoCloseable {
     for (int index = 0; index < users; index++) {
       accounts.add(
           "%1$s;[authentication username=%1$s password=%2$s]"
-              .formatted(Site.username(index), Site.password(index)));
+              .formatted(ServerHome.username(index), ServerHome.password(index)));
     }
     Files.write(folder.resolve("users.csv"), accounts);
     calleePort = UdpPorts.free(PORTS);
@@ -73,7 +73,7 @@ final class Sipp implements AutoCloseable {
     Path log = Files.createTempFile(folder, "calls", ".log");
     String target = "callee@" + Testbed.LOOPBACK + ":" + calleePort;
     List<String> args = new ArrayList<>();
-    add(args, "-inf", folder.resolve("users.csv"), "-key", "realm", Site.REALM);
+    add(args, "-inf", folder.resolve("users.csv"), "-key", "realm", ServerHome.REALM);
     add(args, "-key", "target", target, "-auth_uri", target);
     // Without -l, SIPp slows down when calls pile up.
     add(args, "-r", perSecond, "-m", calls, "-l", calls);

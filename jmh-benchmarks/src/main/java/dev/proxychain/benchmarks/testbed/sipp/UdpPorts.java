@@ -3,7 +3,7 @@ package dev.proxychain.benchmarks.testbed.sipp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxychain.benchmarks.testbed.rig.Child;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
 import java.io.IOException;
@@ -64,7 +64,8 @@ final class UdpPorts {
       socket.setSoTimeout(PROBE_MILLIS);
       byte[] probe =
           PROBE
-              .formatted(Site.REALM, Testbed.LOOPBACK, socket.getLocalPort(), Site.username(0))
+              .formatted(
+                  ServerHome.REALM, Testbed.LOOPBACK, socket.getLocalPort(), ServerHome.username(0))
               .replace("\n", "\r\n")
               .getBytes(UTF_8);
       var packet = new DatagramPacket(probe, probe.length, Testbed.loopback(port));

@@ -8,7 +8,7 @@ import dev.proxychain.benchmarks.testbed.load.Login;
 import dev.proxychain.benchmarks.testbed.load.RegisterLoad;
 import dev.proxychain.benchmarks.testbed.load.Subscriber;
 import dev.proxychain.benchmarks.testbed.load.Tally;
-import dev.proxychain.benchmarks.testbed.rig.Site;
+import dev.proxychain.benchmarks.testbed.rig.ServerHome;
 import dev.proxychain.benchmarks.testbed.rig.Testbed;
 import dev.proxychain.runtime.Failure;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class WrongPassword {
 
   static void requireCallRefused(Testbed testbed, Product product, ProxyUnderTest proxy)
       throws Exception {
-    var phone = new Subscriber(Site.username(0), Site.REALM, "wrong", Login.DIGEST);
+    var phone = new Subscriber(ServerHome.username(0), ServerHome.REALM, "wrong", Login.DIGEST);
     try (var generator = new Generator(Link.UDP, testbed.certificates())) {
       Callers caller = generator.callers(Load.of(Login.DIGEST), List.of(phone), proxy.port());
       requireRefused(
@@ -45,8 +45,8 @@ final class WrongPassword {
         testbed,
         product,
         () -> {
-          var phone = new RegisterLoad(Site.REALM);
-          phone.add(Site.username(0), "wrong");
+          var phone = new RegisterLoad(ServerHome.REALM);
+          phone.add(ServerHome.username(0), "wrong");
           return phone.run(proxy.port(), 1);
         });
   }

@@ -1,0 +1,16 @@
+package dev.proxychain.examples.demo;
+
+import dev.proxychain.runtime.Failure;
+
+/** A scene went otherwise than it should. */
+final class SceneFailure extends Failure {
+  SceneFailure(String what) {
+    super("The demo went wrong: " + what + ". This is a bug; please report it with the output.");
+  }
+
+  static void unless(boolean asExpected, String otherwise) {
+    if (!asExpected) {
+      throw new SceneFailure(otherwise);
+    }
+  }
+}
