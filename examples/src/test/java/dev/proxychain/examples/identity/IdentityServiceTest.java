@@ -500,6 +500,22 @@ class IdentityServiceTest {
   }
 
   @Test
+  void aCallerCannotOverrideTheChoiceOfItsSbc() throws IOException {
+    start();
+    for (TextRequest inbound :
+        List.of(
+            choosing("verify", invite().replace(CALLEE + "@", CALLEE + ";stir=sign@")),
+            choosing("sign;stir=verify", invite()),
+            choosing("verify;stir=sign", invite()))) {
+      WireMessage answer = redirect(inbound);
+      assertThat(answer.headers("Identity")).isEmpty();
+      assertThat(answer.header("P-Asserted-Identity")).contains("verstat=No-TN-Validation");
+    }
+    TextRequest outbound = invite().replace(CALLEE + "@", CALLEE + ";stir=verify@");
+    assertThat(redirect(choosing("sign", outbound)).headers("Identity")).hasSize(1);
+  }
+
+  @Test
   void thePolicyRefusesAllButEmergencyCalls() throws IOException {
     policy = IdentityPolicy.require().deny(List.of("spc:1234"));
     start();

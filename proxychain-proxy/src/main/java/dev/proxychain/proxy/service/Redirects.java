@@ -16,12 +16,12 @@ import dev.proxychain.proxy.transport.Sender;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -83,10 +83,9 @@ final class Redirects {
     Roles.Signing signing =
         desk.signsFor(source.getAddress(), packet.names()) ? desk.signing : null;
     Roles.Verifying verifying = desk.verifying;
-    Matcher named = CHOICE.matcher(invite.requestUri());
     boolean verifiesUnasked =
         verifying != null && (signing == null || !invite.headers("Identity").isEmpty());
-    String choice = named.find() ? named.group(1) : verifiesUnasked ? "verify" : "sign";
+    String choice = choiceIn(invite.requestUri()).orElse(verifiesUnasked ? "verify" : "sign");
     if (choice.equalsIgnoreCase("sign") && signing != null) {
       desk.toSign.run(
           source.getAddress(),
@@ -108,6 +107,18 @@ final class Redirects {
     } else {
       reply.accept(FORBIDDEN);
     }
+  }
+
+  /**
+   * A caller writes the user part, and parameters that an SBC may keep beside its own. So only
+   * those after the host count, and any other choice outweighs a signature.
+   */
+  private static Optional<String> choiceIn(String requestUri) {
+    return CHOICE
+        .matcher(requestUri.substring(requestUri.indexOf('@') + 1))
+        .results()
+        .map(choice -> choice.group(1))
+        .min(Comparator.comparing("sign"::equalsIgnoreCase));
   }
 
   private CompletableFuture<Answer> sign(Roles.Signing role, SipRequest invite, Packet packet) {
