@@ -20,7 +20,8 @@ module dev.proxychain.client {
   exports dev.proxychain.client.internal.connection to
       dev.proxychain.server;
   exports dev.proxychain.client.internal.file to
-      dev.proxychain.runtime;
+      dev.proxychain.runtime,
+      dev.proxychain.server;
   exports dev.proxychain.client.internal.wire to
       dev.proxychain.server;
 }

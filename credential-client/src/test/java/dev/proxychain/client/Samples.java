@@ -5,6 +5,7 @@ import dev.proxychain.client.internal.backup.BackupTerms;
 import dev.proxychain.client.internal.backup.BackupWriter;
 import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.internal.bytes.Bytes16;
+import dev.proxychain.internal.bytes.Fields;
 import dev.proxychain.internal.chain.ChainKeys;
 import dev.proxychain.internal.chain.ChainTerms;
 import dev.proxychain.internal.credential.Demand;
@@ -41,6 +42,7 @@ public final class Samples {
       new BackupTerms(Instant.parse("2026-01-01T00:00:00Z"), 10, BACKUP_LEASE);
   public static final Demand DEMAND = new Demand(true, null, Set.of(DigestHash.MD5));
   public static final ProxySecret SECRET = new ProxySecret(new byte[ProxySecret.LENGTH]);
+  public static final ProxySecret OTHER_SECRET = new ProxySecret(Fields.of("other").sha256());
 
   public static final String PBX = AccountIds.of("pbx", "acme.example");
   public static final String GATEWAY = AccountIds.of("gateway", "acme.example");

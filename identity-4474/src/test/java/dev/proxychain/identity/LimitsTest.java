@@ -131,6 +131,7 @@ class LimitsTest {
                     1 + n / 1000,
                     null,
                     "call"),
+                null,
                 0);
           } catch (Refusal e) {
             return false;

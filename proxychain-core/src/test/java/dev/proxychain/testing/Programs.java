@@ -3,6 +3,8 @@ package dev.proxychain.testing;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +64,13 @@ public final class Programs implements AutoCloseable {
     var programs = new Programs(otherFolder);
     programs.launcher = launcher;
     return programs;
+  }
+
+  /** Returns a TCP port of loopback that is free now, for a program that cannot pick its own. */
+  public static int freePort() throws IOException {
+    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return probe.getLocalPort();
+    }
   }
 
   /** Splits a command line whose arguments hold no spaces. */

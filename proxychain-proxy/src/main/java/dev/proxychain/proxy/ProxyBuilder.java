@@ -26,7 +26,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,7 +81,6 @@ public final class ProxyBuilder {
   Set<Integer> failoverStatuses = Set.of(503);
   final List<InetSocketAddress> dnsServers = new ArrayList<>();
   NameServers.SystemResolver dns = InetAddress::getAllByName;
-  Clock clock = Clock.systemUTC();
   @Nullable Path eventsFile;
   Duration longestCall = DEFAULT_LONGEST_CALL;
   Duration graceOfDisabled = DisabledAccounts.GRACE;
@@ -309,12 +307,6 @@ public final class ProxyBuilder {
   /** Stands in for the system's resolver, for tests. */
   public ProxyBuilder dns(NameServers.SystemResolver dns) {
     this.dns = dns;
-    return this;
-  }
-
-  /** Sets the clock by which bindings expire, for tests. */
-  public ProxyBuilder clock(Clock clock) {
-    this.clock = clock;
     return this;
   }
 

@@ -24,6 +24,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -77,7 +78,7 @@ public final class SipProxy implements AutoCloseable {
     MeterRegistry metrics = settings.metrics;
     var peers = new Peers(settings.routes, settings.realmRoutes, new TrustList(settings.trusted));
     var connectable = new Connectable(peers);
-    var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock);
+    var bindings = new Bindings(Bindings.DEFAULT_CAPACITY, Clock.systemUTC());
     parts.push(bindings);
     workers =
         new Workers(
@@ -121,7 +122,7 @@ public final class SipProxy implements AutoCloseable {
                 engine.config,
                 bindings,
                 settings.stateful,
-                settings.clock,
+                Clock.systemUTC(),
                 metrics);
     if (cluster != null) {
       parts.push(cluster);

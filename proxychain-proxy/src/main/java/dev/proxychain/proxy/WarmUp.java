@@ -27,6 +27,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -171,7 +172,7 @@ public final class WarmUp implements AutoCloseable {
             peers,
             new Connectable(peers),
             transports,
-            new Bindings(Bindings.DEFAULT_CAPACITY, settings.clock))
+            new Bindings(Bindings.DEFAULT_CAPACITY, Clock.systemUTC()))
         .runOn(workers);
     return phones;
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.proxy.cluster.ClusterSettings;
 import dev.proxychain.proxy.cluster.StoreUrl;
+import dev.proxychain.testing.Programs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -212,7 +213,11 @@ class LocationStoreInteropIT extends Clustered {
     sentinel.await("\\+slave");
     StoreUrl url =
         StoreUrl.parse(
-            "redis-sentinel://127.0.0.1:" + Redis.freePort() + "," + sentinel.address() + "#sip");
+            "redis-sentinel://127.0.0.1:"
+                + Programs.freePort()
+                + ","
+                + sentinel.address()
+                + "#sip");
     start(bundle -> new ClusterSettings(url, bundle, null, null, () -> PASSWORD, null, null, null));
     assertConnects(east, west);
 
@@ -223,9 +228,9 @@ class LocationStoreInteropIT extends Clustered {
 
   @Test
   void findsItsKeysInARedisCluster() throws Exception {
-    int bus = Redis.freePort();
+    int bus = Programs.freePort();
     Redis owner = node(bus);
-    Redis asked = node(Redis.freePort());
+    Redis asked = node(Programs.freePort());
     owner.ask("cluster addslotsrange 0 16383");
     asked.ask("cluster meet 127.0.0.1 " + owner.port + " " + bus);
 

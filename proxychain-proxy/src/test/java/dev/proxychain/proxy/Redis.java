@@ -5,8 +5,6 @@ import static dev.proxychain.testing.Programs.words;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 
 /**
@@ -15,7 +13,7 @@ import java.util.List;
 final class Redis {
   private static final String SERVER = System.getProperty("redis.server", "redis-server");
 
-  final int port = freePort();
+  final int port = Programs.freePort();
   private final Programs programs;
   private final List<String> settings;
   private Program running;
@@ -24,12 +22,6 @@ final class Redis {
   Redis(Programs programs, String... settings) throws IOException {
     this.programs = programs;
     this.settings = List.of(settings);
-  }
-
-  static int freePort() throws IOException {
-    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
-    }
   }
 
   Redis start() {

@@ -7,8 +7,6 @@ import dev.proxychain.server.internal.database.DatabaseAddress;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -27,19 +25,13 @@ public abstract sealed class DatabaseServer implements AutoCloseable permits Pos
 
   // Not a test's @TempDir, which the user that PostgreSQL runs as could not enter.
   final Path folder = Files.createTempDirectory("proxychain-database");
-  final int port = freePort();
+  final int port = Programs.freePort();
   final Programs programs = new Programs(folder);
 
   private final AtomicInteger databases = new AtomicInteger();
   private Program process;
 
   DatabaseServer() throws IOException {}
-
-  private static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
-  }
 
   abstract List<String> command();
 

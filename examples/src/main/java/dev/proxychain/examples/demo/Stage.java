@@ -6,6 +6,7 @@ import dev.proxychain.examples.phone.Outcome;
 import dev.proxychain.examples.phone.Phone;
 import dev.proxychain.examples.phone.ProxyAddress;
 import dev.proxychain.runtime.file.FileErrors;
+import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -13,7 +14,6 @@ import java.nio.file.Path;
 import java.text.ParseException;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.Locale;
 import java.util.UUID;
@@ -23,7 +23,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import javax.sip.SipException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,16 +47,8 @@ final class Stage implements AutoCloseable {
 
   Path temporaryFolder() throws IOException {
     Path folder = Files.createTempDirectory("proxychain-demo");
-    own(() -> delete(folder));
+    own(() -> OwnerOnly.deleteTree(folder));
     return folder;
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
   }
 
   /** Starts a phone whose user is the party's name in lower case. */

@@ -1,5 +1,7 @@
 package dev.proxychain.examples.identity;
 
+import static dev.proxychain.runtime.cli.Terminal.printable;
+
 import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.IdentityVerifier;
 import dev.proxychain.identity.VerifiedIdentity;
@@ -76,10 +78,6 @@ final class VerifyCommand extends BaseCommand implements Callable<Integer> {
     identity.callerName().ifPresent(name -> out.println("name: " + printable(name)));
     identity.resourcePriorities().forEach(priority -> out.println("priority: " + priority));
     return 0;
-  }
-
-  private static String printable(String text) {
-    return text.replaceAll("\\p{C}", "?");
   }
 
   private IdentityVerifier.Builder verifier() {

@@ -1,6 +1,7 @@
 package dev.proxychain.examples.phone;
 
 import dev.proxychain.jainsip.SentRequest;
+import dev.proxychain.runtime.cli.Terminal;
 import java.util.concurrent.CompletableFuture;
 import javax.sip.Dialog;
 import javax.sip.SipException;
@@ -29,7 +30,8 @@ public final class Call {
 
   /** Returns the URI in From, fit to print. */
   public String caller() {
-    return Line.printable(((FromHeader) invite.getHeader(FromHeader.NAME)).getAddress().getURI());
+    return Terminal.printable(
+        ((FromHeader) invite.getHeader(FromHeader.NAME)).getAddress().getURI());
   }
 
   /** Completes once the INVITE has failed, or has been answered and acknowledged. */

@@ -20,7 +20,6 @@ import javax.sip.address.SipURI;
 import javax.sip.address.URI;
 import javax.sip.message.Message;
 import javax.sip.message.Request;
-import org.jspecify.annotations.Nullable;
 
 /** One account on one provider: it writes that user's requests and sends them. */
 final class Line {
@@ -56,11 +55,6 @@ final class Line {
 
   static URI uri(String text) throws ParseException {
     return new AddressFactoryImpl().createURI(text);
-  }
-
-  /** Returns text from the network that is safe to show on a terminal. */
-  static String printable(@Nullable Object text) {
-    return String.valueOf(text).replaceAll("\\p{C}", "?");
   }
 
   SIPRequest request(String method, URI target, URI to, String callId, long sequence) {

@@ -2,6 +2,7 @@ package dev.proxychain.examples.phone;
 
 import dev.proxychain.ChallengeOutcome;
 import dev.proxychain.jainsip.AuthenticatingClient;
+import dev.proxychain.runtime.cli.Terminal;
 import javax.sip.ResponseEvent;
 import javax.sip.message.Response;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public record Outcome(@Nullable Response response, @Nullable ChallengeOutcome fa
       return "no response";
     }
     return failure == null
-        ? status() + " " + Line.printable(response.getReasonPhrase())
+        ? status() + " " + Terminal.printable(response.getReasonPhrase())
         : failure.message();
   }
 }

@@ -2,6 +2,7 @@ package dev.proxychain.examples.phone;
 
 import dev.proxychain.Header;
 import dev.proxychain.jainsip.internal.Messages;
+import dev.proxychain.runtime.cli.Terminal;
 import gov.nist.javax.sip.Utils;
 import gov.nist.javax.sip.message.SIPRequest;
 import gov.nist.javax.sip.message.SIPResponse;
@@ -64,7 +65,7 @@ final class PhoneListener implements SipListener {
         default -> respond(event, Response.METHOD_NOT_ALLOWED);
       }
     } catch (SipException | InvalidArgumentException e) {
-      LOG.warn("Could not answer a request: {}", Line.printable(e.getMessage()));
+      LOG.warn("Could not answer a request: {}", Terminal.printable(e.getMessage()));
     }
   }
 
@@ -161,7 +162,7 @@ final class PhoneListener implements SipListener {
         var unused = line.send(dialog.createRequest(Request.BYE));
       }
     } catch (SipException e) {
-      LOG.warn("Could not acknowledge an answer: {}", Line.printable(e.getMessage()));
+      LOG.warn("Could not acknowledge an answer: {}", Terminal.printable(e.getMessage()));
     }
   }
 

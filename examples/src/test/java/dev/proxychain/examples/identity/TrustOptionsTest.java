@@ -12,13 +12,12 @@ import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.testing.TestAdministrator;
 import dev.proxychain.proxy.service.Roles;
 import dev.proxychain.runtime.HostPort;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TextRequest;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -100,10 +99,7 @@ class TrustOptionsTest {
 
   @Test
   void aRenewalIsSignedWithAndServedBesideTheOldCertificate() throws Exception {
-    String web;
-    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      web = "127.0.0.1:" + probe.getLocalPort();
-    }
+    String web = "127.0.0.1:" + Programs.freePort();
     carrier.install(carrier.certify(Instant.now().minus(Duration.ofDays(360))));
     start(
         "--identity-key ~/key.pem --identity-cert ~/chain.pem --identity-serve "

@@ -9,6 +9,7 @@ import dev.proxychain.proxy.ProxyBuilder;
 import dev.proxychain.proxy.SipProxy;
 import dev.proxychain.proxy.forward.RequestFilter;
 import dev.proxychain.runtime.HostPort;
+import dev.proxychain.testing.Programs;
 import dev.proxychain.testing.TestIssuer;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Caller;
@@ -18,9 +19,7 @@ import dev.proxychain.testing.conformance.WireMessage;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -95,10 +94,7 @@ class TwoDomainCallTest {
   }
 
   private void start(String signingOptions, String verifyingOptions) throws IOException {
-    String web;
-    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      web = "127.0.0.1:" + probe.getLocalPort();
-    }
+    String web = "127.0.0.1:" + Programs.freePort();
     String signs =
         "--identity-key ~/example.com-ec.key --identity-cert ~/example.com-ec.pem"
             + " --identity-cert-url https://WEB/ec.pem --identity-serve WEB"

@@ -11,11 +11,6 @@ public final class RepeatedFailures {
 
   /** Returns true for each class of exception at most once in 10 s. */
   public synchronized boolean isWorthLogging(Throwable failure) {
-    long now = System.currentTimeMillis();
-    if (logged.isExhausted(failure.getClass(), now)) {
-      return false;
-    }
-    logged.count(failure.getClass(), now);
-    return true;
+    return logged.tryCount(failure.getClass(), System.currentTimeMillis());
   }
 }

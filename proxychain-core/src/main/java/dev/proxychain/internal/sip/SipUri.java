@@ -79,11 +79,6 @@ public record SipUri(String scheme, String user, String host, int port, String p
     return escaped ? unescape(text.substring(start, at)) : text.substring(start, at);
   }
 
-  /** Reads a host with an optional port, as in Via, and returns it as a SIP URI with no user. */
-  public static SipUri parseHostPort(String hostPort) throws MalformedException {
-    return of("sip", "", hostPort, 0, hostPort.length(), "");
-  }
-
   /** Takes the host and the port from a range of the text. */
   private static SipUri of(
       String scheme, String user, String text, int start, int end, String parameters)

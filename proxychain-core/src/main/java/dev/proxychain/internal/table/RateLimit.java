@@ -23,6 +23,15 @@ public final class RateLimit<K> {
     paidOffAt.put(key, nowMillis + Math.min(burstMillis, debt(key, nowMillis) + intervalMillis));
   }
 
+  /** Counts an event and returns true, or returns false if the key is exhausted. */
+  public boolean tryCount(K key, long nowMillis) {
+    if (isExhausted(key, nowMillis)) {
+      return false;
+    }
+    count(key, nowMillis);
+    return true;
+  }
+
   private long debt(K key, long nowMillis) {
     Long until = paidOffAt.get(key);
     long debt = until == null ? 0 : until - nowMillis;

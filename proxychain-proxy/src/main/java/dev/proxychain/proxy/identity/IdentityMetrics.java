@@ -47,10 +47,8 @@ public final class IdentityMetrics {
 
   public void failed(IdentityFailure failure, InetSocketAddress sender) {
     count(failure.kind().name().toLowerCase(Locale.ROOT));
-    long now = System.currentTimeMillis();
     if (failure.kind() != IdentityFailure.Kind.MISSING
-        && !logged.isExhausted(failure.kind(), now)) {
-      logged.count(failure.kind(), now);
+        && logged.tryCount(failure.kind(), System.currentTimeMillis())) {
       String source = HostPort.format(sender);
       log.info("Identity {} failed for a request from {}: {}", step, source, failure);
     }

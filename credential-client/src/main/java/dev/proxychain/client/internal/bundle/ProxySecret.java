@@ -3,7 +3,6 @@ package dev.proxychain.client.internal.bundle;
 import dev.proxychain.client.internal.binary.Input;
 import dev.proxychain.internal.bytes.Fields;
 import java.security.MessageDigest;
-import java.security.SecureRandom;
 
 /** The 32 random bytes that stay with a proxy when its certificate is renewed. Never prints. */
 public final class ProxySecret {
@@ -14,12 +13,6 @@ public final class ProxySecret {
   public ProxySecret(byte[] bytes) {
     Input.require(bytes.length == LENGTH, "a proxy's secret is 32 bytes");
     this.bytes = bytes.clone();
-  }
-
-  public static ProxySecret generate(SecureRandom random) {
-    byte[] bytes = new byte[LENGTH];
-    random.nextBytes(bytes);
-    return new ProxySecret(bytes);
   }
 
   /** Returns 32 bytes that tell nothing about the key of any other label. */

@@ -24,7 +24,7 @@ public final class PrivateFile implements Closeable {
   public PrivateFile(Path target) throws IOException {
     this.target = target.toAbsolutePath();
     // A temporary file is created with no permissions for group or others.
-    this.draft = Files.createTempFile(folder(), "." + this.target.getFileName(), ".draft");
+    this.draft = Files.createTempFile(folderOf(target), "." + this.target.getFileName(), ".draft");
     this.channel = FileChannel.open(draft, StandardOpenOption.WRITE);
   }
 
@@ -51,8 +51,9 @@ public final class PrivateFile implements Closeable {
     }
   }
 
-  private Path folder() {
-    return Objects.requireNonNullElse(target.getParent(), target);
+  private static Path folderOf(Path file) {
+    Path absolute = file.toAbsolutePath();
+    return Objects.requireNonNullElse(absolute.getParent(), absolute);
   }
 
   public void writeAt(long position, byte[] bytes) throws IOException {
@@ -66,10 +67,15 @@ public final class PrivateFile implements Closeable {
   public void commit() throws IOException {
     channel.force(true);
     channel.close();
+    replace(draft, target);
+  }
+
+  /** Moves a synced draft to the target's place in one step, and syncs their folder. */
+  public static void replace(Path draft, Path target) throws IOException {
     Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     // The new name is durable once its folder is. Only POSIX systems can open a folder.
     if (target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-      try (FileChannel folder = FileChannel.open(folder())) {
+      try (FileChannel folder = FileChannel.open(folderOf(target))) {
         folder.force(true);
       }
     }

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxychain.client.Samples;
-import dev.proxychain.client.internal.bundle.ProxySecret;
 import dev.proxychain.internal.credential.Grant;
 import dev.proxychain.internal.directory.DirectoryEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -145,7 +143,7 @@ class BackupFileTest {
   void refusesAnotherProxysFile() throws IOException {
     Path path = Samples.copyFixture("east-1.backup", folder);
 
-    assertThatThrownBy(() -> BackupFile.open(path, ProxySecret.generate(new SecureRandom())))
+    assertThatThrownBy(() -> BackupFile.open(path, Samples.OTHER_SECRET))
         .hasMessageContaining("another proxy");
   }
 

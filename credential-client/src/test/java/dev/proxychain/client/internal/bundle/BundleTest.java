@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,7 +82,7 @@ class BundleTest {
 
     Files.writeString(file, "half written");
     watched.check();
-    ProxySecret other = ProxySecret.generate(new SecureRandom());
+    ProxySecret other = Samples.OTHER_SECRET;
     new Bundle(first.realm(), first.key(), first.certificate(), first.authority(), other)
         .write(file);
     watched.check();

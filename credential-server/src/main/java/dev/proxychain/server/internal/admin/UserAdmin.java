@@ -109,22 +109,8 @@ public final class UserAdmin {
   }
 
   /**
-   * Adds the account or replaces it. Fields that are not named get their defaults, but its secret
-   * and its numbers stay.
-   */
-  public Saved<UserView> put(
-      String realm, String name, UserFields fields, @Nullable Long expectedVersion) {
-    return put(
-        realm,
-        name,
-        stored -> {
-          Refusal.requireVersion(expectedVersion, stored == null ? null : stored.version());
-          return fields;
-        });
-  }
-
-  /**
-   * Adds or replaces, with fields that are chosen under the row's lock.
+   * Adds the account or replaces it, with fields that are chosen under the row's lock. Fields that
+   * are not named get their defaults, but its secret and its numbers stay.
    *
    * @param choice is given null if there is no such account; it may throw, and may run again
    */

@@ -1,11 +1,10 @@
 package dev.proxychain.server.internal.database;
 
+import dev.proxychain.client.internal.file.PrivateFile;
 import dev.proxychain.runtime.file.OwnerOnly;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
@@ -46,13 +45,7 @@ record H2Folder(Path path) {
   /** Puts a synced draft in the target's place, in one step. */
   void install(Path draft, Path target) throws IOException {
     handOver(draft);
-    Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    // The new name is durable once its folder is. Only POSIX systems can open a folder.
-    if (isPosix()) {
-      try (FileChannel folder = FileChannel.open(path)) {
-        folder.force(true);
-      }
-    }
+    PrivateFile.replace(draft, target);
   }
 
   /** Returns the folder of the files that were replaced. */

@@ -73,8 +73,7 @@ final class ExpiryWatch {
   private void warnIfDue(String holder, Instant expiry, String remedy) {
     Instant now = home.clock().instant();
     if (expiry.isBefore(now.plus(Certificates.WARNING_PERIOD))
-        && !warned.isExhausted(holder, now.toEpochMilli())) {
-      warned.count(holder, now.toEpochMilli());
+        && warned.tryCount(holder, now.toEpochMilli())) {
       String tense = expiry.isBefore(now) ? "expired" : "expires";
       log.warn("The certificate of {} {} at {}. {}.", holder, tense, expiry, remedy);
     }

@@ -14,9 +14,7 @@ final class RateLimitedLog {
   }
 
   void warn(String message) {
-    long now = System.currentTimeMillis();
-    if (!limit.isExhausted(log, now)) {
-      limit.count(log, now);
+    if (limit.tryCount(log, System.currentTimeMillis())) {
       log.warn(message);
     }
   }

@@ -69,9 +69,7 @@ final class Relay implements AutoCloseable {
     try {
       work.run();
     } catch (DatabaseFailure e) {
-      long now = System.currentTimeMillis();
-      if (!warned.isExhausted(this, now)) {
-        warned.count(this, now);
+      if (warned.tryCount(this, System.currentTimeMillis())) {
         log.warn("Other servers cannot reach this one's proxies. {}", e.getMessage());
       }
     }

@@ -44,12 +44,11 @@ public final class ReplayTable {
     this.forgottenUpTo = new long[buckets];
   }
 
-  /** Returns whether the request is new, and not a retransmission or a fork. */
-  public boolean admit(Assertion assertion, long nowMillis) throws Refusal {
-    return admit(assertion, null, nowMillis);
-  }
-
-  /** The same, but the signature may also come again at any time, in any call to this target. */
+  /**
+   * Returns whether the request is new, and not a retransmission or a fork.
+   *
+   * @param target if not null, the signature may also come again at any time, in any call to it
+   */
   public boolean admit(Assertion assertion, @Nullable String target, long nowMillis)
       throws Refusal {
     // Anyone can turn an ECDSA signature (r, s) into (r, -s), so s must not count. A PASSporT does

@@ -24,7 +24,7 @@ class ReplayTableTest {
           new Assertion(
               IdentityAlgorithm.RSA_SHA1, "url", input, input, caller, 1000, null, "call");
       try {
-        admitted += table.admit(assertion, 1_000_000) ? 1 : 0;
+        admitted += table.admit(assertion, null, 1_000_000) ? 1 : 0;
       } catch (Refusal e) {
         assertThat(e).hasMessageContaining("older than the replay table");
       }

@@ -20,10 +20,6 @@ public final class Measurement {
     this.used = used;
   }
 
-  public int offeredRate() {
-    return offeredRate;
-  }
-
   public Tally calls() {
     return calls;
   }
