@@ -25,8 +25,8 @@ import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request's way to its verdict: the steps that every scheme shares. One thread at a time works
- * on it, first the caller's and then, after each fetch, the executor's.
+ * Authenticates one request, by the steps that every scheme shares. One thread at a time works on
+ * it, first the caller's and then, after each fetch, the executor's.
  */
 final class Decision {
   // A fetched chain can be spent or revoked before this request's turn, but not for ever.
@@ -136,12 +136,12 @@ final class Decision {
       return;
     }
     long now = server.clock.millis();
-    // Here too, since many guesses may have waited for one fetch.
+    // The throttle is checked again, since many guesses may have waited for one fetch.
     if (isThrottled(now)) {
       finish(throttled());
       return;
     }
-    // From outside its sources, a stolen password looks like a wrong one.
+    // From outside the account's sources, the right password is refused as a wrong one is.
     Check check =
         account.profile().allowsSource(inbound.source().getAddress())
             ? checkOnce(account, now)
@@ -173,7 +173,7 @@ final class Decision {
     return account.isTaken() ? RefusalReason.ACCOUNT_DISABLED : RefusalReason.UNKNOWN_USER;
   }
 
-  /** Looks up, checks and records a datagram in one step, so that its twin waits its turn. */
+  /** Looks up, checks and records a datagram in one step, so that a retransmission waits for it. */
   private Check checkOnce(CachedAccount account, long now) {
     Bytes16 print = fingerprint();
     if (print == null) {
@@ -250,7 +250,7 @@ final class Decision {
    */
   private void fetch(@Nullable CachedAccount cached, boolean recheck) {
     long now = server.clock.millis();
-    // Topping up a known account ends its lack, so it cannot be repeated at will.
+    // A top-up supplies what a cached account lacks, so a sender cannot cause it again and again.
     boolean topUp = cached != null && !recheck;
     if (isThrottled(now)) {
       finish(throttled());
@@ -267,7 +267,7 @@ final class Decision {
     }
   }
 
-  // By its source, since the name that it claims is not proved yet.
+  // Shares go by source address, since the name that a request claims is not proved yet.
   private int party() {
     return FairShare.partyOf(inbound.source().getAddress());
   }

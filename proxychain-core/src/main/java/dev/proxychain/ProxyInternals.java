@@ -12,7 +12,7 @@ import dev.proxychain.internal.verify.AgreedDigest;
 import dev.proxychain.internal.verify.DigestChallenger;
 import org.jspecify.annotations.Nullable;
 
-/** The inside of this package, for the proxy and the adapters. */
+/** Gives the proxy and the adapters access to what is private to this package. */
 final class ProxyInternals extends Internals {
   @Override
   public Authenticator.Builder forProxy(Authenticator.Builder settings, DialPlan dialPlan) {

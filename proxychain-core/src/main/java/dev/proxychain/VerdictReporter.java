@@ -16,7 +16,7 @@ final class VerdictReporter {
   private final RequestView request;
   private final Arrival arrival;
 
-  // As far as the request has been read.
+  // Filled in as the request is read.
   String realm;
   String accountId = "";
   @Nullable Scheme scheme;

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a client's builder was told. */
+/** The settings from a client's builder. */
 record Settings(
     Path bundle,
     List<InetSocketAddress> servers,

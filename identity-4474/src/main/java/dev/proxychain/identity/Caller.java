@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An address under which a request presents its caller, and what its sender has to do with it. */
+/** An address under which a request presents its caller, and whether its sender owns it. */
 record Caller(Party party, Ownership ownership) {
   enum Ownership {
     /** It is the account's own, or the sender speaks for anybody. */

@@ -14,9 +14,9 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fetches certificates from URLs that strangers choose. By default it uses only https, and never
- * connects to a loopback, private, link-local or otherwise special address, whatever a name or a
- * redirect says. It uses no HTTP proxy. Its threads end when they are idle.
+ * Fetches certificates from untrusted URLs. By default it uses only https, and never connects to a
+ * loopback, private, link-local or otherwise special address, whatever a name or a redirect says.
+ * It uses no HTTP proxy. Its threads end when they are idle.
  *
  * <p>A verifier has one already. Build your own to change its limits:
  *

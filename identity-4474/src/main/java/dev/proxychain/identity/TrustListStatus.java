@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * How one of the policy administrator's lists stands, for monitoring.
+ * The state of one of the policy administrator's lists, for monitoring.
  *
  * @param expires when the copy in use goes stale; empty if there has been no good copy
  * @param problem why the last attempt to renew or to store it failed; empty if it succeeded

@@ -39,7 +39,7 @@ final class AuthenticationValve implements SIPMessageValve {
   private static final int MAX_REMEMBERED = 4096;
   private static final int DEFAULT_PORT = 5060;
 
-  /** Rides in a request's application data as far as the listener; no user means exempt. */
+  /** Carried to the listener in a request's application data. An exempt request has no user. */
   record Pass(@Nullable AuthenticatedUser user) {}
 
   /** What an INVITE shares with its retransmissions, its CANCEL, and the ACK of its failure. */

@@ -2,7 +2,7 @@ package dev.proxychain.examples.demo;
 
 import dev.proxychain.runtime.Failure;
 
-/** A scene went otherwise than it should. */
+/** A scene did not have its expected outcome. */
 final class SceneFailure extends Failure {
   SceneFailure(String what) {
     super("The demo went wrong: " + what + ". This is a bug; please report it with the output.");

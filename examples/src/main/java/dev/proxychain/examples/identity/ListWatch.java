@@ -14,7 +14,7 @@ import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Exports how the policy administrator's lists stand, and warns before one goes stale. */
+/** Exports the state of the policy administrator's lists, and warns before one goes stale. */
 final class ListWatch implements Runnable {
   private static final Logger log = LoggerFactory.getLogger(ListWatch.class);
   private static final Duration WARNING_PERIOD = Duration.ofHours(1);

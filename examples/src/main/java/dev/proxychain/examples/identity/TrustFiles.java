@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code run} and {@code identity verify} both make of their options. */
+/** The steps of building a verifier that {@code run} and {@code identity verify} share. */
 final class TrustFiles {
   private TrustFiles() {}
 

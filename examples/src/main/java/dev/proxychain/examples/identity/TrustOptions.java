@@ -145,7 +145,7 @@ final class TrustOptions {
     return verifier;
   }
 
-  /** The administrator's outage must not keep us from starting; a wrong file is ours to mend. */
+  /** An outage of the administrator must not stop the start; a wrong local file does. */
   private void followLists(IdentityVerifier verifier, IdentityMaintenance maintenance) {
     verifier.renewTrustLists().join();
     for (TrustListStatus list : verifier.trustLists()) {

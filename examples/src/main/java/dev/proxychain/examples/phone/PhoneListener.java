@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A phone's listener. It knows nothing of authentication. */
+/**
+ * Handles the requests, responses and time-outs that a phone's stack reports. It knows nothing of
+ * authentication.
+ */
 final class PhoneListener implements SipListener {
   private static final Logger LOG = LoggerFactory.getLogger(Phone.class);
   private static final int MAX_ANSWERED_CALLS = 1000;

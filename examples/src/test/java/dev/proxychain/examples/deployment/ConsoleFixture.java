@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A {@link Installation} on loopback with a running proxy, and the accounts and phones of a test.
+ * An {@link Installation} on loopback with a running proxy, and the accounts and phones of a test.
  */
 final class ConsoleFixture implements AutoCloseable {
   private final HttpClient http = HttpClient.newHttpClient();

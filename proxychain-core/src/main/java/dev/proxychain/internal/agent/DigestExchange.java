@@ -23,7 +23,7 @@ public final class DigestExchange {
     PREEMPTED,
     /** It challenged this request, and has not said what it makes of the answer. */
     ANSWERED,
-    /** A challenger further along the path has spoken, so this one accepted its answer. */
+    /** A challenger further along the path has responded, so this one accepted its answer. */
     PASSED
   }
 

@@ -5,7 +5,10 @@ import dev.proxychain.internal.directory.Directory;
 import dev.proxychain.internal.directory.Registration;
 import dev.proxychain.internal.support.SupportDesk;
 
-/** The inside of every {@link CredentialSource}, kept apart so that it is not public API. */
+/**
+ * The implementation side of every {@link CredentialSource}, kept apart so that it is not public
+ * API.
+ */
 public interface CredentialSupply extends CredentialSource {
   CredentialCache cache();
 

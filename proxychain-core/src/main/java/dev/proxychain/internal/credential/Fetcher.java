@@ -2,7 +2,7 @@ package dev.proxychain.internal.credential;
 
 import java.util.concurrent.CompletableFuture;
 
-/** The way to an issuer. */
+/** Fetches grants from an issuer. */
 public interface Fetcher {
   /**
    * Asks without blocking. The result completes within a bounded time, exceptionally if no issuer

@@ -3,7 +3,7 @@ package dev.proxychain.internal.verify;
 import dev.proxychain.RefusalReason;
 import java.util.List;
 
-/** What a scheme makes of a request's credentials. */
+/** The result of checking a request's credentials. */
 public sealed interface Check {
   Check PROVEN = new Proven();
   Check WRONG = new Wrong(RefusalReason.WRONG_PASSWORD);
@@ -13,7 +13,7 @@ public sealed interface Check {
   /** The sender knows the secret, and the token that showed it is now spent. */
   record Proven() implements Check {}
 
-  /** A failed login. Nothing has moved. */
+  /** A failed login. No token is spent. */
   record Wrong(RefusalReason reason) implements Check {}
 
   /** The proxy lacks the credential that it needs to tell. */

@@ -92,7 +92,7 @@ final class DigestClaim implements Claim {
     }
     boolean covered = account.states().covers(lease, hash);
     if (!covered && !leases.wanted().contains(lease)) {
-      // Nobody fetches for a lease that is on its way out.
+      // States are not fetched for a lease that is being retired.
       return stale(leases.current(), nowMillis);
     }
     if (!covered) {

@@ -45,7 +45,8 @@ public record RequestGuard(
       throws ServletException, IOException {
     SipSession session = request.getSession();
     if (request.getMethod().equals("ACK") || request.getMethod().equals("CANCEL")) {
-      // These cannot be challenged, but the application need not hear of a stranger's.
+      // These cannot be challenged, so they are dropped if the session's first request was
+      // withheld.
       if (Standing.of(session) != Standing.Plain.WITHHELD) {
         pass(request, handler);
       }

@@ -13,7 +13,10 @@ import javax.servlet.sip.SipSession;
 import javax.servlet.sip.URI;
 import org.jspecify.annotations.Nullable;
 
-/** What a session's first request came to. It is kept in the session, which may be replicated. */
+/**
+ * The outcome of authenticating a session's first request. It is kept in the session, which may be
+ * replicated.
+ */
 public sealed interface Standing extends Serializable {
   /** The attribute's name carries the format's version. */
   String ATTRIBUTE = "dev.proxychain.standing.1";

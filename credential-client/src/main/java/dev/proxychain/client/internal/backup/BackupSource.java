@@ -108,7 +108,8 @@ public final class BackupSource implements AutoCloseable {
   private Optional<DirectoryEntry> unrevoked(DirectoryEntry entry, BackupTerms terms) {
     if (entry instanceof DirectoryEntry.Realm realm) {
       RealmSettings was = realm.settings();
-      // It may have shut others out since. Its own users can still log in.
+      // A realm that has changed since may have dropped callers, so none is kept. Its own users can
+      // still log in.
       return Optional.of(
           revocations.allows(terms, AccountIds.ofSettings(was.name()))
               ? entry

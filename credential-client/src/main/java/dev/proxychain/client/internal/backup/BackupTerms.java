@@ -4,7 +4,7 @@ import dev.proxychain.internal.digest.Lease;
 import java.time.Instant;
 
 /**
- * What holds for every account in a backup file.
+ * The values that all accounts in a backup file share.
  *
  * @param cursor a position in the revocation log, taken before the first account was read
  * @param lease the file's own, for all its Digest states; its expiry counts as the file's

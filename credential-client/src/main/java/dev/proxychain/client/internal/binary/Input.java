@@ -12,9 +12,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Reads fields from bytes that nobody vouches for. Anything malformed is an {@link
- * IllegalArgumentException} that quotes none of them, and no length is believed before its bytes
- * are seen to be there.
+ * Reads fields from untrusted bytes. Anything malformed is an {@link IllegalArgumentException} that
+ * quotes none of them, and no length is believed before its bytes are seen to be there.
  */
 public final class Input {
   private final ByteBuf buffer;

@@ -40,7 +40,7 @@ public final class DirectoryReplica {
     return current;
   }
 
-  /** Takes note that the cursor may move on without it. */
+  /** Marks this copy as out of date, since the cursor may advance without it. */
   public void fallBehind() {
     current = false;
   }

@@ -67,7 +67,8 @@ public final class LeaseRotation {
     backup = backupLease;
     outage = noServerAnswers;
     if (current != null && next != null) {
-      // Without a server nobody can catch up, so the lease that everyone has serves to its end.
+      // In an outage no states of the next lease can be fetched, so the current one serves to its
+      // end.
       long margin = outage ? 0 : timeToLoad.toSeconds() / 4;
       if (current.expiredAt(now() + margin)) {
         rotate();

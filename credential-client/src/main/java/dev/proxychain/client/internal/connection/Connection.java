@@ -18,7 +18,7 @@ final class Connection extends SimpleChannelInboundHandler<ToProxy> {
   private static final Duration PING_PAUSE = Duration.ofSeconds(1);
   private static final String CLOSED = "it closed the connection";
 
-  /** Who hears of a connection. Nothing follows its end. */
+  /** Receives a connection's events. None follows its end. */
   interface Owner {
     ToServer.Greeting greeting();
 

@@ -31,7 +31,7 @@ public final class Link {
   private static final long FIRST_PAUSE_MILLIS = 100;
   private static final long LONGEST_PAUSE_MILLIS = 5_000;
 
-  /** Who hears of the link, on the event loop. */
+  /** Receives the link's events, on the event loop. */
   public interface Listener {
     /** Returns the first message of a connection in this version of the protocol. */
     ToServer.Greeting greeting(int version);

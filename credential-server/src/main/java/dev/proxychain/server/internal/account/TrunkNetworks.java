@@ -21,7 +21,7 @@ public final class TrunkNetworks {
   public static Optional<Overlap> overlapOf(Edit edit, User user) {
     edit.lock(Edit.Lock.OWNERS);
     for (Cidr source : Sources.outermost(user.profile().sources())) {
-      // Its own rows come in the way, and there are at most this many.
+      // The account's own rows may come first, so the limit allows for as many as it can have.
       List<Map.Entry<String, String>> next =
           edit.sql()
               .list(

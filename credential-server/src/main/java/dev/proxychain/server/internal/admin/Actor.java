@@ -4,7 +4,7 @@ import dev.proxychain.server.internal.change.AuditLog;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who asks.
+ * The user or token on whose behalf an admin operation runs.
  *
  * @param name for the audit log
  * @param realm null, or the real name of the only realm that it sees: others are not found, not

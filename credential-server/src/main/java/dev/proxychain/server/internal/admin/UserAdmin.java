@@ -235,7 +235,7 @@ public final class UserAdmin {
 
   /**
    * Visits a warning for each stored alias that proxies do not honour. Adding an account or a
-   * number can make one so, and gives no warning.
+   * number can invalidate an alias, and gives no warning.
    *
    * @param realm null for every realm that the actor sees
    */

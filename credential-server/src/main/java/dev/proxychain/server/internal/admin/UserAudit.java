@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Says in the audit log what became of an account, in the same words whoever asked. */
+/** Words an account's change for the audit log, alike for every way of making it. */
 final class UserAudit {
   private UserAudit() {}
 

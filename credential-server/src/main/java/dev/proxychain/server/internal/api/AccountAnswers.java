@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the proxies of a realm said of an account, as one token may see it. */
+/** The proxies' answers about an account, limited to what one token may see. */
 final class AccountAnswers {
   private record Item<T>(String proxy, T value) {}
 

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a request's question to the proxies that serve the account in its path. */
+/** Queries the proxies that serve the account named in a request's path. */
 final class AccountQueries {
   private final Call call;
   private final UserAdmin users;

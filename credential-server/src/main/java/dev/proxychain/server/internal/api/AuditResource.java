@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class AuditResource {
   private static final String OPERATOR = "operator";
 
-  // The subjects of the others can name proxies, other realms and the operator's files.
+  // The subjects of other actions can name proxies, other realms and the operator's files.
   private static final Set<String> ONLY_ABOUT_AN_ACCOUNT =
       Set.of(
           "user add",

@@ -111,7 +111,7 @@ final class ProxyResource {
     return Reply.ok(jsonOf(proxy)).withVersion(versionOf(proxy));
   }
 
-  // Its row has no version, so its content stands for one.
+  // A proxy's row has no version, so a hash of its content serves as one.
   private static long versionOf(ProxyRecord proxy) {
     return ByteBuffer.wrap(Fields.of(jsonOf(proxy).toString()).number(proxy.generation()).sha256())
         .getLong();

@@ -111,7 +111,7 @@ final class RealmTokenRules {
     }
   }
 
-  // Generously, since it is the carrier that reads it: any separators, escapes and parameters.
+  // Errs towards a number, since a carrier may accept any separators, escapes and parameters.
   private static boolean readsAsNumber(String user) {
     String dialled = user.split("[;@]", 2)[0].replaceAll("%\\p{XDigit}{2}", "0");
     return dialled.startsWith("+")

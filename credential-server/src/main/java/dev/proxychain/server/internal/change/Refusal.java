@@ -5,7 +5,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A request that changed nothing because of what it asked. The message has no secret. */
+/**
+ * An admin request that was refused for its content, and changed nothing. The message has no
+ * secret.
+ */
 public final class Refusal extends Failure {
   /** Why it was refused. */
   public enum Kind {

@@ -189,7 +189,7 @@ public final class DatabaseFailure extends Failure {
         .replaceFirst("^(Database is already closed|Unsupported file lock method).*", H2_HAS_CLOSED)
         .replaceFirst("^(General error: \"org\\S+ )?This store is closed.*", H2_HAS_CLOSED)
         .replaceFirst("^Database \".*allow remote database creation.*", H2_HAS_CLOSED)
-        // It goes on to quote the row.
+        // The rest of this message quotes the row.
         .replaceFirst("^Map entry <.*", "a row is locked")
         .replaceFirst("; SQL statement:.*| \\[\\d+-\\d+]$|\\.$", "")
         .replaceAll("jdbc:\\S+", "<its URL>");

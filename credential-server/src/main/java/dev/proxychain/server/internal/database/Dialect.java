@@ -49,7 +49,7 @@ enum Dialect {
   /** Returns the end of a query whose rows nobody may change, and that others may lock too. */
   String shareLock() {
     return switch (this) {
-      // It has only the exclusive one.
+      // H2 has only exclusive row locks.
       case H2 -> " FOR UPDATE";
       case POSTGRESQL -> " FOR SHARE";
       case MARIADB -> " LOCK IN SHARE MODE";

@@ -91,7 +91,7 @@ final class EmbeddedH2 implements AutoCloseable {
       if (address.isEmpty()) {
         giveUpNanos = System.nanoTime() + MAX_UNREACHABLE.toNanos();
       } else if (!address.get().startsWith("tcp:") && !lockedHere.contains(folder.path())) {
-        // Not at once, since the address may be that of a killed server.
+        // Fails only after some retries, since the address may be that of a killed server.
         if (tries >= QUIET_RETRIES) {
           throw new Failure(NOT_SHARED);
         }

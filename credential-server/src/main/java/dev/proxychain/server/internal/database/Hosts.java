@@ -34,7 +34,7 @@ final class Hosts implements DataSource {
       Pattern.compile("[?&](targetServerType|loadBalanceHosts)=");
   private static final Duration TRIED_LAST_FOR = Duration.ofSeconds(30);
   private static final int STATEMENT_SECONDS = 10;
-  // Longer, so that a server which still answers has ended the statement first.
+  // Above the statement time-out, so that a server which still answers ends the statement first.
   private static final int SILENCE_MILLIS = 11_000;
 
   private final Dialect dialect;

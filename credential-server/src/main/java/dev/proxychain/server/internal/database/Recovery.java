@@ -110,7 +110,7 @@ final class Recovery {
   private void rebuild(Journal journal) throws IOException {
     boolean unfinished = journal.header().state() == Header.State.WRITING;
     if (unfinished && Files.exists(file.path())) {
-      // First, since the disk may be full.
+      // Deleted before the rebuild, since the disk may be full.
       Files.deleteIfExists(folder.unfinished());
     }
     H2File draft = build(journal);
@@ -158,7 +158,7 @@ final class Recovery {
     }
   }
 
-  /** Takes what H2's file has for the whole truth, at the operator's word. */
+  /** Accepts H2's file as complete, because the operator has said so. */
   void accept() throws IOException {
     if (file.inspect().kind() == Kind.EMPTY) {
       throw new Failure(file.path() + " is empty or gone, so there is nothing to accept.");

@@ -29,7 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** An open home folder: the way to every store. Thread-safe. */
+/** An open home folder, which gives access to every store. Thread-safe. */
 public final class Home implements AutoCloseable {
   private final Path folder;
   private final HomeFiles files;

@@ -2,7 +2,7 @@ package dev.proxychain.server.internal.home;
 
 import java.util.function.Function;
 
-/** A way to a home, which is open at least while it is used. Thread-safe and re-entrant. */
+/** Provides a home, which is open at least while it is used. Thread-safe and re-entrant. */
 public interface HomeAccess extends AutoCloseable {
   <T> T use(Function<Home, T> work);
 

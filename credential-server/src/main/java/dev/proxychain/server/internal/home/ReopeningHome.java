@@ -103,7 +103,7 @@ public final class ReopeningHome implements HomeAccess {
     }
   }
 
-  /** Lends it no more. It closes with its last user. */
+  /** Stops handing out this home, which closes when its last user is done. */
   private synchronized void retire(Opened opened) {
     if (opened.equals(current)) {
       current = null;

@@ -20,7 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A request's path: route, token, body, a worker, the reply. Nothing here blocks Jetty's threads.
+ * Routes and authenticates a request, reads its body, runs it on a worker, and replies. Nothing
+ * here blocks Jetty's threads.
  */
 final class ApiHandler extends Handler.Abstract {
   private static final Logger log = LoggerFactory.getLogger(ApiHandler.class);

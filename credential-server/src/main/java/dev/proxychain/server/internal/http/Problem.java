@@ -46,7 +46,7 @@ public final class Problem extends RuntimeException {
     };
   }
 
-  // These name a state of the thing, and the request has only the thing's name.
+  // These fields are states of a realm or proxy, and the request has only its name to blame.
   private static String culpritOf(Refusal conflict) {
     return switch (conflict.field()) {
       case "host", "default" -> "realm";

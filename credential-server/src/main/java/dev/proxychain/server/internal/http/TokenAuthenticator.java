@@ -37,7 +37,7 @@ final class TokenAuthenticator {
   private final RateLimit failures;
   private final RateLimit warnings;
   private final Quota underWay = new Quota(MAX_UNDER_WAY);
-  // Not for ever, since a restore of the database can bring a token back.
+  // Entries expire, since a restore of the database can bring a token back.
   private final Cache<String, Boolean> revoked =
       Caffeine.newBuilder()
           .maximumSize(MAX_REVOKED)

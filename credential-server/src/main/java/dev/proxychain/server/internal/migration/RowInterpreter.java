@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Says which account a row stands for. */
+/** Turns an imported row into an account. */
 final class RowInterpreter {
   /** Something that an operator should know of a row that can be imported. */
   enum Doubt {

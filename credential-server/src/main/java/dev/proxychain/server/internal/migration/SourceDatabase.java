@@ -13,7 +13,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The way to the database that an import reads. No driver ever sees a password in its URL. */
+/** Connects to the database that an import reads. No driver ever sees a password in its URL. */
 public final class SourceDatabase {
   private static final Pattern KNOWN = Pattern.compile("jdbc:(postgresql|mariadb|h2):.*");
   private static final Pattern USER_INFO = Pattern.compile("jdbc:[a-z:]+//[^?;]*@.*");

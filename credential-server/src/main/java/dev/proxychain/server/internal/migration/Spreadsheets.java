@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What spreadsheets and database exports do to text. */
+/** Handles the changes that spreadsheets and database exports make to text. */
 final class Spreadsheets {
   private static final Set<String> NULLS = Set.of("NULL", "null", "\\N");
   private static final Pattern TEXT_FORMULA = Pattern.compile("=\"([^\"]*)\"");

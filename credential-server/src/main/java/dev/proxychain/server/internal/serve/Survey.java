@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * What the connected proxies say to one question.
+ * The connected proxies' answers to one question.
  *
  * @param responses one for each connection; several processes may share a proxy's name
  * @param complete false if a running server did not pass on the answers of its proxies

@@ -37,7 +37,7 @@ public final class Passports {
     for (String value : valuesIn(line)) {
       if (!HeaderValue.isQuoted(value) && !value.startsWith("..")) {
         Claims claims = claimsIn(value);
-        // One that cannot be read is taken to, unless the caller is in From for all to see.
+        // An unreadable PASSporT counts as naming another caller only if this one is anonymous.
         if (claims == null ? caller.isAnonymous() : !caller.mayBe(claims.caller())) {
           return true;
         }

@@ -33,7 +33,7 @@ public final class Downloads {
   private final HttpGet get;
   private final Duration timeout;
   private final Places places;
-  // Bounded by the places.
+  // The limits in places bound the number of threads.
   private final Executor threads = Executors.newCachedThreadPool(Workers.daemons("identity-fetch"));
   private final Map<String, Integer> runningByHost = new HashMap<>();
   private final Queue<Waiter> waiting = new ArrayDeque<>();

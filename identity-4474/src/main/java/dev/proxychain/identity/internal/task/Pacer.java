@@ -24,7 +24,9 @@ public final class Pacer {
             minimum.toNanos(), TimeUnit.NANOSECONDS, workers::runSomewhere);
   }
 
-  /** Starts the work unless too many results are held: refusing it unseen reveals nothing. */
+  /**
+   * Starts the work unless too many results are held. A refusal before it starts reveals nothing.
+   */
   public <T> CompletableFuture<T> pace(
       Supplier<CompletableFuture<T>> work, Function<Refusal, T> whenFull) {
     if (!enabled) {

@@ -42,7 +42,8 @@ final class CredentialCache {
   private final long failureLifetimeMillis;
   private final boolean renewsEarly;
   private final Clock clock;
-  // Apart, so that no flood of URLs pushes out those that have signed a call. Anyone can serve a
+  // Two tables, so that no flood of URLs pushes out those that have signed a call. Anyone can serve
+  // a
   // copy of a good certificate.
   private final RecentMap<String, Entry> proven = new RecentMap<>(CAPACITY);
   private final RecentMap<String, Entry> unproven = new RecentMap<>(CAPACITY);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks the CRL distribution points of a validated path. */
 final class RevocationCheck {
   /**
-   * What a path's standing rests on.
+   * The CRLs on which a path's revocation status depends.
    *
    * @param until the second in which the first of its CAs' own CRLs runs out
    * @param administratorLists the policy administrator's CRLs that must be current at each use

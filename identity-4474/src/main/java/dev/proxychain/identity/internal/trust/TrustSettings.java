@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a verifier's builder has been told about whom to trust. */
+/** The trust settings from a verifier's builder. */
 public final class TrustSettings {
   public final List<X509Certificate> anchors = new ArrayList<>();
   public final Map<String, CredentialLoader.Known> known = new HashMap<>();

@@ -1,6 +1,9 @@
 package dev.proxychain.benchmarks.testbed.load;
 
-/** What the calls look like. Each is INVITE, 180, 200 and ACK, and then usually BYE at once. */
+/**
+ * The kind of calls that the generator makes. Each is INVITE, 180, 200 and ACK, and then usually
+ * BYE at once.
+ */
 public record Load(Login login, Bye bye, Link callerSide, Link calleeSide) {
   /** How a call ends. */
   public enum Bye {

@@ -1,6 +1,6 @@
 package dev.proxychain.benchmarks.testbed.load;
 
-/** The two ways in which the generator's messages end. */
+/** The ends of the generator's messages, with an SDP body and with none. */
 final class Sdp {
   static final String TEXT =
       """

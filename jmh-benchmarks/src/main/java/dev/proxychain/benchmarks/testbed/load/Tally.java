@@ -5,7 +5,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;
 
-/** What became of the calls of some period. Only the generator's thread writes to it. */
+/** The outcomes of the calls of some period. Only the generator's thread writes to it. */
 public final class Tally {
   private static final int SIGNIFICANT_DIGITS = 3;
   private static final int MAX_REASONS = 100;
