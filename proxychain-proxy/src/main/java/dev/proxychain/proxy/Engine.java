@@ -127,7 +127,7 @@ final class Engine {
     return settings.authentication == null
         ? settings.authenticator
         : Internals.get()
-            .forProxy(settings.authentication, new NationalNumbers())
+            .forProxy(settings.authentication, new NationalNumbers(settings.numberPlan))
             .domains(hosts)
             .listener(new AuthenticationLog(log, settings.metrics))
             .build();

@@ -40,6 +40,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,7 @@ public final class ProxyBuilder {
   boolean stateful = true;
   boolean allowsInbound;
   RequestFilter filter = RequestFilter.NONE;
+  UnaryOperator<String> numberPlan = UnaryOperator.identity();
   Limits limits = Limits.DEFAULT;
   Timers timers = Timers.DEFAULT;
   Duration probeInterval = DEFAULT_PROBE_INTERVAL;
@@ -238,6 +240,12 @@ public final class ProxyBuilder {
   /** Sets whether other domains may reach registered phones without authentication. */
   public ProxyBuilder allowInbound(boolean allowed) {
     this.allowsInbound = allowed;
+    return this;
+  }
+
+  /** Sets what turns national digits into E.164 with no plus, in a realm that has no country. */
+  public ProxyBuilder numberPlan(UnaryOperator<String> plan) {
+    this.numberPlan = plan;
     return this;
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Scheme;
 import dev.proxychain.identity.internal.passport.Party;
+import dev.proxychain.proxy.identity.Country;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Caller;
 import dev.proxychain.testing.conformance.Dialogs;
@@ -67,6 +68,26 @@ class CarrierRoutesTest extends Hosting {
     start(this::routes);
 
     assertThat(user("100", GLOBEX).call("3125550100")).isEqualTo(480);
+  }
+
+  @Test
+  void realmWithNoCountryTakesTheProxysNumberPlan() throws Exception {
+    addUsers(GLOBEX, "owner");
+    admin("user number add owner +13125550177 --realm globex.example");
+    start(proxy -> routes(proxy).numberPlan(Country.of("US")));
+
+    assertThat(user("owner", GLOBEX).callAs("3125550177", "3125550100")).isEqualTo(486);
+
+    assertThat(world.rung().asRequest().requestUri()).startsWith("sip:+13125550100@");
+    assertThat(user("100", GLOBEX).callAs("3125550177", "3125550100")).isEqualTo(403);
+  }
+
+  @Test
+  void foreignNumberWithNoPlusIsNotTakenForANationalOne() throws Exception {
+    start(this::routes);
+
+    assertThat(user("100", ACME).call("442079460000")).isEqualTo(480);
+    world.assertNeverRung();
   }
 
   @Test

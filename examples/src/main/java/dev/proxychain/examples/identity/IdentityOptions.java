@@ -162,7 +162,8 @@ public final class IdentityOptions {
     return allowWeakKeys;
   }
 
-  UnaryOperator<String> numberPlan() {
+  /** Returns what reads national numbers. */
+  public UnaryOperator<String> numberPlan() {
     return country == null ? UnaryOperator.identity() : country;
   }
 

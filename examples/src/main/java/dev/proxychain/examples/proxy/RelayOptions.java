@@ -133,7 +133,7 @@ final class RelayOptions {
     String[] key = parts[0].split("/", 2);
     if (parts.length < 2 || key[key.length - 1].isEmpty()) {
       throw new IllegalArgumentException(
-          "--route takes DOMAIN=URL, such as example.net=udp://192.0.2.1:5060");
+          "--route takes DOMAIN=URL or prefix:DIGITS=URL, such as prefix:+44=udp://192.0.2.1:5060");
     }
     if (key.length == 1) {
       proxy.route(key[0], parts[1]);

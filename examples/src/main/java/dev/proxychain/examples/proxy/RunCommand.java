@@ -69,7 +69,7 @@ public final class RunCommand extends ServiceCommand {
     location.applyTo(settings, authentication.bundle());
     transport.applyTo(settings);
     operation.applyTo(settings);
-    return settings;
+    return settings.numberPlan(identity.numberPlan());
   }
 
   /** Fails where a start would, as far as that shows without a port or a server. */

@@ -156,9 +156,9 @@ public final class Realms {
       return NumberRange.numberIn(dialled);
     }
     RealmSettings settings = directory.realm(realm.name());
-    return dialPlan == null || settings == null || settings.country().isEmpty()
+    return dialPlan == null
         ? NumberRange.NONE
-        : dialPlan.numberOf(dialled, settings.country());
+        : dialPlan.numberOf(dialled, settings == null ? "" : settings.country());
   }
 
   /**
