@@ -180,7 +180,7 @@ public final class IdentityPolicy {
 
   /**
    * Returns what a request that goes on should say of the verdict: Attestation-Info and
-   * Origination-Id (3GPP TS 24.229), or why its signature failed, in a Reason that belongs in its
+   * Origination-Id (3GPP TS 24.229), and why a signature failed, in a Reason that belongs in its
    * responses too (RFC 9410). First remove any such headers that it came with.
    */
   public static List<Header> headers(IdentityVerdict verdict) {
@@ -193,13 +193,21 @@ public final class IdentityPolicy {
           .originationId()
           .filter(Syntax::isToken)
           .ifPresent(id -> headers.add(new Header("Origination-Id", id)));
+      if (identity.failedBeside != null) {
+        headers.add(reason(identity.failedBeside.failure(), identity.failedBeside.signature()));
+      }
     } else if (verstatOf(verdict) == Verstat.FAILED) {
-      var failure = (IdentityFailure) verdict;
-      headers.add(
-          new Header(
-              "Reason", "STIR;cause=" + failure.status() + ";text=\"" + failure.reason() + '"'));
+      headers.add(reason((IdentityFailure) verdict, ""));
     }
     return headers;
+  }
+
+  /** {@code ppi} names the PASSporT in compact form, which gives none of its claims away. */
+  private static Header reason(IdentityFailure failure, String signature) {
+    return new Header(
+        "Reason",
+        "STIR;cause=%s;text=\"%s\"".formatted(failure.status(), failure.reason())
+            + (signature.isEmpty() ? "" : ";ppi=\".." + signature + '"'));
   }
 
   /** Returns false if {@link #signedPriority} has the request lose its Resource-Priority. */

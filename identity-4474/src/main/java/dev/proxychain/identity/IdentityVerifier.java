@@ -158,7 +158,7 @@ public final class IdentityVerifier implements AutoCloseable {
       try {
         verification.add(reading.read(value, clock.millis() / 1000));
       } catch (Refusal e) {
-        verification.add(e);
+        verification.add(e, value);
       }
     }
     return verification;

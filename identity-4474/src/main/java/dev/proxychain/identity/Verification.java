@@ -9,17 +9,23 @@ import dev.proxychain.identity.internal.task.Refusal;
 import dev.proxychain.identity.internal.trust.Credential;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one verdict of all the Identity headers of one call, whatever their order. */
 final class Verification {
   /** An assertion whose signature is good. */
   record Signed(Assertion assertion, Credential signer) {}
+
+  /** Why one header has failed, and its signature in base64url, if that can be told. */
+  record Failed(IdentityFailure failure, String signature) {}
 
   /** Sees a verified assertion, with the diversions that brought it here. */
   interface Admission {
@@ -42,6 +48,11 @@ final class Verification {
       Comparator.<IdentityFailure>comparingInt(failure -> BY_WEIGHT.indexOf(failure.kind()))
           .thenComparing(IdentityFailure::detail);
 
+  private static final Comparator<Failed> HEADERS_BY_WEIGHT =
+      Comparator.comparing(Failed::failure, WEIGHT).thenComparing(Failed::signature);
+
+  private static final Pattern SIGNATURE = Pattern.compile("\\.([\\w-]{86})\\s*(?:;|$)");
+
   private static final Comparator<Assertion> PRECEDENCE =
       Comparator.comparingInt(Verification::rank)
           .thenComparingLong(Assertion::signedAt)
@@ -53,8 +64,8 @@ final class Verification {
           "The PASSporT's dest is not where the request goes, and no div leads there");
 
   private final List<Assertion> assertions = new ArrayList<>(1);
-  private final List<IdentityFailure> failures = new ArrayList<>(0);
-  private final List<IdentityFailure> failedDiversions = new ArrayList<>(0);
+  private final List<Failed> failures = new ArrayList<>(0);
+  private final List<Failed> failedDiversions = new ArrayList<>(0);
   private final List<Signed> genuine = new ArrayList<>(1);
 
   /** SHAKEN comes first, and its lowest attestation, since signing again can raise none. */
@@ -71,8 +82,18 @@ final class Verification {
     assertions.add(assertion);
   }
 
-  void add(Refusal unreadable) {
-    failures.add(Refusal.failureOf(unreadable));
+  void add(Refusal unreadable, String header) {
+    Matcher signature = SIGNATURE.matcher(header);
+    failures.add(
+        new Failed(Refusal.failureOf(unreadable), signature.find() ? signature.group(1) : ""));
+  }
+
+  private static Failed failed(Assertion assertion, IdentityFailure failure) {
+    return new Failed(
+        failure,
+        assertion.claims() == null
+            ? ""
+            : Base64.getUrlEncoder().withoutPadding().encodeToString(assertion.signature()));
   }
 
   boolean hasPassport() {
@@ -92,7 +113,7 @@ final class Verification {
         relevant.add(assertion);
         promising |= assertion.standsAlone();
       } else if (assertion.standsAlone()) {
-        failures.add(WRONG_DESTINATION);
+        failures.add(failed(assertion, WRONG_DESTINATION));
       }
     }
     if (!promising) {
@@ -118,9 +139,9 @@ final class Verification {
     if (error == null) {
       genuine.add(new Signed(assertion, signer));
     } else if (assertion.standsAlone()) {
-      failures.add(Refusal.failureOf(error));
+      failures.add(failed(assertion, Refusal.failureOf(error)));
     } else if (assertion.is(PassportType.DIV)) {
-      failedDiversions.add(Refusal.failureOf(error));
+      failedDiversions.add(failed(assertion, Refusal.failureOf(error)));
     }
   }
 
@@ -145,9 +166,10 @@ final class Verification {
       }
     }
     // A replay outweighs a good header, or two signatures would be good for two calls.
-    return vouching.isEmpty() || failures.stream().anyMatch(f -> f.kind() == Kind.REPLAYED)
+    return vouching.isEmpty() || failures.stream().anyMatch(f -> f.failure.kind() == Kind.REPLAYED)
         ? failure()
-        : new VerifiedIdentity(vouching, extensions, firstWay, destination.numberPlan());
+        : new VerifiedIdentity(
+            vouching, extensions, firstWay, destination.numberPlan(), signersFault());
   }
 
   private boolean admits(Admission admission, Assertion original, List<Assertion> way) {
@@ -155,7 +177,7 @@ final class Verification {
       admission.admit(original, way);
       return true;
     } catch (Refusal e) {
-      add(e);
+      failures.add(failed(original, Refusal.failureOf(e)));
       return false;
     }
   }
@@ -163,6 +185,16 @@ final class Verification {
   private IdentityFailure failure() {
     return failures.isEmpty()
         ? new IdentityFailure(Kind.UNSUPPORTED_PASSPORT, "No PASSporT vouches for the caller")
-        : Collections.max(failures, WEIGHT);
+        : Collections.max(failures, HEADERS_BY_WEIGHT).failure;
+  }
+
+  /** Returns the weightiest failure that a signer should hear of, beside a good header. */
+  private @Nullable Failed signersFault() {
+    return failures.isEmpty()
+        ? null
+        : failures.stream()
+            .filter(f -> !f.failure.isUnsigned() && f.failure.kind() != Kind.UNAVAILABLE)
+            .max(HEADERS_BY_WEIGHT)
+            .orElse(null);
   }
 }

@@ -37,6 +37,9 @@ public final class VerifiedIdentity implements IdentityVerdict {
   /** All who vouch for the caller. */
   final List<Signed> signatures;
 
+  /** Another header of the same call, which has failed. */
+  final Verification.@Nullable Failed failedBeside;
+
   /** The {@code rph} and {@code rcd} PASSporTs. */
   private final List<Signed> extensions;
 
@@ -44,7 +47,9 @@ public final class VerifiedIdentity implements IdentityVerdict {
       List<Signed> signatures,
       List<Signed> extensions,
       List<Assertion> diversions,
-      UnaryOperator<String> numberPlan) {
+      UnaryOperator<String> numberPlan,
+      Verification.@Nullable Failed failedBeside) {
+    this.failedBeside = failedBeside;
     Assertion assertion = signatures.get(0).assertion();
     Claims claims = assertion.claims();
     this.signatures = signatures;

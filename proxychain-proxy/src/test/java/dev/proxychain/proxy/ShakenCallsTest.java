@@ -244,6 +244,29 @@ class ShakenCallsTest extends Hosting {
     assertThat(carrier.exchange(inbound(PBX_NUMBER)).headers("Reason")).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aHeaderThatFailsBesideAGoodOneIsNamedToItsSigner(boolean stale) throws Exception {
+    startCarrier();
+    Party pbx = user("pbx", ACME).registered();
+    String bad = shaken(stale ? PBX_NUMBER : ABROAD, Attestation.A);
+    clock.advance(Duration.ofMinutes(stale ? 2 : 0));
+
+    WireMessage busy =
+        carrier.exchange(
+            inbound(PBX_NUMBER)
+                .with("Identity", bad)
+                .with("Identity", shaken(PBX_NUMBER, Attestation.A)));
+
+    assertThat(pbx.rung().header("From")).contains("TN-Validation-Passed");
+    assertThat(busy.headers("Reason"))
+        .containsExactly(
+            "STIR;cause=%s;ppi=\"..%s\""
+                .formatted(
+                    stale ? "403;text=\"Stale Date\"" : "438;text=\"Invalid Identity Header\"",
+                    bad.split("[.;]", 4)[2]));
+  }
+
   @Test
   void showsASignedNameAndDropsAPriorityThatFails() throws Exception {
     startCarrier();

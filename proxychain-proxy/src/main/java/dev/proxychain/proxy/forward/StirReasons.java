@@ -4,7 +4,6 @@ import dev.proxychain.identity.internal.passport.VerdictHeaders;
 import dev.proxychain.proxy.message.SipMessage;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.message.SipResponse;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,22 +12,23 @@ import java.util.regex.Pattern;
  * in our Via and comes back with each response, so that nothing need be remembered.
  */
 public final class StirReasons {
-  private static final Pattern CAUSE = Pattern.compile("STIR;cause=(4\\d\\d)(;.*)?");
-  private static final Map<String, String> TEXTS =
-      Map.of(
-          "403", "Stale Date Or Replay",
-          "436", "Bad Identity Info",
-          "437", "Unsupported Credential",
-          "438", "Invalid Identity Header");
+  private static final String SIGNATURE = "([\\w-]{86})";
+  private static final Pattern IN_REASON =
+      Pattern.compile(
+          "STIR;cause=(4\\d\\d);text=\"([A-Za-z ]{1,40})\"(?:;ppi=\"\\.\\." + SIGNATURE + "\")?");
+  // The same as one token.
+  private static final Pattern IN_VIA =
+      Pattern.compile("(4\\d\\d)\\.([A-Za-z_]{1,40})(?:\\." + SIGNATURE + ")?");
 
   private StirReasons() {}
 
   /** Returns the parameter for our Via, which is empty unless a verifier has left its Reason. */
   static String viaParameter(SipRequest request) {
     for (String reason : request.headers("Reason")) {
-      Matcher cause = CAUSE.matcher(reason);
-      if (cause.matches()) {
-        return ";stir=" + cause.group(1);
+      Matcher parts = IN_REASON.matcher(reason);
+      if (parts.matches()) {
+        return ";stir=%s.%s".formatted(parts.group(1), parts.group(2).replace(' ', '_'))
+            + (parts.group(3) == null ? "" : "." + parts.group(3));
       }
     }
     return "";
@@ -37,10 +37,12 @@ public final class StirReasons {
   /** Adds the Reason that our Via calls for, unless a later verifier has given one. */
   public static void addTo(SipResponse response) {
     if (response.via().hasStirCause() && !hasReason(response)) {
-      String cause = response.via().parameter("stir");
-      String text = TEXTS.get(cause);
-      if (text != null) {
-        response.add("Reason", "STIR;cause=" + cause + ";text=\"" + text + '"');
+      Matcher parts = IN_VIA.matcher(String.valueOf(response.via().parameter("stir")));
+      if (parts.matches()) {
+        response.add(
+            "Reason",
+            "STIR;cause=%s;text=\"%s\"".formatted(parts.group(1), parts.group(2).replace('_', ' '))
+                + (parts.group(3) == null ? "" : ";ppi=\".." + parts.group(3) + '"'));
       }
     }
   }
