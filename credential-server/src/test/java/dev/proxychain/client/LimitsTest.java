@@ -45,7 +45,7 @@ class LimitsTest extends ClientServerFixture {
 
     soon().until(() -> inForce("alice").equals(new CallLimits(0, 10)));
     assertThat(inForce("bob")).isEqualTo(new CallLimits(4, 10));
-    assertThat(Revisions.epochOf(cache().find("alice").revision())).isEqualTo(epoch);
+    assertThat(Revisions.epochOf(cache().fetch("alice").join().revision())).isEqualTo(epoch);
   }
 
   @Test

@@ -76,7 +76,7 @@ class ReasonsTest extends Hosting {
         .first()
         .asString()
         .startsWith("SIP/2.0 403 Forbidden");
-    assertThat(events.await("refused", 5))
+    assertThat(events.await("refused", 4))
         .extracting(
             event -> event.get("user") + "@" + event.get("realm") + " " + event.get("reason"))
         .containsExactly(

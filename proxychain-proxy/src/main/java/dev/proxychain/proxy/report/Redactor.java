@@ -21,10 +21,11 @@ final class Redactor {
   private static final Pattern CREDENTIALS =
       Pattern.compile(
           "(?imd)(?<![^\\r\\n])([\\w-]{0,32}(?:authoriz|authentic)[\\w-]*+[ \\t]*+:)([^\\r\\n]*+)");
-  // RFC 3329's proof; and SDP's keys for media (RFC 4568, 4567, 4566 and 8839).
+  // The proofs of RFC 3329 and of a cluster; and SDP's keys for media (RFC 4568, 4567, 4566 and
+  // 8839).
   private static final Pattern KEYS =
       Pattern.compile(
-          "(?im)(d-ver\\s*+=\\s*+|inline:|^a=key-mgmt:\\S++ |^k=|^a=ice-pwd:)[^\\s;,]++");
+          "(?im)(d-ver\\s*+=\\s*+|inline:|^a=key-mgmt:\\S++ |^Proxychain-Hop: |^k=|^a=ice-pwd:)[^\\s;,]++");
   private static final Pattern PASSWORD_IN_URI =
       Pattern.compile("(?i)(sips?:[^\\s:@<>]{1,256}+:)[^\\s@<>;]{1,256}+(?=@)");
 

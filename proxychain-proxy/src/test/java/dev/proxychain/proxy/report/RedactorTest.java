@@ -20,6 +20,7 @@ class RedactorTest {
         "Authentication-Info: rspauth=\"SECRET\"",
         "Security-Verify: digest;d-ver=\"SECRET\"",
         "Contact: <sip:alice:SECRET@example.com>",
+        "Proxychain-Hop: SECRET",
         "Route: <sip:pcd2-SECRET@192.0.2.1;lr>, <sips:pcp2-SECRET@192.0.2.1;lr>",
         "\r\na=crypto:1 AES_CM_128_HMAC_SHA1_80 inline:SECRET|2^20;inline:SECRET",
         "\r\nk=clear:SECRET\r\na=ice-pwd:SECRET\r\na=key-mgmt:mikey SECRET"
