@@ -182,13 +182,18 @@ public final class BackupSource implements AutoCloseable {
   }
 
   public void revokeAll(long cursor) {
-    revocations.voidFiles(cursor, file.terms().created().toEpochMilli());
-    saveSoon();
+    // A log that went back was restored. A file with the lost changes may still be on its way
+    // here, and its cursor would pass for a newer one.
+    boolean restored = cursor < revocations.cursor();
+    voidFiles(cursor, restored ? clock.millis() : 0);
   }
 
   public void revokeProxy() {
-    long created = file.terms().created().toEpochMilli();
-    revocations.voidFiles(revocations.cursor(), Math.max(created, clock.millis()));
+    voidFiles(revocations.cursor(), clock.millis());
+  }
+
+  private void voidFiles(long cursor, long madeUntilMillis) {
+    revocations.voidFiles(cursor, Math.max(file.terms().created().toEpochMilli(), madeUntilMillis));
     saveSoon();
   }
 

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -105,6 +106,43 @@ class BackupSourceTest {
     assertThat(served()).isEmpty();
 
     replaceFile(4, 1);
+    assertThat(served()).containsExactly("alice", "bob");
+  }
+
+  @Test
+  void fileFromBeforeARestoreIsVoidAlsoIfItArrivesAfterwards() throws IOException {
+    source.revoke(13, List.of("alice"));
+    clock.advance(Duration.ofDays(2));
+    source.revokeAll(10);
+
+    replaceFile(12, 1);
+    assertThat(served()).isEmpty();
+    restart();
+    assertThat(served()).isEmpty();
+
+    replaceFile(10, 3);
+    assertThat(served()).containsExactly("alice", "bob");
+  }
+
+  @Test
+  void fileFromAfterAnImportServesAlsoIfItWasMadeBeforeTheNews() throws IOException {
+    clock.advance(Duration.ofDays(2));
+    source.revokeAll(11);
+
+    replaceFile(11, 1);
+
+    assertThat(served()).containsExactly("alice", "bob");
+  }
+
+  @Test
+  void revocationThatACrashLostIsHeardAgainButNotInAnOutage() throws IOException {
+    List<Runnable> neverRun = new ArrayList<>();
+    try (var crashing = new BackupSource(path, Samples.SECRET, neverRun::add, clock)) {
+      crashing.revoke(11, List.of("alice"));
+    }
+    restart();
+
+    assertThat(source.cursor()).isEqualTo(10);
     assertThat(served()).containsExactly("alice", "bob");
   }
 
