@@ -675,7 +675,7 @@
             <version>0.12.0</version>
             <extensions>true</extensions>
             <configuration>
-              <excludeArtifacts>proxychain-parent,proxychain-proxy,servlet-sample,examples,jmh-benchmarks,release-checks</excludeArtifacts>
+              <excludeArtifacts>proxychain-parent,proxychain-proxy,servlet-sample,examples,jmh-benchmarks,release-checks,models</excludeArtifacts>
             </configuration>
           </plugin>
         </plugins>
@@ -786,6 +786,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <profile>
+      <id>models</id>
+      <modules>
+        <module>models</module>
+      </modules>
     </profile>
 
     <profile>
