@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.proxychain.examples.tls.TlsOptions;
 import dev.proxychain.internal.log.Causes;
 import dev.proxychain.proxy.Jit;
-import dev.proxychain.proxy.service.Form;
+import dev.proxychain.proxy.service.ApiForm;
 import dev.proxychain.proxy.service.IdentityService;
 import dev.proxychain.proxy.service.IdentityService.Listen;
 import dev.proxychain.proxy.service.Roles;
@@ -135,11 +135,11 @@ final class ServeCommand extends ServiceCommand {
     requireNonNull(running).trust(callers);
   }
 
-  private List<Form> forms() {
+  private List<ApiForm> forms() {
     if (form == null) {
-      return List.of(Form.values());
+      return List.of(ApiForm.values());
     }
     checkUsage(form.matches("(?i)atis|3gpp"), "--form takes atis or 3gpp");
-    return List.of(form.equalsIgnoreCase("atis") ? Form.ATIS : Form.THREE_GPP);
+    return List.of(form.equalsIgnoreCase("atis") ? ApiForm.ATIS : ApiForm.THREE_GPP);
   }
 }

@@ -13,7 +13,7 @@ import dev.proxychain.identity.internal.trust.TestAuthority;
 import dev.proxychain.identity.internal.trust.TnAuthList;
 import dev.proxychain.proxy.identity.EmergencyCalls;
 import dev.proxychain.proxy.identity.SigningFilter;
-import dev.proxychain.proxy.service.Form;
+import dev.proxychain.proxy.service.ApiForm;
 import dev.proxychain.proxy.service.IdentityService;
 import dev.proxychain.proxy.service.IdentityService.Listen;
 import dev.proxychain.proxy.service.Roles;
@@ -52,7 +52,7 @@ final class ServiceWarmUp {
             List.of(Listen.parse("http://127.0.0.1:0")),
             List.of("127.0.0.1"),
             null,
-            List.of(Form.values()),
+            List.of(ApiForm.values()),
             1,
             16);
     long calls = 0;

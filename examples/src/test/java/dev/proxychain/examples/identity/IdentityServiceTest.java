@@ -21,7 +21,7 @@ import dev.proxychain.identity.internal.trust.WebTls;
 import dev.proxychain.identity.testing.TestDomain;
 import dev.proxychain.proxy.identity.EmergencyCalls;
 import dev.proxychain.proxy.identity.SigningFilter;
-import dev.proxychain.proxy.service.Form;
+import dev.proxychain.proxy.service.ApiForm;
 import dev.proxychain.proxy.service.IdentityService;
 import dev.proxychain.proxy.service.IdentityService.Listen;
 import dev.proxychain.proxy.service.Roles;
@@ -75,7 +75,7 @@ class IdentityServiceTest {
   private List<String> trusted = List.of("127.0.0.1");
   private List<String> signedFor = List.of();
   private List<String> gateways = List.of();
-  private List<Form> forms = List.of(Form.values());
+  private List<ApiForm> forms = List.of(ApiForm.values());
   private IdentityPolicy policy = IdentityPolicy.markOnly();
   private boolean sendsUnsigned;
   private HttpClient client = PLAIN;
@@ -199,7 +199,7 @@ class IdentityServiceTest {
 
   @Test
   void the3gppFormSignsAndVerifiesADiversion() throws IOException {
-    forms = List.of(Form.THREE_GPP);
+    forms = List.of(ApiForm.THREE_GPP);
     start();
     var signed = post("signing", signing("A").replace("\"iat\"", "\"requestId\":\"7\",\"iat\""));
     assertThat(at(signed, "signingResponse.identity")).isNull();

@@ -16,6 +16,8 @@ import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.service.ApiError.Code;
 import dev.proxychain.proxy.transport.HttpHandler;
+import dev.proxychain.proxy.transport.HttpHandler.Fault;
+import dev.proxychain.proxy.transport.HttpHandler.Response;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,17 +43,17 @@ final class HttpApi implements HttpHandler {
   private static final Duration FRESHNESS = Duration.ofSeconds(60);
   private static final int MAX_ORIGID_LENGTH = 128;
 
-  private final Desk desk;
-  private final List<Form> spoken;
+  private final ServiceState state;
+  private final List<ApiForm> spoken;
 
-  HttpApi(Desk desk, List<Form> spoken) {
-    this.desk = desk;
+  HttpApi(ServiceState state, List<ApiForm> spoken) {
+    this.state = state;
     this.spoken = spoken;
   }
 
   @Override
   public boolean knows(InetAddress address, Set<String> names) {
-    return desk.serves(address, names);
+    return state.serves(address, names);
   }
 
   @Override
@@ -63,7 +65,7 @@ final class HttpApi implements HttpHandler {
       reply.accept(exchange.error(e));
       return;
     }
-    (request.path().equals(SIGNING) ? desk.toSign : desk.toVerify)
+    (request.path().equals(SIGNING) ? state.toSign : state.toVerify)
         .run(
             request.source().getAddress(),
             thread,
@@ -74,12 +76,12 @@ final class HttpApi implements HttpHandler {
 
   private void admit(Request request) throws ApiError {
     InetAddress caller = request.source().getAddress();
-    boolean signs = request.path().equals(SIGNING) && desk.signing != null;
+    boolean signs = request.path().equals(SIGNING) && state.signing != null;
     // Any page can make a browser post, from the browser's address and with its certificate.
-    if (!desk.serves(caller, request.names())
-        || (signs && !desk.signsFor(caller, request.names()))
+    if (!state.serves(caller, request.names())
+        || (signs && !state.signsFor(caller, request.names()))
         || request.header().apply("Origin") != null) {
-      desk.strangers.increment();
+      state.strangers.increment();
       throw new ApiError(Code.FORBIDDEN);
     }
     if (request.fault() != null) {
@@ -87,7 +89,7 @@ final class HttpApi implements HttpHandler {
           ? new ApiError(Code.TOO_LARGE, "it is too large")
           : new ApiError(Code.UNREADABLE, "the request is not HTTP");
     }
-    if (!signs && !(request.path().equals(VERIFICATION) && desk.verifying != null)) {
+    if (!signs && !(request.path().equals(VERIFICATION) && state.verifying != null)) {
       throw new ApiError(Code.NOT_FOUND);
     }
     if (!request.method().equals("POST")) {
@@ -106,7 +108,7 @@ final class HttpApi implements HttpHandler {
   /** One request. Until it shows which form it is in, it is answered in all that are spoken. */
   private final class Exchange {
     private final Request request;
-    private List<Form> forms = spoken;
+    private List<ApiForm> forms = spoken;
     private @Nullable String requestId;
 
     Exchange(Request request) {
@@ -116,8 +118,8 @@ final class HttpApi implements HttpHandler {
     CompletableFuture<Response> work() {
       try {
         return request.path().equals(SIGNING)
-            ? sign(Objects.requireNonNull(desk.signing), parameters("signingRequest"))
-            : verify(Objects.requireNonNull(desk.verifying), parameters("verificationRequest"));
+            ? sign(Objects.requireNonNull(state.signing), parameters("signingRequest"))
+            : verify(Objects.requireNonNull(state.verifying), parameters("verificationRequest"));
       } catch (ApiError e) {
         return completedFuture(error(e));
       }
@@ -153,12 +155,12 @@ final class HttpApi implements HttpHandler {
         throw ApiError.invalid(
             "origid", "it must be a UUID, or another token of up to 128 characters");
       }
-      boolean atGateway = desk.isGateway(request.source().getAddress(), request.names());
+      boolean atGateway = state.isGateway(request.source().getAddress(), request.names());
       return new Origination(atGateway ? Attestation.C : Attestation.valueOf(level), id);
     }
 
     private Response signed(SigningResult result) {
-      desk.countSigning(result, request.source());
+      state.countSigning(result, request.source());
       if (result instanceof IdentityHeaders signed) {
         var answer = new JsonObject();
         forms.forEach(form -> answer.addProperty(form.identityName, signed.identity()));
@@ -197,11 +199,11 @@ final class HttpApi implements HttpHandler {
     }
 
     private List<String> identities(Parameters given) throws ApiError {
-      boolean is3gpp = given.has(Form.THREE_GPP.identityName) || given.has("identityHeaders");
-      if (!is3gpp && !given.has(Form.ATIS.identityName)) {
+      boolean is3gpp = given.has(ApiForm.THREE_GPP.identityName) || given.has("identityHeaders");
+      if (!is3gpp && !given.has(ApiForm.ATIS.identityName)) {
         throw new ApiError(Code.MISSING_PARAMETER, forms.get(0).identityName);
       }
-      Form form = is3gpp ? Form.THREE_GPP : Form.ATIS;
+      ApiForm form = is3gpp ? ApiForm.THREE_GPP : ApiForm.ATIS;
       forms = List.of(form);
       List<String> identities = given.texts(form.identityName);
       identities.addAll(given.texts("identityHeaders"));
@@ -210,7 +212,7 @@ final class HttpApi implements HttpHandler {
     }
 
     private Response verified(IdentityVerdict verdict) {
-      desk.countVerification(verdict, request.source());
+      state.countVerification(verdict, request.source());
       if (verdict instanceof IdentityFailure failure && failure.kind() == Kind.UNAVAILABLE) {
         return error(new ApiError(Code.UNAVAILABLE, failure.detail()));
       }
@@ -223,7 +225,7 @@ final class HttpApi implements HttpHandler {
       if (requestId != null) {
         answer.addProperty("requestId", requestId);
       }
-      return response(200, Form.wrap(wrapper, answer));
+      return response(200, ApiForm.wrap(wrapper, answer));
     }
 
     Response error(ApiError error) {

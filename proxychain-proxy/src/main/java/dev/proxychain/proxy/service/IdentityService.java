@@ -64,7 +64,7 @@ public final class IdentityService implements AutoCloseable {
       List<Listen> listeners,
       List<String> trusted,
       @Nullable TlsFiles tls,
-      List<Form> forms,
+      List<ApiForm> forms,
       int threads,
       int maxBacklog) {
     public Settings {
@@ -83,7 +83,7 @@ public final class IdentityService implements AutoCloseable {
   private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration DRAIN_POLL = Duration.ofMillis(10);
 
-  private final Desk desk;
+  private final ServiceState state;
   private final Workers workers;
   private final List<Listen> bound = new ArrayList<>();
   private final ScheduledExecutorService refresher =
@@ -92,7 +92,7 @@ public final class IdentityService implements AutoCloseable {
   private @Nullable Transports sip;
 
   private IdentityService(Settings settings, Roles roles, MeterRegistry metrics) {
-    this.desk = new Desk(roles, settings.trusted(), settings.maxBacklog(), metrics);
+    this.state = new ServiceState(roles, settings.trusted(), settings.maxBacklog(), metrics);
     this.workers = new Workers(settings.threads(), Duration.ZERO, settings.maxBacklog(), metrics);
   }
 
@@ -112,12 +112,12 @@ public final class IdentityService implements AutoCloseable {
   private void listen(Settings settings, MeterRegistry metrics) throws IOException {
     var refused = metrics.counter("proxychain.proxy.dropped", "cause", "too_many_connections");
     var ports =
-        new HttpPorts(workers, settings.tls(), new HttpApi(desk, settings.forms()), refused);
+        new HttpPorts(workers, settings.tls(), new HttpApi(state, settings.forms()), refused);
     http = ports;
     var transports =
         new Transports(workers, flow -> null, settings.tls(), Origins.ANY, Limits.DEFAULT, metrics);
     sip = transports;
-    var redirects = new Redirects(desk, transports);
+    var redirects = new Redirects(state, transports);
     workers.all().forEach(worker -> worker.deliverTo(packet -> redirects.receive(packet, worker)));
     for (Listen listen : settings.listeners()) {
       InetSocketAddress address = HostPort.resolve(listen.address());
@@ -138,7 +138,7 @@ public final class IdentityService implements AutoCloseable {
 
   /** Serves these callers from now on, also on the connections that are open. */
   public void trust(List<String> callers) {
-    desk.callers = new TrustList(callers);
+    state.callers = new TrustList(callers);
   }
 
   /** Returns where it listens, with the ports that it really has. */
@@ -149,13 +149,13 @@ public final class IdentityService implements AutoCloseable {
   /** Takes no more connections, answers what it has taken, and stops. */
   @Override
   public void close() throws IOException {
-    desk.draining = true;
+    state.draining = true;
     refresher.shutdownNow();
     if (http != null) {
       http.close();
     }
     long end = System.nanoTime() + DRAIN_TIMEOUT.toNanos();
-    while (!(desk.toSign.isEmpty() && desk.toVerify.isEmpty()) && end - System.nanoTime() > 0) {
+    while (!(state.toSign.isEmpty() && state.toVerify.isEmpty()) && end - System.nanoTime() > 0) {
       LockSupport.parkNanos(DRAIN_POLL.toNanos());
     }
     workers.close();

@@ -42,12 +42,12 @@ final class Redirects {
   // With Retry-After, an SBC would stop sending us any calls for that long.
   private static final Answer UNAVAILABLE = new Answer(503, "Service Unavailable");
 
-  private final Desk desk;
+  private final ServiceState state;
   private final MessageSender transport;
   private final ResponseTags tags = new ResponseTags(new SecureRandom());
 
-  Redirects(Desk desk, MessageSender transport) {
-    this.desk = desk;
+  Redirects(ServiceState state, MessageSender transport) {
+    this.state = state;
     this.transport = transport;
   }
 
@@ -62,15 +62,15 @@ final class Redirects {
                 sender.reply(),
                 request.response(answer.status(), answer.reason(), answer.headers(), tags));
     String problem = request.problem();
-    if (!desk.serves(packet.source().remote().getAddress(), packet.names())) {
-      desk.strangers.increment();
+    if (!state.serves(packet.source().remote().getAddress(), packet.names())) {
+      state.strangers.increment();
       reply.accept(FORBIDDEN);
     } else if (packet.oversized()) {
       reply.accept(new Answer(513, "Message Too Large"));
     } else if (problem != null) {
       reply.accept(new Answer(400, problem));
     } else if (request.is("OPTIONS")) {
-      reply.accept(desk.draining ? UNAVAILABLE : new Answer(200, "OK", ALLOW));
+      reply.accept(state.draining ? UNAVAILABLE : new Answer(200, "OK", ALLOW));
     } else if (request.is("INVITE")) {
       redirect(request, packet, worker, reply);
     } else {
@@ -81,20 +81,20 @@ final class Redirects {
   private void redirect(SipRequest invite, Packet packet, Executor worker, Consumer<Answer> reply) {
     InetSocketAddress source = packet.source().remote();
     Roles.Signing signing =
-        desk.signsFor(source.getAddress(), packet.names()) ? desk.signing : null;
-    Roles.Verifying verifying = desk.verifying;
+        state.signsFor(source.getAddress(), packet.names()) ? state.signing : null;
+    Roles.Verifying verifying = state.verifying;
     boolean verifiesUnasked =
         verifying != null && (signing == null || !invite.headers("Identity").isEmpty());
     String choice = choiceIn(invite.requestUri()).orElse(verifiesUnasked ? "verify" : "sign");
     if (choice.equalsIgnoreCase("sign") && signing != null) {
-      desk.toSign.run(
+      state.toSign.run(
           source.getAddress(),
           worker,
           () -> sign(signing, invite, packet),
           () -> UNAVAILABLE,
           reply);
     } else if (choice.equalsIgnoreCase("verify") && verifying != null) {
-      desk.toVerify.run(
+      state.toVerify.run(
           source.getAddress(),
           worker,
           () ->
@@ -123,7 +123,7 @@ final class Redirects {
 
   private CompletableFuture<Answer> sign(Roles.Signing role, SipRequest invite, Packet packet) {
     InetSocketAddress source = packet.source().remote();
-    return (desk.isGateway(source.getAddress(), packet.names())
+    return (state.isGateway(source.getAddress(), packet.names())
             ? role.signer().signWithoutAuthentication(invite, role.rules().atGateway().get())
             : role.signer().signWithoutAuthentication(invite))
         .thenApply(result -> signed(role, invite, source, result));
@@ -131,7 +131,7 @@ final class Redirects {
 
   private Answer signed(
       Roles.Signing role, SipRequest invite, InetSocketAddress source, SigningResult result) {
-    desk.countSigning(result, source);
+    state.countSigning(result, source);
     if (result instanceof IdentityFailure failure
         && !role.rules().unsignedOnFailure()
         && !role.rules().emergencies().include(invite.requestUri())) {
@@ -148,7 +148,7 @@ final class Redirects {
     IdentityPolicy policy = role.policy();
     Optional<IdentityFailure> refusal =
         policy.refusal(verdict).filter(no -> !role.emergencies().include(invite.requestUri()));
-    desk.countVerification(refusal.isPresent() ? refusal.get() : verdict, source);
+    state.countVerification(refusal.isPresent() ? refusal.get() : verdict, source);
     if (refusal.isPresent()) {
       return new Answer(refusal.get().status(), refusal.get().reason());
     }

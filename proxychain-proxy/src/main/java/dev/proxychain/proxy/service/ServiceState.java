@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What HTTP and SIP share: who is served, the backlogs, and the counts of outcomes. */
-final class Desk {
+final class ServiceState {
   final Roles.@Nullable Signing signing;
   final Roles.@Nullable Verifying verifying;
   // Apart, so that calls that wait for slow repositories leave signing alone.
@@ -30,7 +30,7 @@ final class Desk {
   private final IdentityMetrics signings;
   private final IdentityMetrics verifications;
 
-  Desk(Roles roles, List<String> trusted, int maxBacklog, MeterRegistry metrics) {
+  ServiceState(Roles roles, List<String> trusted, int maxBacklog, MeterRegistry metrics) {
     this.signing = roles.signing();
     this.verifying = roles.verifying();
     this.callers = new TrustList(trusted);

@@ -9,7 +9,7 @@ import dev.proxychain.identity.IdentityVerdict;
 import dev.proxychain.identity.VerifiedIdentity;
 
 /** The two spellings of the HTTP API. Each adds its own members to an answer. */
-public enum Form {
+public enum ApiForm {
   /** ATIS-1000082. */
   ATIS("identity") {
     @Override
@@ -70,7 +70,7 @@ public enum Form {
   /** The member that holds the value of an Identity header. */
   final String identityName;
 
-  Form(String identityName) {
+  ApiForm(String identityName) {
     this.identityName = identityName;
   }
 
