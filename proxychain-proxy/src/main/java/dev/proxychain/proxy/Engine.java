@@ -156,7 +156,7 @@ final class Engine {
         new Calls(
             calls,
             reports,
-            config.realms(),
+            config,
             worker,
             wheel,
             settings.longestCall,

@@ -106,6 +106,26 @@ class ClusterInteropIT extends Clustered {
         message -> message.isRequest("ACK") && message.header("Via").equals(ringing.header("Via")));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"alice", "bob"})
+  void callAcrossTheClusterIsListedOnceForEachAccountAndEndsAtBothProxies(String account)
+      throws Exception {
+    start();
+    NatPhone bob = atWest("bob");
+    NatPhone alice = east.phone("alice");
+    alice.call(bob.peer);
+
+    assertThat(
+            List.of(east, west).stream()
+                .mapToInt(node -> node.proxy.desk().endCalls(account, null).size())
+                .sum())
+        .isEqualTo(1);
+
+    alice.peer.respond(alice.take("BYE"), 200);
+    bob.peer.respond(bob.take("BYE"), 200);
+    Hosting.soon().until(() -> east.gauge("calls") + west.gauge("calls") == 0);
+  }
+
   @Test
   void withheldIdentityCrossesTheHopAndReachesNoPhone() throws Exception {
     UdpPeer edge = lab.own(new UdpPeer("127.0.0.2"));

@@ -126,7 +126,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
   }
 
   void begin(Target first) {
-    setCallee(first.owner().account());
+    setCallee(calls.calleeAt(first));
     calls.table.started.increment();
     calls.minutes.countCall();
     if (calls.events.areWanted()) {
@@ -167,7 +167,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
   }
 
   private void answer(SipResponse ok, SipRequest sent, Target target) {
-    setCallee(target.owner().account());
+    setCallee(calls.calleeAt(target));
     nextHop = target.flow();
     answeredMillis = System.currentTimeMillis();
     answeredAt = calls.wheel.nowMillis();

@@ -8,12 +8,15 @@ import dev.proxychain.internal.credential.Internals;
 import dev.proxychain.internal.directory.CallLimits;
 import dev.proxychain.internal.directory.Realms;
 import dev.proxychain.internal.sip.MalformedException;
+import dev.proxychain.proxy.locate.Members;
+import dev.proxychain.proxy.locate.Target;
 import dev.proxychain.proxy.message.SipRequest;
 import dev.proxychain.proxy.reason.Reason;
 import dev.proxychain.proxy.report.Events;
 import dev.proxychain.proxy.report.Minutes;
 import dev.proxychain.proxy.report.Reports;
 import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.ProxyConfig;
 import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.proxy.transaction.TimerWheel;
 import java.time.Duration;
@@ -49,6 +52,7 @@ public final class Calls {
   final TimerWheel wheel;
   final long longestMillis;
   final Realms realms;
+  private final Members members;
   private final Consumer<Dialog.Bye> byes;
   private final Map<String, List<Call>> answered = new HashMap<>();
   private @Nullable RecentInvites counted;
@@ -57,7 +61,7 @@ public final class Calls {
   public Calls(
       CallTable table,
       Reports reports,
-      Realms realms,
+      ProxyConfig config,
       Executor worker,
       TimerWheel wheel,
       Duration longest,
@@ -65,7 +69,8 @@ public final class Calls {
     this.table = table;
     this.events = reports.events;
     this.minutes = reports.minutes;
-    this.realms = realms;
+    this.realms = config.realms();
+    this.members = config.peers().members();
     this.worker = worker;
     this.wheel = wheel;
     this.longestMillis = longest.toMillis();
@@ -168,6 +173,11 @@ public final class Calls {
     }
     CachedAccount account = Internals.get().accountOf(user);
     return realms.limitsOf(account.accountId(), account.profile());
+  }
+
+  /** A phone at another proxy of the cluster has its call listed there, and so ended only once. */
+  String calleeAt(Target target) {
+    return members.at(target.flow()) == null ? target.owner().account() : "";
   }
 
   /** Returns false if too many have its Call-ID. */

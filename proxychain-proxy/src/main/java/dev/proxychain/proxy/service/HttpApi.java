@@ -16,8 +16,6 @@ import dev.proxychain.identity.VerifiedIdentity;
 import dev.proxychain.internal.sip.Syntax;
 import dev.proxychain.proxy.service.ApiError.Code;
 import dev.proxychain.proxy.transport.HttpHandler;
-import dev.proxychain.proxy.transport.HttpHandler.Fault;
-import dev.proxychain.proxy.transport.HttpHandler.Response;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
