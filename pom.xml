@@ -683,6 +683,13 @@
     </profile>
 
     <profile>
+      <id>images</id>
+      <modules>
+        <module>deploy/images</module>
+      </modules>
+    </profile>
+
+    <profile>
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>300</fuzz.seconds>
