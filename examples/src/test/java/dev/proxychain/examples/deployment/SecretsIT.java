@@ -83,7 +83,7 @@ class SecretsIT {
     }
   }
 
-  private static String metricsOf(Program program) throws IOException {
+  static String metricsOf(Program program) throws IOException {
     String address = program.await("^ready .* (?:http://)?(\\S+)\\n").group(1);
     URI metrics = URI.create("http://" + address + "/metrics");
     try (InputStream in = metrics.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
