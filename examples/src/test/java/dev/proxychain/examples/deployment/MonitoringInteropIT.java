@@ -10,6 +10,7 @@ import com.google.gson.JsonParser;
 import dev.proxychain.Scheme;
 import dev.proxychain.testing.Program;
 import dev.proxychain.testing.Programs;
+import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Caller;
 import dev.proxychain.testing.conformance.UdpPeer;
 import java.io.IOException;
@@ -131,6 +132,7 @@ class MonitoringInteropIT {
   private List<String> scrapeBothPrograms() throws Exception {
     try (var programs = new Programs(folder);
         var phone = new UdpPeer();
+        var pbx = new UdpPeer("127.0.0.2");
         var carrier = new UdpPeer()) {
       int port = freePort();
       programs.start("redis-server --bind 127.0.0.1 --port " + port + " --requirepass open-sesame");
@@ -153,7 +155,7 @@ class MonitoringInteropIT {
               programs,
               """
               --listen udp://127.0.0.1:0 --metrics 127.0.0.1:0 --events events.json --log-level trace
-              --upstream acme.example=udp://%1$s --route example.org=udp://%1$s
+              --upstream acme.example=udp://%1$s --route example.org=udp://%1$s --trust 127.0.0.2
               --location redis://127.0.0.1:%2$s --location-password-file redis-password
               --identity-key pki/example.com-ec.key --identity-cert pki/example.com-ec.pem
               --identity-cert-url https://example.com/ec.pem --identity-verify verstat
@@ -166,11 +168,10 @@ class MonitoringInteropIT {
               InetAddress.getLoopbackAddress(),
               Integer.parseInt(proxy.await("^ready udp://\\S+:(\\d+)").group(1)));
       var alice = new Caller(phone, address, "alice", passwordOf("alice"), Scheme.DIGEST);
-      alice.complete(alice.request("INVITE").replace("bob@example.com", "bob@example.org"));
-
-      carrier.exchange(
-          carrier.request("INVITE", "carol").replace("bob@example.com", "bob@example.org"),
-          address);
+      TextRequest toSign = alice.request("INVITE").replace("bob@example.com", "bob@example.org");
+      TextRequest toVerify = pbx.request("INVITE", "carol").replace("example.com", "example.org");
+      assertThat(alice.complete(toSign).status()).isEqualTo(486);
+      assertThat(pbx.exchange(toVerify, address).status()).isEqualTo(486);
 
       String metrics = SecretsIT.metricsOf(proxy) + SecretsIT.metricsOf(site.server());
       assertThat(metrics).contains("proxychain_proxy_location_up 1");

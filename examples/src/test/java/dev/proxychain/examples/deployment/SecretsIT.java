@@ -84,7 +84,7 @@ class SecretsIT {
   }
 
   static String metricsOf(Program program) throws IOException {
-    String address = program.await("^ready .* (?:http://)?(\\S+)\\n").group(1);
+    String address = program.await("^ready .*? (?:metrics |http://)(\\S+)\\s").group(1);
     URI metrics = URI.create("http://" + address + "/metrics");
     try (InputStream in = metrics.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
       return new String(in.readAllBytes(), UTF_8);
