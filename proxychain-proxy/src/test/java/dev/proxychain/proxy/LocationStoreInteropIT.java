@@ -6,15 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxychain.proxy.cluster.ClusterSettings;
 import dev.proxychain.proxy.cluster.StoreUrl;
 import dev.proxychain.testing.Programs;
+import dev.proxychain.testing.conformance.UdpPeer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The ways in which Redis is run, and in which it fails. */
 class LocationStoreInteropIT extends Clustered {
   private static final String PASSWORD = "open-sesame";
+
+  private static final String USER =
+      "user proxy on >"
+          + PASSWORD
+          + " ~proxychain:* +@connection +@stream +@hash +exists +expire +unlink";
 
   private Node east;
   private Node west;
@@ -117,6 +124,32 @@ class LocationStoreInteropIT extends Clustered {
   }
 
   @Test
+  void logIsRewrittenBeforeItGrowsWithoutBoundAndLosesNothing() throws Exception {
+    Redis redis = new Redis(programs).start();
+    west =
+        new Node("west", redis)
+            .start(one -> one.authentication(null).withoutAuthentication("example.com"));
+    east = new Node("east", redis).start();
+    int phones = 1500;
+
+    for (int round = 0; round < 10 && west.count("location.rewrites") < 2; round++) {
+      try (var peer = new UdpPeer()) {
+        for (int n = 0; n < phones; n++) {
+          peer.exchange(
+              peer.request("REGISTER", "u" + n).replace(peer.hostPort() + ">", "phone.invalid>"),
+              west.address);
+        }
+      }
+      west.await("location.unwritten", 0);
+    }
+
+    assertThat(west.count("location.rewrites")).isGreaterThan(1);
+    east.awaitCopies(phones);
+    east.proxy.close();
+    east.start().awaitCopies(phones);
+  }
+
+  @Test
   void hugeValueInTheStoreCostsOnlyTheConnection() throws Exception {
     Redis redis = new Redis(programs).start();
     start(redis);
@@ -135,15 +168,7 @@ class LocationStoreInteropIT extends Clustered {
   void takesTlsAUserAndAPasswordThatChanges() throws Exception {
     Path certificate = certificate("");
     Path key = folder.resolve("key.pem");
-    Redis redis =
-        new Redis(
-                programs,
-                tls(
-                    "user default off",
-                    "user proxy on >"
-                        + PASSWORD
-                        + " ~proxychain:* +@connection +@stream +@hash +exists +expire +unlink"))
-            .start();
+    Redis redis = overTls("user default off", USER);
     var password = new AtomicReference<>("wrong");
     StoreUrl url = StoreUrl.parse("rediss://" + redis.address() + "/3");
     start(
@@ -183,42 +208,42 @@ class LocationStoreInteropIT extends Clustered {
     }
   }
 
-  private static String[] tls(String... more) {
-    return new String[] {
-      "port 0",
-      "tls-port PORT",
-      "tls-cert-file cert.pem",
-      "tls-key-file key.pem",
-      "tls-ca-cert-file cert.pem",
-      "tls-replication yes",
-      more[0],
-      more[1]
-    };
+  private Redis overTls(String... more) throws Exception {
+    String tls =
+        """
+        port 0
+        tls-port PORT
+        tls-cert-file cert.pem
+        tls-key-file key.pem
+        tls-ca-cert-file cert.pem
+        tls-replication yes""";
+    return new Redis(
+            programs, Stream.concat(Stream.of(tls), Stream.of(more)).toArray(String[]::new))
+        .start();
   }
 
   @Test
   void followsTheSentinelsToANewMaster() throws Exception {
-    String[] secured = {"requirepass " + PASSWORD, "masterauth " + PASSWORD, ""};
-    Redis master = new Redis(programs, secured).start();
-    secured[2] = "replicaof 127.0.0.1 " + master.port;
-    new Redis(programs, secured.clone()).start().await("sync: Finished with success");
+    Path certificate = certificate("");
+    String secured = "requirepass " + PASSWORD + "\nmasterauth " + PASSWORD;
+    Redis master = overTls(secured);
+    overTls(secured, "replicaof 127.0.0.1 " + master.port).await("sync: Finished with success");
     Redis sentinel =
-        new Redis(
-                programs,
-                "sentinel monitor sip 127.0.0.1 " + master.port + " 1",
-                "sentinel auth-pass sip " + PASSWORD,
-                "sentinel down-after-milliseconds sip 1000",
-                "sentinel failover-timeout sip 3000")
-            .start();
+        overTls(
+            "sentinel monitor sip 127.0.0.1 " + master.port + " 1",
+            "sentinel auth-pass sip " + PASSWORD,
+            "sentinel down-after-milliseconds sip 1000",
+            "sentinel failover-timeout sip 3000");
     sentinel.await("\\+slave");
+    var stopped = new Redis(programs);
     StoreUrl url =
         StoreUrl.parse(
-            "redis-sentinel://127.0.0.1:"
-                + Programs.freePort()
-                + ","
-                + sentinel.address()
-                + "#sip");
-    start(bundle -> new ClusterSettings(url, bundle, null, null, () -> PASSWORD, null, null, null));
+            "rediss-sentinel://" + stopped.address() + "," + sentinel.address() + "#sip");
+    Path key = folder.resolve("key.pem");
+    start(
+        bundle ->
+            new ClusterSettings(
+                url, bundle, null, null, () -> PASSWORD, certificate, certificate, key));
     assertConnects(east, west);
 
     master.kill();
@@ -227,17 +252,24 @@ class LocationStoreInteropIT extends Clustered {
   }
 
   @Test
-  void findsItsKeysInARedisCluster() throws Exception {
+  void followsItsKeysInARedisCluster() throws Exception {
     int bus = Programs.freePort();
     Redis owner = node(bus);
-    Redis asked = node(Programs.freePort());
+    Redis replica = node(Programs.freePort());
     owner.ask("cluster addslotsrange 0 16383");
-    asked.ask("cluster meet 127.0.0.1 " + owner.port + " " + bus);
+    replica.ask("cluster meet 127.0.0.1 " + owner.port + " " + bus);
+    String id = owner.ask("cluster myid");
+    soon().until(() -> replica.ask("cluster replicate " + id).equals("OK"));
+    StoreUrl url = StoreUrl.parse("redis-cluster://" + replica.address());
+    start(
+        bundle ->
+            new ClusterSettings(url, bundle, null, "proxy", () -> PASSWORD, null, null, null));
+    assertConnects(east, west);
 
-    start(bundle -> new ClusterSettings("redis-cluster://" + asked.address(), bundle));
+    owner.kill();
+    replica.ask("cluster failover takeover");
 
     assertConnects(east, west);
-    assertThat(owner.ask("keys *").lines()).hasSize(3);
   }
 
   private Redis node(int bus) throws Exception {
@@ -245,7 +277,8 @@ class LocationStoreInteropIT extends Clustered {
             programs,
             "cluster-enabled yes",
             "cluster-config-file PORT.nodes",
-            "cluster-port " + bus)
+            "cluster-port " + bus,
+            USER + " +cluster|myid +cluster|nodes +info")
         .start();
   }
 }

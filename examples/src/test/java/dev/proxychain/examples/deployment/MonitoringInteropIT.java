@@ -1,6 +1,6 @@
 package dev.proxychain.examples.deployment;
 
-import static dev.proxychain.examples.deployment.Site.passwordOf;
+import static dev.proxychain.examples.deployment.Installation.passwordOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
@@ -16,7 +16,6 @@ import dev.proxychain.testing.conformance.UdpPeer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -134,16 +133,16 @@ class MonitoringInteropIT {
         var phone = new UdpPeer();
         var pbx = new UdpPeer("127.0.0.2");
         var carrier = new UdpPeer()) {
-      int port = freePort();
+      int port = Programs.freePort();
       programs.start("redis-server --bind 127.0.0.1 --port " + port + " --requirepass open-sesame");
       programs.write("redis-password", "open-sesame\n");
       // The CA list is at a private address, and so is never fetched.
       programs
           .start(
-              Programs.java(Site.PROXY_JAR),
+              Programs.java(Installation.PROXY_JAR),
               Programs.words("identity test-ca --out pki --domain example.com"))
           .done();
-      var site = new Site(programs);
+      var installation = new Installation(programs);
       carrier.onMessage(
           message -> {
             if (message.isRequest("INVITE")) {
@@ -151,7 +150,7 @@ class MonitoringInteropIT {
             }
           });
       Program proxy =
-          site.proxy(
+          installation.proxy(
               programs,
               """
               --listen udp://127.0.0.1:0 --metrics 127.0.0.1:0 --events events.json --log-level trace
@@ -162,7 +161,7 @@ class MonitoringInteropIT {
               --identity-pa-trust pki/ca.pem --identity-ca-list https://127.0.0.1:%2$s/list
               """
                       .formatted(carrier.hostPort(), port)
-                  + Site.certify(programs));
+                  + Installation.certify(programs));
       var address =
           new InetSocketAddress(
               InetAddress.getLoopbackAddress(),
@@ -173,16 +172,10 @@ class MonitoringInteropIT {
       assertThat(alice.complete(toSign).status()).isEqualTo(486);
       assertThat(pbx.exchange(toVerify, address).status()).isEqualTo(486);
 
-      String metrics = SecretsIT.metricsOf(proxy) + SecretsIT.metricsOf(site.server());
+      String metrics = SecretsIT.metricsOf(proxy) + SecretsIT.metricsOf(installation.server());
       assertThat(metrics).contains("proxychain_proxy_location_up 1");
       assertThat(proxy.output() + metrics).doesNotContain("open-sesame");
       return metrics.lines().toList();
-    }
-  }
-
-  private static int freePort() throws IOException {
-    try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
     }
   }
 }

@@ -80,7 +80,11 @@ final class Connector implements AutoCloseable {
             .build();
     if (url.topology() == StoreUrl.Topology.CLUSTER) {
       var cluster = RedisClusterClient.create(resources, servers);
-      cluster.setOptions(ClusterClientOptions.builder(options).build());
+      // It connects to a node at the first command for it, which it would otherwise reject.
+      cluster.setOptions(
+          ClusterClientOptions.builder(options)
+              .disconnectedBehavior(ClientOptions.DisconnectedBehavior.ACCEPT_COMMANDS)
+              .build());
       return cluster;
     }
     RedisURI master = servers.get(0);

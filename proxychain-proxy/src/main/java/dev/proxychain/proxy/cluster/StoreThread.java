@@ -6,13 +6,14 @@ import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Does one job on a connection of its own, and after any failure on a new one, until closed. */
-final class StoreThread implements AutoCloseable {
+/** Does one job on a connection of its own, and after any failure on a new one, until stopped. */
+final class StoreThread {
   private static final Logger log = LoggerFactory.getLogger(StoreThread.class);
   private static final long RETRY_MILLIS = 500;
 
@@ -32,8 +33,9 @@ final class StoreThread implements AutoCloseable {
   private final Counter errors;
   private final Thread thread;
   private final CountDownLatch settled = new CountDownLatch(1);
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private volatile boolean working;
-  private volatile boolean closed;
+  private volatile boolean stopped;
   private boolean warned;
 
   /** Takes what the job does to the store, as in "Cannot read the store". */
@@ -61,13 +63,13 @@ final class StoreThread implements AutoCloseable {
 
   private void run() {
     try {
-      while (!closed) {
+      while (!stopped) {
         try (Connector.Connection connection = connector.connect()) {
-          while (!closed) {
+          while (!stopped) {
             onProgress(job.step(connection.commands()));
           }
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
-          if (!closed) {
+          if (!stopped) {
             onFailure(e);
             Thread.sleep(RETRY_MILLIS);
           }
@@ -75,6 +77,8 @@ final class StoreThread implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } finally {
+      ended.complete(null);
     }
   }
 
@@ -107,9 +111,9 @@ final class StoreThread implements AutoCloseable {
     return cause == null ? Causes.describe(failure) : describe(cause);
   }
 
-  @Override
-  public void close() {
-    closed = true;
-    thread.interrupt();
+  /** Lets the present step end, since Lettuce would go on with an interrupted one by itself. */
+  CompletableFuture<?> stop() {
+    stopped = true;
+    return ended;
   }
 }
