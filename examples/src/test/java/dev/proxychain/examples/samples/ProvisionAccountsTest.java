@@ -14,12 +14,14 @@ class ProvisionAccountsTest {
     Path bundle = folder.resolve("app.bundle");
     try (var first = ProvisionAccounts.embed(home, bundle, 0, "secret")) {
       ProvisionAccounts.suspend(home);
+      ProvisionAccounts.addCustomer(home, "secret");
     }
 
     try (var second = ProvisionAccounts.embed(home, bundle, 0, "secret")) {
       assertThat(second.provisioning("test").findAccount("example.com", "alice"))
           .map(AccountInfo::isEnabled)
           .contains(false);
+      assertThat(second.provisioning("test").findAccount("acme.example", "pbx")).isPresent();
     }
     assertThat(bundle).isNotEmptyFile();
   }
