@@ -431,6 +431,43 @@ class ClusterInteropIT extends Clustered {
     assertThat(carol.exchange(carol.request("INVITE")).status()).isEqualTo(503);
   }
 
+  @Test
+  void operatorEndsACallAtEitherProxy() throws Exception {
+    start();
+    NatPhone bob = atWest("bob");
+    NatPhone alice = east.phone("alice");
+
+    for (Node proxy : List.of(east, west)) {
+      String callId = alice.call(bob.peer).ok().header("Call-ID");
+      assertThat(proxy.desk().endCalls(proxy.equals(east) ? "alice" : "bob", callId)).hasSize(1);
+
+      for (NatPhone phone : List.of(alice, bob)) {
+        phone.peer.respond(
+            phone.peer.take(
+                message -> message.isRequest("BYE") && message.header("Call-ID").equals(callId)),
+            200);
+      }
+      east.await("calls", 0);
+      west.await("calls", 0);
+    }
+  }
+
+  @Test
+  void deviceCanBeDroppedWhileItsProxyIsDown() throws Exception {
+    start();
+    NatPhone bob = atWest("bob");
+    bob.complete(withParameters(bob.request("REGISTER"), "9>"));
+    east.awaitCopies(2);
+    west.proxy.close();
+    east.awaitOther("down");
+
+    east.desk().dropDevice("bob", "sip:bob@127.0.0.1:9");
+
+    assertThat(east.phone("alice").call(bob.peer).delivered().text())
+        .startsWith("INVITE sip:bob@127.0.0.1:99 ");
+    west.start().await("bindings", 1);
+  }
+
   private Bridge bridgeToWest(UdpPeer phone) throws Exception {
     return new Bridge(
         new Socket(InetAddress.getLoopbackAddress(), west.proxy.endpoints().get(1).port()), phone);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxychain.Authenticator;
 import dev.proxychain.client.CredentialClient;
+import dev.proxychain.internal.support.SupportDesk;
 import dev.proxychain.proxy.cluster.ClusterSettings;
 import dev.proxychain.server.EmbeddedServer;
 import dev.proxychain.testing.Programs;
@@ -136,6 +137,10 @@ abstract class Clustered {
 
     NatPhone phone(String user, UdpPeer peer) {
       return new NatPhone(peer, address, user);
+    }
+
+    SupportDesk desk() {
+      return proxy.desk();
     }
 
     double gauge(String name, String... tags) {

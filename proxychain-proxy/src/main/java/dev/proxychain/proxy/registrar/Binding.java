@@ -123,10 +123,14 @@ record Binding(
   }
 
   Binding with(int connection, int epoch) {
+    return with(flow.withConnection(connection), epoch, aliases, origin);
+  }
+
+  private Binding with(Flow flow, int epoch, List<String> aliases, Origin origin) {
     return new Binding(
         contact,
         parameters,
-        flow.withConnection(connection),
+        flow,
         path,
         account,
         epoch,
@@ -138,33 +142,11 @@ record Binding(
   }
 
   Binding withAliases(List<String> aliases) {
-    return new Binding(
-        contact,
-        parameters,
-        flow,
-        path,
-        account,
-        epoch,
-        callId,
-        sequence,
-        expiresAtMillis,
-        aliases,
-        origin);
+    return with(flow, epoch, aliases, origin);
   }
 
   Binding withOrigin(Origin origin) {
-    return new Binding(
-        contact,
-        parameters,
-        flow,
-        path,
-        account,
-        epoch,
-        callId,
-        sequence,
-        expiresAtMillis,
-        aliases,
-        origin);
+    return with(flow, epoch, aliases, origin);
   }
 
   /** Returns who registered it, at this address. */
