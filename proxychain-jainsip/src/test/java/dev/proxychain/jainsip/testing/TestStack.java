@@ -1,11 +1,14 @@
 package dev.proxychain.jainsip.testing;
 
 import dev.proxychain.testing.conformance.UdpPeer;
+import gov.nist.javax.sip.EventScanner;
+import gov.nist.javax.sip.EventWrapper;
 import gov.nist.javax.sip.SipStackImpl;
 import gov.nist.javax.sip.message.MessageFactoryImpl;
 import gov.nist.javax.sip.message.SIPRequest;
 import java.net.InetSocketAddress;
 import java.text.ParseException;
+import java.util.EventObject;
 import java.util.Map;
 import java.util.Properties;
 import javax.sip.InvalidArgumentException;
@@ -56,8 +59,17 @@ public final class TestStack implements AutoCloseable {
   @Override
   public void close() {
     // In the background, because stop() sleeps for a second.
-    var stopper = new Thread(stack::stop);
+    var stopper = new Thread(this::stop);
     stopper.setDaemon(true);
     stopper.start();
+  }
+
+  // The event thread holds the stack and its listener until an event wakes it.
+  private void stop() {
+    EventScanner events = stack.getEventScanner();
+    stack.stop();
+    if (events != null) {
+      events.addEvent(new EventWrapper(new EventObject(this), null));
+    }
   }
 }
