@@ -160,6 +160,7 @@ final class Engine {
             worker,
             wheel,
             settings.longestCall,
+            filter::mustPass,
             new Byes(router, transactions)::send);
     var stateless = new StatelessForwarder(rewriter, transports, replies, largeRequests, own);
     Forwarder forwarder = stateless;

@@ -3,6 +3,10 @@ package dev.proxychain.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.proxychain.proxy.forward.RequestFilter;
+import dev.proxychain.proxy.message.SipRequest;
+import dev.proxychain.proxy.routing.Admission;
+import dev.proxychain.proxy.routing.RoutingDecision;
 import dev.proxychain.testing.TextRequest;
 import dev.proxychain.testing.conformance.Dialogs;
 import dev.proxychain.testing.conformance.UdpPeer;
@@ -10,6 +14,8 @@ import dev.proxychain.testing.conformance.WireMessage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -142,6 +148,29 @@ class CallLimitsTest extends Hosting {
     assertThat(events.await("call_ended")).contains(entry("cause", "account_disabled"));
     awaitCalls(1);
     assertThat(lab.desk().calls(name).get(0).callId()).isEqualTo(emergency.ok().header("Call-ID"));
+  }
+
+  @Test
+  void operatorsOwnEmergencyNumberPassesTheLimits() throws Exception {
+    var listing =
+        new RequestFilter() {
+          @Override
+          public CompletableFuture<Optional<RoutingDecision.Reply>> filter(
+              SipRequest request, Admission admission) {
+            return RequestFilter.NONE.filter(request, admission);
+          }
+
+          @Override
+          public boolean mustPass(SipRequest request, Admission admission) {
+            return request.requestUri().startsWith("sip:999@");
+          }
+        };
+    startWith(
+        "--max-calls 0",
+        settings -> settings.route("prefix:999", Lab.url(carrier)).filter(listing));
+
+    assertRefused("max_calls");
+    assertThat(thief.call(invite("999"), carrier).ok().status()).isEqualTo(200);
   }
 
   private static ProxyBuilder withoutGrace(ProxyBuilder settings) {

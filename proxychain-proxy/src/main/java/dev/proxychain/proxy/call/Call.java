@@ -52,6 +52,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
   private final Flow source;
   private final int party;
   private final boolean limited;
+  private final boolean listedEmergency;
   private final Calls calls;
   private final long startedMillis = System.currentTimeMillis();
 
@@ -78,6 +79,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
     this.source = admission.sender().reply();
     this.party = admission.party();
     this.limited = limited;
+    this.listedEmergency = calls.listedEmergencies.test(invite, admission);
   }
 
   private Call(Call first) {
@@ -89,6 +91,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
     this.source = first.source;
     this.party = first.party;
     this.limited = first.limited;
+    this.listedEmergency = first.listedEmergency;
   }
 
   /** Enters the table, unless its caller already has this many calls. */
@@ -101,7 +104,7 @@ final class Call extends TimerWheel.Timer implements CallWatcher {
   }
 
   boolean isEmergency() {
-    return EmergencyNumbers.isDialled(to, calls.realms, caller);
+    return listedEmergency || EmergencyNumbers.isDialled(to, calls.realms, caller);
   }
 
   void unlist() {

@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -52,12 +53,19 @@ public final class Calls {
   final TimerWheel wheel;
   final long longestMillis;
   final Realms realms;
+  final BiPredicate<SipRequest, Admission> listedEmergencies;
   private final Members members;
   private final Consumer<Dialog.Bye> byes;
   private final Map<String, List<Call>> answered = new HashMap<>();
   private @Nullable RecentInvites counted;
 
-  /** Takes how long a call with no session timer is remembered, and what sends our own BYEs. */
+  /**
+   * Starts with no calls.
+   *
+   * @param longest how long a call with no session timer is remembered
+   * @param listedEmergencies tells emergency calls by the operator's own numbers
+   * @param byes sends our own BYEs
+   */
   public Calls(
       CallTable table,
       Reports reports,
@@ -65,6 +73,7 @@ public final class Calls {
       Executor worker,
       TimerWheel wheel,
       Duration longest,
+      BiPredicate<SipRequest, Admission> listedEmergencies,
       Consumer<Dialog.Bye> byes) {
     this.table = table;
     this.events = reports.events;
@@ -74,6 +83,7 @@ public final class Calls {
     this.worker = worker;
     this.wheel = wheel;
     this.longestMillis = longest.toMillis();
+    this.listedEmergencies = listedEmergencies;
     this.byes = byes;
   }
 
