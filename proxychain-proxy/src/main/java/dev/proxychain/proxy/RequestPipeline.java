@@ -156,16 +156,20 @@ final class RequestPipeline {
 
     /** New work is turned away first, so that calls in progress can go on and end. */
     private boolean isOverloaded() {
-      return worker.isCongestedFor(sender.source(), 1)
-          && isNewWork()
-          && worker.isCongestedFor(sender.source(), backlogsToWaitOut());
+      return isCongested(1) && isNewWork() && isCongested(patience());
+    }
+
+    /** A registration storm ends by itself, so there only the queue's length counts. */
+    private boolean isCongested(int patience) {
+      return worker.isCongestedFor(sender.source(), patience)
+          || (worker.isBehindFor(sender.source(), patience) && !request.is("REGISTER"));
     }
 
     /**
      * A request with credentials has cost us a challenge, which shedding it would waste. A phone
      * whose REGISTER is shed cannot be called until it tries again, and nobody hears that one wait.
      */
-    private int backlogsToWaitOut() {
+    private int patience() {
       boolean challenged =
           request.has(HeaderName.PROXY_AUTHORIZATION) || request.has(HeaderName.AUTHORIZATION);
       return 1 + (challenged ? 1 : 0) + (request.is("REGISTER") ? 1 : 0);

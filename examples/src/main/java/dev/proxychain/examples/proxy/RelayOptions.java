@@ -77,7 +77,7 @@ final class RelayOptions {
   @Option(
       names = "--batch-micros",
       paramLabel = "N",
-      description = "Let steady traffic gather this long, to save CPU. Default: 0.")
+      description = "Let steady traffic gather this long before it is read. Default: 0.")
   private @Nullable Integer batchMicros;
 
   @Option(names = "--stateless", description = "Forward without transactions, and do not fork.")

@@ -46,6 +46,7 @@ public final class Worker implements Executor {
   private final AtomicInteger backlog = new AtomicInteger();
   private final AtomicLong queuedBytes = new AtomicLong();
   private final FairShare shares = new FairShare();
+  private final QueueDelay delay = new QueueDelay();
   private final Set<Datagram> queuedDatagrams = ConcurrentHashMap.newKeySet();
   private final EventExecutor loop;
   private final Counter dropped;
@@ -83,6 +84,14 @@ public final class Worker implements Executor {
   public boolean isCongestedFor(Flow source, int backlogs) {
     return (backlog() > (long) backlogs * maxBacklog || queuedBytes.get() > maxQueuedBytes / 2)
         && !shares.isModest(source.party(), leastBytes);
+  }
+
+  /**
+   * The same for a queue that {@linkplain QueueDelay stands}. Only a job of this worker may call
+   * this.
+   */
+  public boolean isBehindFor(Flow source, int targets) {
+    return delay.exceeds(targets) && !shares.isModest(source.party(), leastBytes);
   }
 
   /** Returns how many messages wait. */
@@ -128,9 +137,10 @@ public final class Worker implements Executor {
     queuedBytes.addAndGet(bytes);
     shares.add(party, Math.max(leastBytes, bytes));
     backlog.incrementAndGet();
+    long queuedAt = System.nanoTime();
     execute(
         () -> {
-          backlog.decrementAndGet();
+          delay.onDequeue(queuedAt, System.nanoTime(), backlog.decrementAndGet() == 0);
           queuedBytes.addAndGet(-bytes);
           shares.add(party, -Math.max(leastBytes, bytes));
           if (datagram != null) {
