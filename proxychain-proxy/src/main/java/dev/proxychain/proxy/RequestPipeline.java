@@ -150,8 +150,9 @@ final class RequestPipeline {
           || (engine.config.peers().members().of(sender) != null && HopProof.isIn(request));
     }
 
+    /** Refusing a repeat would fail the caller's side of a call that the callee goes on with. */
     private boolean isNewWork() {
-      return !request.followsInvite() && !request.hasToTag();
+      return !request.followsInvite() && !request.hasToTag() && !forwarder.isRepeat(request, id);
     }
 
     /** New work is turned away first, so that calls in progress can go on and end. */

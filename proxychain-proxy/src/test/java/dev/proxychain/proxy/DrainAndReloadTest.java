@@ -56,6 +56,22 @@ class DrainAndReloadTest {
   }
 
   @Test
+  void statelessProxyDoesNotRefuseTheRepeatOfAnInviteThatHasGoneOn() throws IOException {
+    UdpPeer pbx = lab.peer();
+    SipProxy proxy = lab.start(lab.settings().stateless(true).upstream(Lab.url(pbx)));
+    NatPhone alice = lab.phone("alice");
+    TextRequest invite = alice.invite();
+    pbx.take(message -> message.isCopyOf(invite));
+    var unused = drain(proxy, UdpPeer.PATIENCE);
+    assertThat(alice.exchange(alice.request("INVITE")).status()).isEqualTo(503);
+
+    alice.send(invite);
+
+    pbx.respond(pbx.take(message -> message.isCopyOf(invite)), 200);
+    alice.response(invite, 200);
+  }
+
+  @Test
   void drainEndsAtItsLimit() throws IOException {
     UdpPeer pbx = lab.peer();
     SipProxy proxy = lab.start(lab.settings().upstream(Lab.url(pbx)));

@@ -117,15 +117,23 @@ public final class Calls {
     if (counted == null) {
       counted = new RecentInvites();
     }
-    long key = transactionId + request.requestUri().hashCode();
-    if (counted.contains(key, wheel.nowMillis())) {
+    if (hasCounted(request, transactionId)) {
       return CallWatcher.NONE;
     }
     CallDecision decision = begin(request, admission, false);
     if (decision instanceof CallWatcher) {
-      counted.add(key, wheel.nowMillis());
+      counted.add(keyOf(request, transactionId), wheel.nowMillis());
     }
     return decision;
+  }
+
+  /** Returns whether a stateless proxy has lately forwarded this INVITE. */
+  public boolean hasCounted(SipRequest request, long transactionId) {
+    return counted != null && counted.contains(keyOf(request, transactionId), wheel.nowMillis());
+  }
+
+  private static long keyOf(SipRequest invite, long transactionId) {
+    return transactionId + invite.requestUri().hashCode();
   }
 
   /** One with a To tag and no token counts too, since a next hop may take it for a new call. */

@@ -5,7 +5,7 @@ package dev.proxychain.proxy.call;
  * another is counted again, which errs on the side of the limit. Not thread-safe.
  */
 final class RecentInvites {
-  private static final int SLOTS = 1 << 14;
+  private static final int SLOTS = 1 << 16;
   // Timer B, after which no sender retransmits.
   private static final long LIFETIME_MILLIS = 32_000;
 

@@ -23,6 +23,9 @@ public interface Forwarder {
   /** Returns whether this request belonged to a transaction, and needs nothing more. */
   boolean absorb(SipRequest request, Sender sender, long id);
 
+  /** Returns whether this repeats an INVITE that has gone on, and that no transaction absorbs. */
+  boolean isRepeat(SipRequest request, long id);
+
   /** Returns whether its party has room for the transactions that a request needs. */
   boolean hasRoom(SipRequest request, Admission admission);
 

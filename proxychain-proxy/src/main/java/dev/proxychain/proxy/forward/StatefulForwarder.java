@@ -101,6 +101,11 @@ public final class StatefulForwarder implements Forwarder {
   }
 
   @Override
+  public boolean isRepeat(SipRequest request, long id) {
+    return false;
+  }
+
+  @Override
   public boolean hasRoom(SipRequest request, Admission admission) {
     if (request.is("ACK")) {
       return true;

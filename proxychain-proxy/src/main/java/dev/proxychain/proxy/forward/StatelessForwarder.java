@@ -100,6 +100,11 @@ public final class StatelessForwarder implements Forwarder {
   }
 
   @Override
+  public boolean isRepeat(SipRequest request, long id) {
+    return request.is("INVITE") && calls.hasCounted(request, id);
+  }
+
+  @Override
   public boolean hasRoom(SipRequest request, Admission admission) {
     return true;
   }
