@@ -17,18 +17,22 @@ import java.util.function.Predicate;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
-import org.apache.hc.core5.http.impl.HttpProcessors;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.io.support.ClassicRequestBuilder;
+import org.apache.hc.core5.http.protocol.DefaultHttpProcessor;
 import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.http.protocol.HttpProcessor;
+import org.apache.hc.core5.http.protocol.RequestContent;
+import org.apache.hc.core5.http.protocol.RequestTargetHost;
 
 /** Posts to one path on loopback, over connections that are kept open, as an SBC does. */
 record HttpLoad(int port, String path) {
   private static final int PATIENCE_MILLIS = 30_000;
-  private static final HttpProcessor HEADERS = HttpProcessors.client();
+  // The library's usual set adds Expect, which makes each request two round trips.
+  private static final HttpProcessor HEADERS =
+      new DefaultHttpProcessor(new RequestContent(), new RequestTargetHost());
   private static final HttpRequestExecutor EXECUTOR = new HttpRequestExecutor();
 
   /** Returns the answer to one request. */
