@@ -11,22 +11,24 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 final class QueueDelay {
   // A request and its response both wait, and a phone retransmits after 500 ms.
   private static final long TARGET_NANOS = MILLISECONDS.toNanos(50);
-  private static final long BURST_NANOS = SECONDS.toNanos(1);
+  private static final long BURST_NANOS = SECONDS.toNanos(3);
+  // Fewer are slow only in a JVM that is cold or starved, and which will catch up.
+  private static final int MIN_BACKLOG = 512;
 
   private boolean late;
   private long lateSince;
   private long standingNanos;
 
-  /** Takes each message as it leaves the queue, and whether it was the last. */
-  void onDequeue(long queuedAt, long now, boolean emptied) {
+  /** Takes each message as it leaves the queue, and how many it leaves there. */
+  void onDequeue(long queuedAt, long now, int backlog) {
     long waited = now - queuedAt;
-    if (emptied) {
+    if (backlog == 0) {
       late = false;
     } else if (!late && waited > TARGET_NANOS) {
       late = true;
       lateSince = now;
     }
-    standingNanos = late && now - lateSince > BURST_NANOS ? waited : 0;
+    standingNanos = late && now - lateSince > BURST_NANOS && backlog >= MIN_BACKLOG ? waited : 0;
   }
 
   /** Returns whether the queue stands, and the latest message waited over this many targets. */

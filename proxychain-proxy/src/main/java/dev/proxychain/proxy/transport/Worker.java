@@ -140,7 +140,7 @@ public final class Worker implements Executor {
     long queuedAt = System.nanoTime();
     execute(
         () -> {
-          delay.onDequeue(queuedAt, System.nanoTime(), backlog.decrementAndGet() == 0);
+          delay.onDequeue(queuedAt, System.nanoTime(), backlog.decrementAndGet());
           queuedBytes.addAndGet(-bytes);
           shares.add(party, -Math.max(leastBytes, bytes));
           if (datagram != null) {
