@@ -30,6 +30,7 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
   private static final Pattern CONTENT_LENGTH =
       Pattern.compile(
           "\n(?:content-length|l)[ \t]*:((?:[^\r\n]|\r\n[ \t]){0,64})", Pattern.CASE_INSENSITIVE);
+  private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
 
   private final int maxBytes;
   private final ReceiveBudget.Share share;
@@ -131,11 +132,20 @@ final class StreamFramer extends SimpleChannelInboundHandler<ByteBuf> {
   /** Returns -1 if the length is unreadable, or given twice. */
   private static long bodyLength(String head) {
     Matcher header = CONTENT_LENGTH.matcher(head);
-    if (!header.find()) {
+    String digits = null;
+    // Trying the pattern at each line is several times cheaper than searching with it.
+    for (int at = head.indexOf('\n'); at >= 0; at = head.indexOf('\n', at + 1)) {
+      if (header.region(at, head.length()).lookingAt()) {
+        if (digits != null) {
+          return -1;
+        }
+        digits = header.group(1).trim();
+      }
+    }
+    if (digits == null) {
       return 0;
     }
-    String digits = header.group(1).trim();
-    return digits.matches("\\d{1,18}") && !header.find() ? Long.parseLong(digits) : -1;
+    return DIGITS.matcher(digits).matches() ? Long.parseLong(digits) : -1;
   }
 
   private void giveUp(Broken frame, Consumer<Frame> out) {
