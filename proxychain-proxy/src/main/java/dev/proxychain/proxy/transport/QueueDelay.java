@@ -11,7 +11,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 final class QueueDelay {
   // A request and its response both wait, and a phone retransmits after 500 ms.
   private static final long TARGET_NANOS = MILLISECONDS.toNanos(50);
-  private static final long BURST_NANOS = SECONDS.toNanos(3);
+  private static final long BURST_NANOS = SECONDS.toNanos(1);
   // Fewer are slow only in a JVM that is cold or starved, and which will catch up.
   private static final int MIN_BACKLOG = 512;
 

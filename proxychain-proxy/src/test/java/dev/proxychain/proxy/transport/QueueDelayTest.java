@@ -16,9 +16,9 @@ class QueueDelayTest {
   }
 
   @Test
-  void backlogAfterAPauseIsServedIfItClearsSoon() {
+  void backlogAfterAPauseIsServedIfItClearsWithinASecond() {
     dequeue(5000, 3000, LONG);
-    dequeue(7900, 800, LONG);
+    dequeue(5900, 800, LONG);
 
     assertThat(delay.exceeds(1)).isFalse();
   }
@@ -35,14 +35,14 @@ class QueueDelayTest {
   @Test
   void standingQueueIsHeldAtItsTarget() {
     dequeue(0, 60, LONG);
-    dequeue(3001, 60, LONG);
+    dequeue(1001, 60, LONG);
     assertThat(delay.exceeds(1)).isTrue();
     assertThat(delay.exceeds(2)).isFalse();
 
-    dequeue(3002, 40, LONG);
+    dequeue(1002, 40, LONG);
     assertThat(delay.exceeds(1)).isFalse();
 
-    dequeue(3003, 110, LONG);
+    dequeue(1003, 110, LONG);
     assertThat(delay.exceeds(2)).isTrue();
   }
 
@@ -57,12 +57,12 @@ class QueueDelayTest {
   @Test
   void emptyQueueAllowsABurstAgain() {
     dequeue(0, 60, LONG);
-    dequeue(3001, 60, LONG);
+    dequeue(1001, 60, LONG);
 
-    dequeue(3002, 60, 0);
+    dequeue(1002, 60, 0);
     assertThat(delay.exceeds(1)).isFalse();
 
-    dequeue(3500, 400, LONG);
+    dequeue(1500, 400, LONG);
     assertThat(delay.exceeds(1)).isFalse();
   }
 }
