@@ -1,18 +1,14 @@
 package dev.proxychain.proxy.transport;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.proxychain.internal.table.FairShare;
 import dev.proxychain.internal.table.Heap;
 import io.micrometer.core.instrument.Counter;
 import io.netty.util.concurrent.EventExecutor;
 import java.nio.ByteBuffer;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -35,20 +31,15 @@ public final class Worker implements Executor {
   private static final int SOURCE_WEIGHT = 3;
   private static final int MIN_CAPACITY = 1024;
   private static final long MAX_QUEUED_BYTES = 64L << 20;
-  // Between turns the event loop reads its sockets.
-  private static final int JOBS_IN_A_TURN = 32;
 
   private record Datagram(ByteBuffer bytes, Flow source) {}
 
-  private final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
-  // The jobs in the queue, and the one that runs. Whoever raises it from 0 sees to all of them.
-  private final AtomicInteger jobs = new AtomicInteger();
   private final AtomicInteger backlog = new AtomicInteger();
   private final AtomicLong queuedBytes = new AtomicLong();
   private final FairShare shares = new FairShare();
   private final QueueDelay delay = new QueueDelay();
   private final Set<Datagram> queuedDatagrams = ConcurrentHashMap.newKeySet();
-  private final EventExecutor loop;
+  private final SerialJobs jobs;
   private final Counter dropped;
   private final int maxBacklog;
   // A message counts as at least this much, which limits their number too.
@@ -59,7 +50,7 @@ public final class Worker implements Executor {
 
   /** Takes how many workers the proxy has, which share the heap. */
   Worker(EventExecutor loop, int workers, int maxBacklog, Counter dropped) {
-    this.loop = loop;
+    this.jobs = new SerialJobs(loop, new ConcurrentLinkedQueue<>());
     this.workers = workers;
     this.maxQueuedBytes = Math.min(MAX_QUEUED_BYTES, heapPart(8));
     this.maxBacklog = maxBacklog;
@@ -101,17 +92,7 @@ public final class Worker implements Executor {
 
   /** Handles a message on the calling thread. Returns false, and does nothing, if it is busy. */
   boolean tryHandle(Packet packet) {
-    if (!jobs.compareAndSet(0, 1)) {
-      return false;
-    }
-    try {
-      receiver.accept(packet);
-    } catch (RuntimeException e) {
-      report(e);
-    } finally {
-      leave();
-    }
-    return true;
+    return jobs.tryNow(receiver, packet);
   }
 
   /**
@@ -126,7 +107,7 @@ public final class Worker implements Executor {
     }
     // In a long queue, a retransmission of what is still waiting would only make the wait longer.
     Datagram datagram =
-        backlog() >= JOBS_IN_A_TURN && !packet.source().transport().isStream()
+        backlog() >= SerialJobs.JOBS_IN_A_TURN && !packet.source().transport().isStream()
             ? new Datagram(packet.message().received(), packet.source())
             : null;
     if (datagram != null && !queuedDatagrams.add(datagram)) {
@@ -154,62 +135,13 @@ public final class Worker implements Executor {
   /** Runs a task later, on the worker's own thread; or never, if the proxy is stopping. */
   @Override
   public void execute(Runnable task) {
-    queue.add(task);
-    if (jobs.getAndIncrement() == 0) {
-      scheduleTurn();
-    }
+    jobs.later(task);
   }
 
   /** Runs a task on the calling thread if the worker is idle, and otherwise later. */
   void runOrExecute(Runnable task) {
-    if (!jobs.compareAndSet(0, 1)) {
-      execute(task);
-      return;
-    }
-    try {
-      run(task);
-    } finally {
-      leave();
-    }
-  }
-
-  private void takeTurn() {
-    try {
-      run(queue.remove());
-      for (int left = JOBS_IN_A_TURN - 1; left > 0 && jobs.get() > 1; left--) {
-        jobs.decrementAndGet();
-        run(queue.remove());
-      }
-    } finally {
-      leave();
-    }
-  }
-
-  /** Ends the job that has run, and leaves any that have come since to the event loop. */
-  private void leave() {
-    if (jobs.decrementAndGet() > 0) {
-      scheduleTurn();
-    }
-  }
-
-  private void scheduleTurn() {
-    try {
-      if (loop.inEventLoop()) {
-        // A plain task would run before the event loop looks at its sockets again.
-        var unused = loop.schedule(this::takeTurn, 0, MILLISECONDS);
-      } else {
-        loop.execute(this::takeTurn);
-      }
-    } catch (RejectedExecutionException stopping) {
-      log.debug("Work is left undone, since the proxy is stopping");
-    }
-  }
-
-  private static void run(Runnable job) {
-    try {
-      job.run();
-    } catch (RuntimeException e) {
-      report(e);
+    if (!jobs.tryNow(Runnable::run, task)) {
+      jobs.later(task);
     }
   }
 
