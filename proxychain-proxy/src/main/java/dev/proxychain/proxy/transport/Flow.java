@@ -66,7 +66,8 @@ public record Flow(Listener listener, InetSocketAddress remote, int connection) 
 
   @Override
   public int hashCode() {
-    return 31 * listener.hashCode() + remote.hashCode();
+    // Accepted connections are looked up without their port, and one address may have thousands.
+    return 31 * listener.hashCode() + remote.hashCode() + (transport().isStream() ? connection : 0);
   }
 
   public Transport transport() {

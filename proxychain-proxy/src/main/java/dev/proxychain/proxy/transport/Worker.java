@@ -32,7 +32,13 @@ public final class Worker implements Executor {
   private static final int MIN_CAPACITY = 1024;
   private static final long MAX_QUEUED_BYTES = 64L << 20;
 
-  private record Datagram(ByteBuffer bytes, Flow source) {}
+  // Comparable, so that bytes chosen to collide cost a hash table log n and not n.
+  private record Datagram(ByteBuffer bytes, Flow source) implements Comparable<Datagram> {
+    @Override
+    public int compareTo(Datagram other) {
+      return bytes.compareTo(other.bytes);
+    }
+  }
 
   private final AtomicInteger backlog = new AtomicInteger();
   private final AtomicLong queuedBytes = new AtomicLong();

@@ -127,6 +127,35 @@ class WorkersTest {
   }
 
   @Test
+  void longQueueDropsOnlyRetransmissionsAmongDatagramsWhoseHashesCollide() {
+    var release = new CompletableFuture<Boolean>();
+    try (var one = new Workers(1, Duration.ZERO, 1024, new SimpleMeterRegistry())) {
+      one.all().get(0).execute(release::join);
+      Consumer<String> send =
+          subject -> {
+            byte[] bytes =
+                TextRequest.of("INFO", "alice", "call")
+                    .replace("CSeq:", "Subject: " + subject + "\r\nCSeq:")
+                    .bytes();
+            one.dispatch(one.parse(bytes, bytes.length, PEER, Set.of(), false), false, () -> {});
+          };
+      IntStream.range(0, SerialJobs.JOBS_IN_A_TURN).forEach(n -> send.accept("first" + n));
+      // A ByteBuffer has the same hash with "aA" as with "BB".
+      List<String> subjects =
+          IntStream.range(256, 512)
+              .mapToObj(n -> Integer.toBinaryString(n).replace("0", "aA").replace("1", "BB"))
+              .toList();
+
+      subjects.forEach(send);
+      subjects.forEach(send);
+      int waiting = one.backlog();
+      release.complete(true);
+
+      assertThat(waiting).isEqualTo(SerialJobs.JOBS_IN_A_TURN + subjects.size());
+    }
+  }
+
+  @Test
   void faultStopsNoLaterMessage() {
     var handled = new AtomicInteger();
     onEachMessage(
